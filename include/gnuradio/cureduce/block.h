@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <gnuradio/block.h>
+#include <gnuradio/cureduce/api.h>
+#include <gnuradio/cureduce/info.h>
+#include <gnuradio/cureduce/options.h>
+#include <gnuradio/cureduce/results.h>
+
+namespace gr::cureduce {
+
+/// What every block of the module offers. Each method is safe from any thread.
+/// Blocks also have the message ports `reset` (in) and `result` (out).
+class CUREDUCE_API block : virtual public gr::block
+{
+public:
+    using sptr = std::shared_ptr<block>;
+
+    /// Makes a block by name; blocks.h has a `make` for each. `fft_size` is for "spectrum" alone.
+    /// \throws std::invalid_argument naming the argument, its value and what is allowed
+    /// \throws std::runtime_error with the cause if `backend` is "cuda" and no GPU is usable
+    static sptr make(const std::string& reduction, std::uint64_t window, const options& opts,
+                     std::uint64_t fft_size = 0);
+
+    /// "cuda" or "cpu": what is running now.
+    virtual std::string backend() const = 0;
+    virtual statistics stats() const = 0;
+    /// Empty, or why the block stopped.
+    virtual std::string error() const = 0;
+    virtual const std::vector<port_info>& ports() const = 0;
+    /// A port's newest result, whether or not the port is connected.
+    virtual result last(int port = 0) const = 0;
+
+    /// Starts a new window, and clears what is cumulative, after the items that have arrived.
+    virtual void reset() = 0;
+    virtual std::uint64_t window() const = 0;
+    /// Applies at the first window boundary at or after the items that have arrived.
+    virtual void set_window(std::uint64_t window) = 0;
+    /// Replaces the taps of a dot_product made with them, at that same boundary.
+    virtual void set_taps(const tap_list& taps) = 0;
+};
+
+} // namespace gr::cureduce

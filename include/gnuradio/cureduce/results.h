@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <gnuradio/cureduce/api.h>
+#include <gnuradio/cureduce/sample_type.h>
+
+#include <complex>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace gr::cureduce {
+
+/// One output item, exactly as the stream carries it.
+struct CUREDUCE_API result {
+    sample_type type = sample_type::f32;
+    std::size_t vlen = 1;
+    std::vector<std::byte> bytes; ///< empty before the first result
+
+    /// One of the `vlen` values, widened; NaN before the first result.
+    std::complex<double> value(std::size_t bin = 0) const;
+};
+
+/// Counted since the block was made.
+struct statistics {
+    std::uint64_t items = 0;            ///< items read from each input
+    std::uint64_t windows = 0;          ///< results given
+    std::uint64_t dropped_items = 0;    ///< items read that are in no result
+    std::uint64_t batches = 0;          ///< batches reduced, on either backend
+    std::uint64_t gpu_batches = 0;      ///< batches reduced on the GPU
+    std::uint64_t fallbacks = 0;        ///< times the CPU took over from a failed GPU
+    std::uint64_t skipped_messages = 0; ///< `result` messages kept from a slow subscriber
+    std::uint64_t dropped_tags = 0;     ///< tags beyond what one window may hold
+    std::uint64_t pinned_bytes = 0;     ///< page-locked memory in use now, input buffers included
+    std::uint64_t device_bytes = 0;     ///< GPU memory in use now
+    std::string transfer = "none";      ///< "in_place", "staged" or "none"
+};
+
+} // namespace gr::cureduce
