@@ -1,0 +1,47 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# The programs that scripts/bench runs. They are not installed.
+
+find_package(Gnuradio 3.10 REQUIRED COMPONENTS blocks fft)
+
+add_library(bench_common STATIC common/harness.cpp common/job.cpp)
+target_include_directories(bench_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(bench_common PUBLIC gnuradio::gnuradio-cureduce)
+
+add_executable(bench_flowgraph
+  flowgraph/main.cpp flowgraph/endpoints.cpp flowgraph/graph.cpp flowgraph/live.cpp
+  flowgraph/memory.cpp flowgraph/stock.cpp flowgraph/throughput.cpp flowgraph/verify.cpp
+  flowgraph/volk.cpp)
+target_link_libraries(bench_flowgraph PRIVATE bench_common gnuradio::gnuradio-blocks
+                                              gnuradio::gnuradio-fft Volk::volk)
+
+if(CUREDUCE_CUDA)
+  target_link_libraries(bench_flowgraph PRIVATE CUDA::cudart_static)
+  target_compile_definitions(bench_flowgraph PRIVATE BENCH_HAS_CUDA)
+
+  add_executable(bench_device device/main.cpp device/ceilings.cpp device/gpu.cpp device/kernels.cpp
+                              device/reference.cu device/trial.cpp)
+  target_link_libraries(bench_device PRIVATE bench_common CUDA::cudart_static)
+
+  find_path(CUREDUCE_CUB_INCLUDE_DIR cub/cub.cuh HINTS ${CUDAToolkit_INCLUDE_DIRS}
+            PATH_SUFFIXES cccl)
+  if(CUREDUCE_CUB_INCLUDE_DIR)
+    target_sources(bench_device PRIVATE device/cub_sum.cu)
+    target_compile_definitions(bench_device PRIVATE BENCH_HAS_CUB)
+  endif()
+
+  set(CUREDUCE_NPP_ROOT "" CACHE PATH "Holds NPP's include/ and lib/, if the CUDA Toolkit does not")
+  find_path(CUREDUCE_NPP_INCLUDE_DIR npps_statistics_functions.h
+            HINTS ${CUREDUCE_NPP_ROOT}/include ${CUDAToolkit_INCLUDE_DIRS})
+  # NVIDIA's Python packages have the versioned name alone.
+  find_library(CUREDUCE_NPP_LIBRARY NAMES npps libnpps.so.${CUDAToolkit_VERSION_MAJOR}
+               HINTS ${CUREDUCE_NPP_ROOT}/lib ${CUREDUCE_NPP_ROOT}/lib64 ${CUDAToolkit_LIBRARY_DIR})
+  if(CUREDUCE_NPP_INCLUDE_DIR AND CUREDUCE_NPP_LIBRARY)
+    message(STATUS "Benchmarking against ${CUREDUCE_NPP_LIBRARY}")
+    target_sources(bench_device PRIVATE device/npp.cpp)
+    target_include_directories(bench_device SYSTEM PRIVATE ${CUREDUCE_NPP_INCLUDE_DIR})
+    target_link_libraries(bench_device PRIVATE ${CUREDUCE_NPP_LIBRARY})
+    target_compile_definitions(bench_device PRIVATE BENCH_HAS_NPP)
+  else()
+    message(STATUS "Benchmarking without NPP; set CUREDUCE_NPP_ROOT to include it")
+  endif()
+endif()

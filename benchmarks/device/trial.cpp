@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "device/trial.h"
+
+#include "device/reference.h"
+
+#include <gnuradio/cureduce/reducer.h>
+
+#include <algorithm>
+#include <set>
+#include <stdexcept>
+
+namespace bench {
+
+using namespace gr::cureduce;
+
+trial::trial(job what, bool in_place) : task(std::move(what)), space(workspace::get())
+{
+    const std::size_t widest = std::max(size_of(task.type(0)), size_of(task.type(1)));
+    const std::uint64_t items = space.bytes() / widest / task.opts.vlen;
+    if (task.window == whole_input)
+        task.window = items;
+    windows = items / task.window;
+    if (windows == 0)
+        throw std::runtime_error("this GPU has too little free memory for the window");
+
+    for (int i = 0; i < task.inputs(); ++i)
+        in.at(i) = space.input(i, task.type(i));
+    d_a = view_of(in[0], task.type(0));
+    d_b = task.inputs() == 2 ? view_of(in[1], task.type(1)) : d_a;
+
+    const std::size_t most_written =
+        std::min<std::size_t>(space.bytes(), results() * size_of(sample_type::fc64));
+    for (std::size_t port = 0; port < 2; ++port)
+        BENCH_CUDA(cudaMemsetAsync(space.output(port), 0xff, most_written, space.stream()));
+    if (in_place) {
+        BENCH_CUDA(cudaMemcpyAsync(space.output(0), in[1], space.bytes(), cudaMemcpyDeviceToDevice,
+                                   space.stream()));
+        in[1] = space.output(0);
+    }
+}
+
+totals trial::sums(std::uint64_t result) const
+{
+    const std::uint64_t bins = task.opts.vlen;
+    return device_totals(d_a, d_b, result / bins * bins * task.window + result % bins, bins,
+                         task.window);
+}
+
+void trial::verify(const std::vector<sample_type>& ports, double extra_relative_error) const
+{
+    if (task.elementwise()) {
+        if (!is_extreme_of(view_of(space.output(0), ports.at(0)), d_a, d_b, results(),
+                           task.reduction == "max_every"))
+            throw std::runtime_error("wrong answer in some element");
+        return;
+    }
+    for (std::size_t port = 0; port < ports.size(); ++port) {
+        const sample_view out = view_of(space.output(port), ports[port]);
+        if (has_nan(out, results() * (out.complex ? 2 : 1)))
+            throw std::runtime_error("some result is NaN or was not written");
+    }
+    // Neighbours as well, since an odd window gives each another alignment.
+    const std::uint64_t last = results() - 1;
+    std::set<std::uint64_t> sampled;
+    for (const std::uint64_t result :
+         {std::uint64_t{0}, last / 7, last / 7 + 1, last / 7 + 2, last / 7 + 3, last / 3 * 2, last})
+        sampled.insert(std::min(result, last));
+    for (const std::uint64_t result : sampled) {
+        const totals reference = sums(result);
+        for (std::size_t port = 0; port < ports.size(); ++port) {
+            const std::size_t size = size_of(ports[port]);
+            alignas(double) std::array<char, 16> got{};
+            space.fetch(got.data(), static_cast<char*>(space.output(port)) + result * size, size);
+            require_answer(task, reference, port, got.data(), ports[port], extra_relative_error);
+        }
+    }
+}
+
+figures trial::rates(double seconds, const std::vector<sample_type>& ports) const
+{
+    const double read = static_cast<double>(results() * task.window * task.sample_bytes());
+    double written = 0;
+    for (const sample_type type : ports)
+        written += static_cast<double>(results() * size_of(type));
+    return {{"gbps", read / seconds / 1e9}, {"total_gbps", (read + written) / seconds / 1e9}};
+}
+
+figures trial::run_ours() const
+{
+    const reducer ours(task.reduction, task.window, task.opts);
+    reducer::outputs out{};
+    std::vector<sample_type> ports;
+    for (const port_info& port : ours.ports()) {
+        if (results() * size_of(port.type) > space.bytes())
+            throw std::logic_error("the results do not fit the workspace");
+        out.at(ports.size()) = space.output(ports.size());
+        ports.push_back(port.type);
+    }
+    const cuda_memory scratch = device_memory(ours.scratch_bytes(windows));
+    const double seconds =
+        space.seconds([&] { ours.run(in, out, windows, scratch.get(), space.stream()); });
+    verify(ports);
+    return rates(seconds, ports);
+}
+
+} // namespace bench

@@ -1,0 +1,148 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Lays the measurements out as dense grids."""
+
+import math
+from dataclasses import dataclass, field
+
+from . import targets
+from .results import Results
+
+
+@dataclass
+class Grid:
+    title: str
+    in_manual: bool = True
+    rows: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    def put(self, row: str, column: str, text: str) -> None:
+        self.rows.setdefault(row, {})[column] = text
+
+    def table(self) -> list[list[str]]:
+        """A heading, then the rows."""
+        columns = list(dict.fromkeys(column for cells in self.rows.values() for column in cells))
+        body = [[row, *(cells.get(c, "") for c in columns)] for row, cells in self.rows.items()]
+        return [["", *columns], *body]
+
+
+def number(value: float) -> str:
+    """About three digits, and never an exponent."""
+    if math.isnan(value):
+        return "FAIL"
+    return f"{value:.{0 if abs(value) >= 99.95 else 1 if abs(value) >= 9.995 else 2}f}"
+
+
+def marked(target: targets.Target, value: float) -> str:
+    if math.isnan(value):
+        return "FAIL"
+    text = f"{value:.0f}" if target.unit == "%" else number(value)
+    return text if target.is_met_by(value) else f"{text}!"
+
+
+def short_count(word: str) -> str:
+    if not word.isdigit() or int(word) < 100_000:
+        return word
+    count = int(word)
+    if count.bit_count() == 1:
+        return f"2^{count.bit_length() - 1}"
+    if (count + 1).bit_count() == 1:
+        return f"2^{count.bit_length()}-1"
+    return f"10^{len(word) - 1}" if word.rstrip("0") == "1" else word
+
+
+def sample_rate(word: str) -> str:
+    return f"{int(word) / 1e6:g} MS/s"
+
+
+def of_target(
+    title: str, target: targets.Target, results: Results, in_manual: bool = False
+) -> Grid:
+    """A case's last word is its column."""
+    grid = Grid(title, in_manual)
+    for name, value in target.values(results).items():
+        row, column = name.rsplit(" ", 1)
+        grid.put(row, short_count(column), marked(target, value))
+    return grid
+
+
+def of_figures(title: str, results: Results, section: str, columns: dict[str, str]) -> Grid:
+    grid = Grid(title)
+    for m in results.of(section):
+        row = " ".join(map(short_count, m.name.split()))
+        for key, column in columns.items():
+            grid.put(row, column, number(m.figure(key)))
+    return grid
+
+
+def peers(results: Results) -> Grid:
+    grid = Grid("On device data by window, GB/s of input")
+    for m in sorted(results.of("peers"), key=lambda each: each.name.split()[0], reverse=True):
+        job, window = m.name.rsplit(" ", 1)
+        who = "ours" if m.who == "cuda" else m.who
+        grid.put(f"{job}, {who}", short_count(window), number(m.figure("gbps")))
+    return grid
+
+
+def flowgraphs(title: str, results: Results, sections: list[str]) -> Grid:
+    """A case's last word, its type, joins the column's name."""
+    grid = Grid(title)
+    for m in (each for section in sections for each in results.of(section)):
+        row, dtype = m.name.rsplit(" ", 1)
+        staged = " staged" if m.figures.get("staged") else ""
+        grid.put(row, f"{dtype} {m.who}", number(m.figure("msps")) + staged)
+    return grid
+
+
+def paced(results: Results) -> Grid:
+    grid = Grid("Paced sum of fc32, % of a core")
+    for m in results.of("paced"):
+        grid.put(m.who, sample_rate(m.name), number(m.figure("cpu_percent")))
+    return grid
+
+
+def latency(results: Results) -> Grid:
+    grid = Grid("Latency in ms, median/99th percentile")
+    for m in results.of("latency"):
+        if m.name != "idle":
+            kind, rate = m.name.split()
+            text = f"{number(m.figure('median_ms'))}/{number(m.figure('p99_ms'))}"
+            grid.put(f"{kind}, {m.who}", sample_rate(rate), text)
+    return grid
+
+
+def npp_lines(results: Results) -> list[str]:
+    """One line for each family: 74 rows would be too long."""
+    families: dict[str, list[str]] = {}
+    for name, value in targets.EVERY_NPP.values(results).items():
+        family, types = name.split("_", 1)
+        text = f"{types.removesuffix('_I')} {marked(targets.EVERY_NPP, value)}"
+        families.setdefault(family, []).append(text)
+    if not families:
+        return []
+    theirs = [m.figure("agrees") for m in results.of("npp", "npp") if not m.error]
+    return [
+        f"Over NPP (whose answer is within 0.2% of right in {sum(theirs):.0f} of {len(theirs)})",
+        *(f"{family}: {', '.join(cases)}" for family, cases in families.items()),
+    ]
+
+
+def all_grids(results: Results) -> list[Grid]:
+    rates = {"msps": "MS/s", "gbps": "GB/s", "ring_mib": "buffer MiB"}
+    writer = {**rates, "alone_gbps": "source alone GB/s"}
+    memory = {f"{kind}_mib": kind for kind in ("pinned", "device", "driver", "resident")}
+    grids = [
+        of_target("Kernels by window, % of read ceiling", targets.LONG_WINDOWS, results),
+        of_target("Short windows, outputs counted, %", targets.SHORT_WINDOWS, results),
+        of_target("Per bin, by bins x window, %", targets.PER_BIN, results),
+        peers(results),
+        flowgraphs("Flowgraphs, MS/s an input", results, ["link"]),
+        of_target("Flowgraphs, % of pinned link", targets.LINK, results),
+        flowgraphs("4,096 bins over 256 frames, MS/s", results, ["spectrum"]),
+        of_figures("Behind a source that writes every sample", results, "writer", writer),
+        of_figures("Other paths, for a sum", results, "paths", {"msps": "MS/s", "gbps": "GB/s"}),
+        of_figures("Memory by window, MiB", results, "memory", memory),
+        paced(results),
+        latency(results),
+        flowgraphs("Flowgraphs on the CPU, MS/s an input", results, ["host"]),
+        of_target("CPU backend by window, over VOLK", targets.VOLK, results, in_manual=True),
+    ]
+    return [grid for grid in grids if grid.rows]

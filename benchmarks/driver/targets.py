@@ -1,0 +1,265 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The targets, and how each is worked out from the measurements."""
+
+import math
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+from .results import Measurement, Results
+
+# A value for each case that was run with what it is compared to. NaN is a failure.
+Values = dict[str, float]
+
+LATENCY_MS = 10 + 2  # the default max_latency, and scheduling noise
+MEMORY_WINDOWS = 3
+PEERS = ("cub", "cupy", "torch")
+
+
+@dataclass(frozen=True)
+class Target:
+    title: str
+    goal: float
+    unit: str
+    values: Callable[[Results], Values]
+    at_most: bool = False
+
+    def is_met_by(self, value: float) -> bool:
+        return value <= self.goal if self.at_most else value >= self.goal
+
+
+@dataclass(frozen=True)
+class Verdict:
+    target: Target
+    status: str  # "met", "MISSED", "FAILED" or "not run"
+    cases: int = 0
+    cases_met: int = 0
+    worst_case: str = ""
+    worst: float | None = None
+
+
+def judge(target: Target, results: Results) -> Verdict:
+    values = target.values(results)
+    if not values:
+        return Verdict(target, "not run")
+    met = sum(target.is_met_by(value) for value in values.values())
+    failed = [case for case, value in values.items() if math.isnan(value)]
+    if failed:
+        return Verdict(target, "FAILED", len(values), met, failed[0])
+    case = (max if target.at_most else min)(values, key=lambda each: values[each])
+    status = "met" if met == len(values) else "MISSED"
+    return Verdict(target, status, len(values), met, case, values[case])
+
+
+def worst_max(values: Collection[float]) -> float:
+    """max() that a NaN in any place spoils."""
+    return math.nan if any(map(math.isnan, values)) else max(values)
+
+
+def figure(section: str, key: str, starts: str | tuple[str, ...]) -> Callable[[Results], Values]:
+    """One figure of the GPU's cases whose names start so."""
+    return lambda results: {
+        m.name: m.figure(key) for m in results.of(section, "cuda") if m.name.startswith(starts)
+    }
+
+
+def ratio(
+    section: str, who: str, peer: str, starts: str | tuple[str, ...] = ""
+) -> Callable[[Results], Values]:
+    return lambda results: {
+        m.name: m.figure("gbps") / other.figure("gbps")
+        for m in results.of(section, who)
+        if m.name.startswith(starts) and (other := results.find(section, m.name, peer))
+    }
+
+
+def is_elementwise(measurement: Measurement) -> bool:
+    return "_every" in measurement.name
+
+
+def share_of_read(section: str) -> Callable[[Results], Values]:
+    def values(results: Results) -> Values:
+        ceiling = results.ceiling("read")
+        return {
+            m.name: 100
+            * m.figure("total_gbps" if section == "short" or is_elementwise(m) else "gbps")
+            / ceiling.figure("gbps")
+            for m in results.of(section, "cuda")
+            if ceiling
+        }
+
+    return values
+
+
+def share_of_link(results: Results) -> Values:
+    ceiling = results.ceiling("link")
+    return {
+        m.name: 100 * m.figure("gbps") / ceiling.figure("gbps")
+        for m in results.of("link", "cuda")
+        if ceiling and not is_elementwise(m)
+    }
+
+
+def over_npp(function: str) -> Callable[[Results], Values]:
+    return lambda results: {
+        name: value for name, value in EVERY_NPP.values(results).items() if name == function
+    }
+
+
+def over_best_peer(results: Results) -> Values:
+    values = {}
+    for ours in results.of("peers", "cuda"):
+        rates = [m.figure("gbps") for who in PEERS if (m := results.find("peers", ours.name, who))]
+        if rates and ours.name.startswith("sum "):
+            values[ours.name] = ours.figure("gbps") / worst_max(rates)
+    return values
+
+
+def windowed_over_stock(results: Results) -> Values:
+    ratios = ratio("link", "cuda", "stock")(results)
+    return {name: value for name, value in ratios.items() if "_every" not in name}
+
+
+def elementwise_over_stock(results: Results) -> Values:
+    stock = results.find("link", "max_every f32", "stock")
+    return {
+        m.name: m.figure("gbps") / stock.figure("gbps")
+        for m in results.of("link", "cuda")
+        if stock and is_elementwise(m)
+    }
+
+
+def share_of_writer(results: Results) -> Values:
+    return {
+        m.name: 100 * m.figure("gbps") / m.figure("alone_gbps")
+        for m in results.of("writer", "cuda")
+    }
+
+
+def over_volk(results: Results) -> Values:
+    return {m.name: m.figure("gbps") / m.figure("volk_gbps") for m in results.of("volk")}
+
+
+def memory_used(results: Results) -> Values:
+    """Device memory is the larger of the block's count and the driver's."""
+    return {
+        m.name: m.figure("pinned_mib") + max(m.figure("device_mib"), m.figure("driver_mib"))
+        for m in results.of("memory", "cuda")
+    }
+
+
+def memory_spread(results: Results) -> Values:
+    by_job: dict[str, list[float]] = {}
+    for m in results.of("memory", "cuda"):
+        used = m.figure("pinned_mib") + m.figure("device_mib")
+        # A running block that counts no memory has counted wrongly.
+        by_job.setdefault(m.name.rsplit(" ", 1)[0], []).append(used or math.nan)
+    return {
+        job: 100 * (worst_max(used) / min(used) - 1)
+        for job, used in by_job.items()
+        if len(used) == MEMORY_WINDOWS
+    }
+
+
+def live(key: str, starts: str) -> Callable[[Results], Values]:
+    """These hold on whichever backend the machine has."""
+    return lambda results: {
+        f"{m.name} {m.who}": m.figure(key)
+        for m in results.of("latency")
+        if m.name.startswith(starts)
+    }
+
+
+LONG_WINDOWS = Target(
+    "Kernels, windows 256 to 2^26, of read ceiling", 90, "%", share_of_read("kernels")
+)
+PER_BIN = Target("Kernels per bin, of read ceiling", 90, "%", share_of_read("bins"))
+SHORT_WINDOWS = Target(
+    "Kernels, windows 2 to 255, of read ceiling", 70, "%", share_of_read("short")
+)
+EVERY_NPP = Target("Each NPP function, over NPP", 0.97, "x", ratio("npp", "cuda", "npp"))
+LINK = Target("Windowed blocks, of pinned link", 85, "%", share_of_link)
+VOLK = Target("CPU backend, over VOLK", 0.9, "x", over_volk)
+
+TARGETS = [
+    LONG_WINDOWS,
+    PER_BIN,
+    SHORT_WINDOWS,
+    EVERY_NPP,
+    Target("mean_stddev f32, over NPP", 3, "x", over_npp("MeanStdDev_32f")),
+    Target("relative_error f32, over NPP", 1.5, "x", over_npp("AverageRelativeError_32f")),
+    Target("sum s16, over NPP", 2, "x", ratio("npp", "cuda", "npp", ("Sum_16s_", "Sum_16s32s"))),
+    Target("sum f32, over best of CUB, CuPy, PyTorch", 0.95, "x", over_best_peer),
+    LINK,
+    Target("Windowed blocks, over stock chain", 8, "x", windowed_over_stock),
+    Target("min_every and max_every, over max_ff", 3, "x", elementwise_over_stock),
+    Target("Behind a source that writes, of it alone", 85, "%", share_of_writer),
+    Target(
+        "null_source, sum(1024), null_sink", 20, " GB/s", figure("paths", "gbps", "null_source")
+    ),
+    Target(
+        "spectrum fc32, over stock with 8 MiB buffers",
+        10,
+        "x",
+        ratio("spectrum", "cuda", "stock_8MiB"),
+    ),
+    Target("spectrum sc8", 10000, " MS/s", figure("spectrum", "msps", "spectrum sc8")),
+    Target(
+        "Share of a core at a paced 200 MS/s",
+        3,
+        "%",
+        figure("paced", "cpu_percent", "200000000"),
+        at_most=True,
+    ),
+    Target("Memory of a block", 256, " MiB", memory_used, at_most=True),
+    Target("Memory's spread, windows 10^3 to 10^10", 10, "%", memory_spread, at_most=True),
+    Target("Latency, 99th percentile", LATENCY_MS, " ms", live("p99_ms", "steady"), at_most=True),
+    Target(
+        "The same when the source goes quiet",
+        LATENCY_MS,
+        " ms",
+        live("p99_ms", "quiet"),
+        at_most=True,
+    ),
+    Target(
+        "Delay to the source's other readers",
+        LATENCY_MS,
+        " ms",
+        live("p99_ms", "other_reader"),
+        at_most=True,
+    ),
+    # "No measurable CPU" needs a number. This is 5 ms in the second that is watched.
+    Target("Share of a core when idle", 0.5, "%", live("cpu_percent", "idle"), at_most=True),
+    VOLK,
+    Target(
+        "CPU sum and dot_product, over stock chain",
+        4,
+        "x",
+        ratio("host", "cpu", "stock", ("sum", "dot_product")),
+    ),
+    Target("CPU spectrum, over stock chain", 1, "x", ratio("host", "cpu", "stock", "spectrum")),
+    Target(
+        "The same, over stock with 8 MiB buffers",
+        1,
+        "x",
+        ratio("host", "cpu", "stock_8MiB", "spectrum"),
+    ),
+]
+
+
+def crossover(results: Results) -> str:
+    """Says below which paced rate the CPU backend costs the host less than the GPU does."""
+    excess = sorted(
+        (float(gpu.name) / 1e6, gpu.figure("cpu_percent") - cpu.figure("cpu_percent"))
+        for gpu in results.of("paced", "cuda")
+        if (cpu := results.find("paced", gpu.name, "cpu")) and not gpu.error and not cpu.error
+    )
+    if not excess:
+        return ""
+    dearer = [index for index, (_, extra) in enumerate(excess) if extra >= 0]
+    if not dearer:
+        return f"The GPU takes less of a core at every rate tried, from {excess[0][0]:g} MS/s."
+    if dearer[-1] == len(excess) - 1:
+        return f"The CPU backend takes less of a core even at {excess[-1][0]:g} MS/s."
+    (slow, above), (fast, below) = excess[dearer[-1]], excess[dearer[-1] + 1]
+    rate = slow + (fast - slow) * above / (above - below)  # both costs grow linearly with the rate
+    return f"The CPU backend takes less of a core below about {rate:.0f} MS/s."

@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "flowgraph/graph.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace bench {
+namespace {
+
+constexpr double interval_seconds = 0.07;
+constexpr int timed_intervals = 3;
+constexpr double patience_seconds = 15;
+
+} // namespace
+
+job on_backend(const std::string& backend, const std::string& reduction, const std::string& dtype,
+               std::uint64_t window)
+{
+    job task(reduction, dtype, window);
+    task.opts.backend = backend;
+    task.opts.conjugate = reduction == "dot_product" && gr::cureduce::is_complex(task.type(0));
+    return task;
+}
+
+sources make_sources(const job& task, const feed& how, std::size_t vlen)
+{
+    sources made;
+    for (int input = 0; input < task.inputs(); ++input)
+        made.push_back(gnuradio::make_block_sptr<source>(task.type(input), vlen, input, how));
+    return made;
+}
+
+std::vector<wire> wires_of(const sources& inputs)
+{
+    std::vector<wire> wires;
+    for (const auto& input : inputs)
+        wires.push_back({input});
+    return wires;
+}
+
+std::uint64_t lane::samples_per_result() const
+{
+    return task.window * (task.reduction == "spectrum" ? fft_size : 1);
+}
+
+void require_same_backend(const job& task, const gr::cureduce::block& ours)
+{
+    if (!ours.error().empty())
+        throw std::runtime_error(ours.error());
+    const auto stats = ours.stats();
+    if ((stats.gpu_batches > 0) != (task.opts.backend == "cuda") || stats.fallbacks > 0)
+        throw std::runtime_error("the other backend did the work");
+}
+
+graph::graph(std::size_t stock_buffer_bytes)
+    : d_top(gr::make_top_block("bench")), d_stock_buffer_bytes(stock_buffer_bytes)
+{
+}
+
+graph::~graph()
+{
+    d_top->stop();
+    d_top->wait();
+}
+
+wire graph::add(const gr::block_sptr& block, const std::vector<wire>& inputs)
+{
+    for (std::size_t port = 0; port < inputs.size(); ++port)
+        d_top->connect(inputs[port].block, inputs[port].port, block, static_cast<int>(port));
+    return {block};
+}
+
+wire graph::stock(const gr::block_sptr& block, const std::vector<wire>& inputs)
+{
+    if (d_stock_buffer_bytes > 0) {
+        const std::size_t item_bytes = block->output_signature()->sizeof_stream_item(0);
+        block->set_min_output_buffer(0, static_cast<long>(d_stock_buffer_bytes / item_bytes));
+    }
+    return add(block, inputs);
+}
+
+lane graph::add_lane(lane made, const std::vector<wire>& outputs)
+{
+    for (const wire& output : outputs) {
+        made.probes.push_back(gnuradio::make_block_sptr<probe>(
+            output.block->output_signature()->sizeof_stream_item(output.port)));
+        add(made.probes.back(), {output});
+    }
+    d_lanes.push_back(made);
+    return made;
+}
+
+lane graph::add_ours(const job& task, const sources& inputs, const std::vector<wire>& through)
+{
+    const bool spectrum = task.reduction == "spectrum";
+    const auto block =
+        gr::cureduce::block::make(task.reduction, task.window, task.opts, spectrum ? fft_size : 0);
+    add(block, through.empty() ? wires_of(inputs) : through);
+    std::vector<wire> outputs;
+    std::vector<sample_type> types;
+    for (std::size_t port = 0; port < (spectrum ? 1 : block->ports().size()); ++port) {
+        outputs.push_back({block, static_cast<int>(port)});
+        types.push_back(block->ports()[port].type);
+    }
+    return add_lane({task, inputs, block, types, {}}, outputs);
+}
+
+lane graph::add_stock(const job& task, const sources& inputs)
+{
+    const std::vector<wire> outputs = stock_chain(*this, task, wires_of(inputs));
+    std::vector<sample_type> types;
+    for (const wire& output : outputs) {
+        const bool complex =
+            output.block->output_signature()->sizeof_stream_item(0) == sizeof(gr_complex);
+        types.push_back(complex ? sample_type::fc32 : sample_type::f32);
+    }
+    return add_lane({task, inputs, nullptr, types, {}}, outputs);
+}
+
+void graph::wait_until(const std::function<bool()>& ready) const
+{
+    for (const double limit = now() + patience_seconds;; sleep_until(now() + 0.002)) {
+        for (const lane& each : d_lanes)
+            if (each.ours && !each.ours->error().empty())
+                throw std::runtime_error(each.ours->error());
+        if (ready())
+            return;
+        if (now() > limit)
+            throw std::runtime_error("the flowgraph stalled");
+    }
+}
+
+void graph::start()
+{
+    d_top->start();
+    for (const lane& each : d_lanes)
+        for (const auto& output : each.probes)
+            wait_until([&] { return output->newest().items > 0; });
+}
+
+double graph::steady_rate(const std::vector<std::function<mark()>>& counts) const
+{
+    // A mark is made as items pass, so whole batches between two marks give an exact rate.
+    std::vector<mark> previous(counts.size());
+    std::vector<double> rates;
+    for (int interval = 0; interval <= timed_intervals; ++interval) {
+        sleep_until(now() + interval_seconds);
+        double rate = 0;
+        for (std::size_t i = 0; i < counts.size(); ++i) {
+            wait_until([&] { return counts[i]().items > previous[i].items; });
+            const mark latest = counts[i]();
+            rate += (latest.items - previous[i].items) / (latest.time - previous[i].time);
+            previous[i] = latest;
+        }
+        if (interval > 0)
+            rates.push_back(rate);
+    }
+    return median(rates);
+}
+
+double graph::steady_msps() const
+{
+    std::vector<std::function<mark()>> counts;
+    counts.reserve(d_lanes.size());
+    for (const lane& each : d_lanes)
+        counts.emplace_back([&each] {
+            const mark results = each.probes.front()->newest();
+            return mark{results.time, results.items * each.samples_per_result()};
+        });
+    return steady_rate(counts) / 1e6;
+}
+
+double graph::cpu_percent(double seconds) const
+{
+    // By subtraction, so that the CUDA driver's threads count as the block's. The process's clock
+    // comes last because reading a running thread's clock brings it up to date.
+    const auto used = [this] {
+        double others = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
+        for (const lane& each : d_lanes) {
+            for (const auto& input : each.inputs)
+                others += input->thread_cpu_seconds();
+            for (const auto& output : each.probes)
+                others += output->thread_cpu_seconds();
+        }
+        return cpu_seconds(CLOCK_PROCESS_CPUTIME_ID) - others;
+    };
+    const double began = now();
+    const double before = used();
+    sleep_until(began + seconds);
+    return std::max(0.0, 100 * (used() - before) / (now() - began));
+}
+
+void graph::finish()
+{
+    d_top->stop();
+    d_top->wait();
+    for (const lane& each : d_lanes) {
+        if (each.ours)
+            require_same_backend(each.task, *each.ours);
+        verify(each);
+    }
+}
+
+figures graph::throughput()
+{
+    start();
+    const lane& first = d_lanes.at(0);
+    const double msps = steady_msps();
+    figures result{{"msps", msps}, {"gbps", msps * first.task.sample_bytes() / 1e3}};
+    if (first.ours)
+        result["staged"] = first.ours->stats().transfer == "staged" ? 1 : 0;
+    finish();
+    result["ring_mib"] = first.inputs.front()->ring_bytes() / 0x1p20;
+    return result;
+}
+
+} // namespace bench

@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// Builds a flowgraph, measures it once it runs steadily, and checks what came out.
+#pragma once
+
+#include "common/harness.h"
+#include "common/job.h"
+#include "flowgraph/endpoints.h"
+
+#include <gnuradio/cureduce/block.h>
+#include <gnuradio/top_block.h>
+
+namespace bench {
+
+constexpr std::uint64_t usual_window = 1024;
+constexpr std::size_t fft_size = 4096;
+constexpr std::size_t large_buffer = std::size_t{8} << 20;
+
+/// A job on one of our backends. A spectrum has `fft_size` bins.
+job on_backend(const std::string& backend, const std::string& reduction, const std::string& dtype,
+               std::uint64_t window = usual_window);
+
+/// Gives a dot product the taps that the checks expect.
+void give_taps(job& task);
+
+/// One output port of some block.
+struct wire {
+    gr::block_sptr block;
+    int port = 0;
+};
+
+using sources = std::vector<std::shared_ptr<source>>;
+
+std::vector<wire> wires_of(const sources& inputs);
+
+/// One job from its sources to its probes, done by our block or by a stock chain.
+struct lane {
+    job task;
+    sources inputs;
+    gr::cureduce::block::sptr ours; ///< null for a stock chain
+    std::vector<sample_type> port_types;
+    std::vector<std::shared_ptr<probe>> probes;
+
+    /// Samples of each input in one output item.
+    std::uint64_t samples_per_result() const;
+};
+
+/// Throws unless the items that the lane's probes kept are right.
+void verify(const lane& finished);
+
+/// Throws unless the block ran to the end, on the backend that the job asked for.
+void require_same_backend(const job& task, const gr::cureduce::block& ours);
+
+class graph
+{
+public:
+    /// \param stock_buffer_bytes the least output buffer of each stock block; 0 is the default
+    explicit graph(std::size_t stock_buffer_bytes = 0);
+    graph(const graph&) = delete;
+    graph& operator=(const graph&) = delete;
+    ~graph();
+
+    /// Connects a block's inputs, and gives its first output.
+    wire add(const gr::block_sptr& block, const std::vector<wire>& inputs);
+    /// The same for a stock block, which gets the chosen buffer.
+    wire stock(const gr::block_sptr& block, const std::vector<wire>& inputs);
+
+    /// Adds our block with a probe on each port (a spectrum's first alone). It reads `through` if
+    /// given, which must carry what `inputs` give.
+    lane add_ours(const job& task, const sources& inputs, const std::vector<wire>& through = {});
+    /// Adds the stock blocks that do the same job.
+    lane add_stock(const job& task, const sources& inputs);
+
+    /// Starts, and returns once every lane has given a result.
+    void start();
+    /// Millions of samples a second through all the lanes together.
+    double steady_msps() const;
+    /// The share of one core, in percent, of all threads but the sources', probes' and this one.
+    double cpu_percent(double seconds) const;
+    /// Stops, and throws if a block failed, ran on the wrong backend or gave a wrong answer.
+    void finish();
+
+    /// The usual measurement, from start() to finish(): `msps` an input and `gbps` in all.
+    figures throughput();
+
+    /// Waits until `ready`, and throws if one of our blocks fails or that takes far too long.
+    void wait_until(const std::function<bool()>& ready) const;
+    /// The median rate of a count over a few intervals, after one to warm up.
+    double steady_rate(const std::vector<std::function<mark()>>& counts) const;
+
+private:
+    lane add_lane(lane made, const std::vector<wire>& outputs);
+
+    gr::top_block_sptr d_top;
+    std::size_t d_stock_buffer_bytes;
+    std::vector<lane> d_lanes;
+};
+
+/// A source for each of the job's inputs, with `vlen` samples an item.
+sources make_sources(const job& task, const feed& how = {}, std::size_t vlen = 1);
+
+/// The outputs of the stock blocks that do a job, in the order of our block's ports.
+std::vector<wire> stock_chain(graph& flow, const job& task, const std::vector<wire>& inputs);
+
+void add_throughput(suite& cases, const std::string& backend);
+void add_cpu_throughput(suite& cases);
+void add_memory(suite& cases, const std::string& backend);
+void add_paced(suite& cases, const std::string& backend);
+void add_latency(suite& cases, const std::string& backend);
+void add_volk(suite& cases);
+
+} // namespace bench

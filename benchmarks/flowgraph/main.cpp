@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// bench_flowgraph: our blocks in flowgraphs beside the stock chains, and the CPU backend beside
+// VOLK. BENCH_BACKEND=cpu runs the GPU's flowgraphs on the CPU backend.
+#include "flowgraph/graph.h"
+
+#include <gnuradio/cureduce/info.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+namespace {
+
+bench::suite make_suite()
+{
+    const auto choice = gr::cureduce::auto_backend();
+    const char* forced = std::getenv("BENCH_BACKEND");
+    const std::string backend = forced != nullptr ? forced : choice.backend;
+    bench::suite cases;
+    if (backend == "cuda" || forced != nullptr) {
+        bench::add_throughput(cases, backend);
+        bench::add_memory(cases, backend);
+    } else {
+        std::fprintf(stderr, "skipped: the GPU's flowgraphs: %s\n", choice.reason.c_str());
+    }
+    bench::add_paced(cases, backend);
+    if (backend != "cpu")
+        bench::add_paced(cases, "cpu");
+    bench::add_latency(cases, backend);
+    bench::add_cpu_throughput(cases);
+    bench::add_volk(cases);
+    return cases;
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    // A failure may have killed the CUDA context, so the cases after it get a new process.
+    return bench::run_suite(argc, argv, make_suite, {25, [] { return false; }});
+}

@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// Works out what a lane's results should have been from its sources' patterns.
+#include "flowgraph/graph.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <stdexcept>
+
+namespace bench {
+namespace {
+
+pattern taps_of(const job& task) { return {sample_type::fc32, 1, task.window}; }
+
+/// The streams repeat, so even a window of 10^10 samples is made of a few distinct runs.
+totals totals_of(const pattern& a, const pattern& b, std::uint64_t first, std::uint64_t count)
+{
+    const double scale = full_scale(a.table.part);
+    std::map<std::array<std::uint64_t, 3>, totals> seen;
+    totals whole{};
+    for (std::uint64_t position = first; position < first + count;) {
+        const std::uint64_t in_a = a.offset(position);
+        const std::uint64_t in_b = b.offset(position);
+        const std::uint64_t run =
+            std::min({first + count - position, a.run(position), b.run(position)});
+        const auto [entry, is_new] = seen.try_emplace({in_a, in_b, run});
+        for (std::uint64_t i = 0; is_new && i < run; ++i)
+            entry->second.add(a.table[in_a + i], b.table[in_b + i], scale);
+        whole.merge(entry->second);
+        position += run;
+    }
+    return whole;
+}
+
+/// The mean power in one bin under a Hann taper, by the DFT's definition.
+double mean_power(const pattern& stream, std::uint64_t first, std::uint64_t frames, std::size_t bin)
+{
+    const double turn = 2 * std::acos(-1.0);
+    const double frequency = static_cast<double>(bin) / fft_size - 0.5; // DC is in the centre
+    std::vector<std::complex<double>> weights;
+    double taper_sum = 0;
+    for (std::size_t i = 0; i < fft_size; ++i) {
+        const double taper = 0.5 - 0.5 * std::cos(turn * i / (fft_size - 1));
+        weights.push_back(std::polar(taper, -turn * frequency * i));
+        taper_sum += taper;
+    }
+    double power = 0;
+    for (std::uint64_t frame = 0; frame < frames; ++frame) {
+        std::complex<double> amplitude = 0;
+        for (std::size_t i = 0; i < fft_size; ++i) {
+            const sample x = stream.table[stream.offset(first + frame * fft_size + i)];
+            amplitude += std::complex<double>(x.re, x.im) * weights[i];
+        }
+        power += std::norm(amplitude / taper_sum);
+    }
+    return power / frames;
+}
+
+void verify_spectrum(const lane& finished, const probe::item& item)
+{
+    const sample_view got = view_of(item.bytes.data(), finished.port_types.front());
+    // DC, and a bin of noise that changes with the item.
+    for (const std::size_t bin : {fft_size / 2, (item.index * 61 + 7) % fft_size}) {
+        const double want =
+            mean_power(finished.inputs.front()->samples(),
+                       item.index * finished.samples_per_result(), finished.task.window, bin);
+        // A single-precision FFT is good to far less than this.
+        require_close(got.value(bin), {want, want * 1e-4}, "bin " + std::to_string(bin));
+    }
+}
+
+} // namespace
+
+void give_taps(job& task)
+{
+    const pattern taps = taps_of(task);
+    task.opts.taps.emplace();
+    for (std::uint64_t i = 0; i < task.window; ++i)
+        task.opts.taps->emplace_back(taps.table[i].re, taps.table[i].im);
+}
+
+void verify(const lane& finished)
+{
+    const job& task = finished.task;
+    const pattern& a = finished.inputs.front()->samples();
+    const pattern b = task.opts.taps ? taps_of(task) : finished.inputs.back()->samples();
+    for (std::size_t port = 0; port < finished.probes.size(); ++port) {
+        if (finished.probes[port]->kept().empty())
+            throw std::runtime_error("port " + std::to_string(port) + " gave nothing");
+        for (const probe::item& item : finished.probes[port]->kept()) {
+            if (task.reduction == "spectrum")
+                verify_spectrum(finished, item);
+            else
+                require_answer(task, totals_of(a, b, item.index * task.window, task.window), port,
+                               item.bytes.data(), finished.port_types[port],
+                               finished.ours ? 0 : peer_error);
+        }
+    }
+}
+
+} // namespace bench
