@@ -11,18 +11,18 @@ namespace gr::cureduce {
 
 /// What to compute. Changing an option that the reduction does not have is an error.
 struct reduction_options {
-    std::string dtype;   ///< input type; empty is f32, or fc32 for `spectrum`
-    std::string dtype_b; ///< dot_product: the second operand's type; empty is `dtype`
-    std::string out;     ///< output type; empty is f32 or fc32, 64-bit for 64-bit float input
-    std::int64_t scale = 0; ///< the result is multiplied by 2^-scale; -63 to 63
-    std::int64_t vlen = 1;  ///< samples in an item; 1 to 2^20
-    bool per_bin = true;    ///< false reduces all `window * vlen` samples to one value
-    std::int64_t ddof = 1;  ///< stddev, mean_stddev: the divisor is n - ddof
-    bool conjugate = false; ///< dot_product: sum a * conj(b)
-    bool normalize = false; ///< dot_product: divide by |a| |b|
-    bool db = false;        ///< power, spectrum: give 10 log10 of the scaled result
-    bool indices = false;   ///< min_max: also give the position of each
-    std::optional<double> low;  ///< clip_count: count values <= low; the type's rail if unset
+    std::string dtype;         ///< input type; empty is f32, or fc32 for `spectrum`
+    std::string dtype_b;       ///< dot_product: the second operand's type; empty is `dtype`
+    std::string out;           ///< output type; empty is f32 or fc32, 64-bit for 64-bit float input
+    std::int64_t scale = 0;    ///< the result is multiplied by 2^-scale; -63 to 63
+    std::int64_t vlen = 1;     ///< samples in an item; 1 to 2^20
+    bool per_bin = true;       ///< false reduces all `window * vlen` samples to one value
+    std::int64_t ddof = 1;     ///< stddev, mean_stddev: the divisor is n - ddof
+    bool conjugate = false;    ///< dot_product: sum a * conj(b)
+    bool normalize = false;    ///< dot_product: divide by |a| |b|
+    bool db = false;           ///< power, spectrum: give 10 log10 of the scaled result
+    bool indices = false;      ///< min_max: also give the position of each
+    std::optional<double> low; ///< clip_count: count values <= low; the type's rail if unset
     std::optional<double> high; ///< clip_count: count values >= high; the type's rail if unset
 };
 

@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// Runs any operator on the GPU, with the kernel that suits the geometry.
+
+#include "bins.cuh"
+#include "combine.cuh"
+#include "elementwise.cuh"
+#include "flat.cuh"
+#include "launch.cuh"
+#include "staged.cuh"
+
+namespace gr::cureduce::kernels::cuda {
+
+template <class Op>
+int launch_elementwise(const job& work, cudaStream_t stream)
+{
+    const uint64_t count = work.tiles.count * work.tiles.bins;
+    const uint64_t blocks = divide_up(count * widest_sample<Op>, block_threads * pack_bytes);
+    return launch(pick_every<Op>, {blocks}, stream, work, count,
+                  is_pack_aligned(work.a) && is_pack_aligned(work.b) &&
+                      is_pack_aligned(work.to.port[0]));
+}
+
+template <class Op>
+int launch_bins(const job& work, cudaStream_t stream)
+{
+    const tiling& tiles = work.tiles;
+    const bin_shape shape{bin_lanes_log2(tiles), uint32_t(divide_up(tiles.bins, bins_per_pack<Op>)),
+                          is_pack_aligned(work.a) && is_pack_aligned(work.b) &&
+                              tiles.bins % bins_per_pack<Op> == 0};
+    const uint64_t threads = tiles.count * shape.row_packs << shape.lanes_log2;
+    return launch(reduce_bins<Op>, {divide_up(threads, block_threads)}, stream, work, shape);
+}
+
+template <class Op>
+int launch_flat(const job& work, cudaStream_t stream)
+{
+    constexpr size_t a_bytes = sizeof(typename Op::a_type);
+    constexpr size_t b_bytes = has_two_inputs<Op> ? sizeof(typename Op::b_type) : 0;
+    const tiling& tiles = work.tiles;
+
+    if (const uint32_t windows = staged_windows(tiles, widest_sample<Op>, a_bytes + b_bytes)) {
+        const size_t samples = windows * tiles.tile;
+        const grid size{divide_up(tiles.count, windows), lesser(windows, block_threads),
+                        staging_bytes(samples * a_bytes) + staging_bytes(samples * b_bytes)};
+        return launch(reduce_staged<Op>, size, stream, work, windows);
+    }
+
+    const bool one_window = tiles.first + tiles.count <= tiles.per_window;
+    const flat_shape shape{flat_lanes_log2(tiles, widest_sample<Op>),
+                           is_pack_aligned(work.a) && is_pack_aligned(work.b) &&
+                               (one_window || tiles.window % flat_lane<Op>::per_pack == 0),
+                           tiles.rows()};
+    const uint64_t blocks = divide_up(tiles.count << shape.lanes_log2, block_threads);
+    return launch(reduce_flat<Op>, {blocks}, stream, work, shape);
+}
+
+template <class Op>
+int reduce(const job& work, cudaStream_t stream)
+{
+    return work.tiles.bins == 1 ? launch_flat<Op>(work, stream) : launch_bins<Op>(work, stream);
+}
+
+template <class Op>
+int combine(const job& work, cudaStream_t stream)
+{
+    const uint32_t lanes_log2 = combine_lanes_log2(work.tiles);
+    const uint64_t results = work.tiles.count / work.tiles.per_window * work.tiles.bins;
+    const grid size{divide_up(results << lanes_log2, combine_threads), combine_threads};
+    return launch(combine_tiles<Op>, size, stream, work, lanes_log2, results);
+}
+
+template <class Op>
+int load()
+{
+    if constexpr (is_elementwise<Op>)
+        return load_kernels(pick_every<Op>);
+    else
+        return load_kernels(reduce_flat<Op>, reduce_staged<Op>, reduce_bins<Op>);
+}
+
+template <class Op>
+cuda_kernels erase_types()
+{
+    if constexpr (is_elementwise<Op>)
+        return {load<Op>, launch_elementwise<Op>, nullptr};
+    else
+        return {load<Op>, reduce<Op>, combine<Op>};
+}
+
+template <class... Ops>
+std::vector<cuda_kernels> instantiate(operator_list<Ops...>)
+{
+    return {erase_types<Ops>()...};
+}
+
+} // namespace gr::cureduce::kernels::cuda

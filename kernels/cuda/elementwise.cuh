@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "../kernel_set.h"
+#include "pack.cuh"
+
+namespace gr::cureduce::kernels::cuda {
+
+/// Each thread takes 16 bytes of each input. The output may be one of the inputs.
+template <class Op>
+__global__ __launch_bounds__(block_threads) void pick_every(job work, uint64_t count, bool aligned)
+{
+    using T = typename Op::a_type;
+    using part = typename Op::part;
+    constexpr int width = pack_bytes / sizeof(T);
+    const auto* a = static_cast<const part*>(work.a);
+    const auto* b = static_cast<const part*>(work.b);
+    auto* out = static_cast<part*>(work.to.port[0]);
+    const uint64_t start = uint64_t(blockIdx.x) * block_threads * width;
+
+    if (aligned && start + block_threads * width <= count) {
+        const uint64_t at = start + threadIdx.x * width;
+        const auto x = *reinterpret_cast<const pack<T, width>*>(a + at);
+        const auto y = *reinterpret_cast<const pack<T, width>*>(b + at);
+        pack<T, width> picked{};
+        CUREDUCE_UNROLL
+        for (int i = 0; i < width; ++i)
+            picked.set(i, pack<T, 1>::of({{Op::pick(x[i].raw[0], y[i].raw[0], work.with)}}));
+        *reinterpret_cast<pack<T, width>*>(out + at) = picked;
+        return;
+    }
+    part picked[width];
+    CUREDUCE_UNROLL
+    for (int i = 0; i < width; ++i)
+        if (const uint64_t at = start + i * block_threads + threadIdx.x; at < count)
+            picked[i] = Op::pick(a[at], b[at], work.with);
+    CUREDUCE_UNROLL
+    for (int i = 0; i < width; ++i)
+        if (const uint64_t at = start + i * block_threads + threadIdx.x; at < count)
+            out[at] = picked[i];
+}
+
+} // namespace gr::cureduce::kernels::cuda

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// An operator is a struct of static functions that both backends run:
+//
+//   a_type, b_type   the samples it reads; b_type is `nothing` for one input
+//   exact            true if the order of steps cannot change the result
+//   lane             a vec: what one thread or SIMD lane accumulates over a short run
+//   state            what any number of samples come to; may be far wider than a lane
+//   start(a, at)                 a lane that is about to step over `a`, its first sample
+//   step(lane, a, b, at, with)   takes in one sample; `at` is its position in the tile
+//   seal(lane, count, origin)    the state of a lane's samples; `origin` is the tile's position
+//   identity(), merge(x, y)      the state of no samples, and of two states' samples together
+//   finish(state, count, with, out)   writes the result
+//
+// Each file in ops/ ends with `<file name>_operators`, the list that the build instantiates.
+
+#include "output.h"
+#include "samples.h"
+
+namespace gr::cureduce::kernels {
+
+/// The most steps that a driver may put into one lane. Narrow integer lanes cannot overflow in
+/// an exact run. A variance loses up to run^2 / 4 ulps if its lane starts on an outlier.
+constexpr uint32_t max_exact_run = 4096;
+constexpr uint32_t max_float_run = 128;
+
+/// The options that operators read. None of them selects a kernel.
+struct settings {
+    uint64_t ddof = 1;
+    bool average = false;   ///< sum: divide by the count
+    bool conjugate = false; ///< dot, coherence
+    bool greatest = false;  ///< every: the maximum, not the minimum
+    int deviation_port = 0; ///< moments: 1 puts the mean on port 0
+    double low = 0;         ///< clip, on floats
+    double high = 0;
+    int32_t low_value = 0; ///< clip, on integers as sample::operator[] gives them
+    int32_t high_value = 0;
+};
+
+/// What a lane sums samples in, and products of two in.
+template <class T>
+using sum_word =
+    std::conditional_t<!T::exact, double, std::conditional_t<(T::bits <= 16), int32_t, int64_t>>;
+
+template <class A, class B>
+using product_word = std::conditional_t<
+    !(A::exact && B::exact), double,
+    std::conditional_t<(A::bits + B::bits <= 16), int32_t,
+                       std::conditional_t<(A::bits + B::bits <= 48), int64_t, int128>>>;
+
+template <class Word, class X, class Y>
+CUREDUCE_INLINE void add_product(Word& total, X x, Y y)
+{
+    if constexpr (std::is_same_v<Word, int128>)
+        total += int64_t(x) * y;
+    else
+        total = multiply_add(Word(x), Word(y), total);
+}
+
+/// Adds |x|^2.
+template <class Word, class T>
+CUREDUCE_INLINE void add_energy(Word& total, const T& x)
+{
+    CUREDUCE_UNROLL
+    for (int p = 0; p < T::parts; ++p)
+        add_product(total, x[p], x[p]);
+}
+
+/// The base of an operator whose state is N plain sums: it needs only step() and finish().
+template <class A, class B, class Word, int N>
+struct sums {
+    using a_type = A;
+    using b_type = B;
+    static constexpr bool exact = !std::is_floating_point_v<Word>;
+    using lane = vec<Word, N>;
+    using state = vec<std::conditional_t<exact, int128, double>, N>;
+
+    CUREDUCE_INLINE static lane start(const A&, uint32_t) { return {}; }
+    CUREDUCE_INLINE static state identity() { return {}; }
+
+    CUREDUCE_INLINE static state seal(const lane& totals, uint32_t, uint64_t)
+    {
+        state sealed;
+        CUREDUCE_UNROLL
+        for (int i = 0; i < N; ++i)
+            sealed[i] = totals[i];
+        return sealed;
+    }
+
+    CUREDUCE_INLINE static state merge(state x, const state& y)
+    {
+        CUREDUCE_UNROLL
+        for (int i = 0; i < N; ++i)
+            x[i] += y[i];
+        return x;
+    }
+};
+
+template <class Op>
+constexpr bool has_two_inputs = !std::is_same_v<typename Op::b_type, nothing>;
+
+/// An element-by-element operator has only a_type, b_type and pick(a, b, with).
+template <class Op, class = void>
+constexpr bool is_elementwise = false;
+template <class Op>
+constexpr bool is_elementwise<Op, std::void_t<decltype(&Op::pick)>> = true;
+
+} // namespace gr::cureduce::kernels

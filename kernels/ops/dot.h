@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "../operator.h"
+
+namespace gr::cureduce::kernels {
+
+/// The sums of each part of a times each part of b, with room for `More` sums after them. They
+/// stay apart until the end, so that one kernel serves both a * b and a * conj(b).
+template <class A, class B, int More = 0>
+struct dot_op : sums<A, B, product_word<A, B>, A::parts * B::parts + More> {
+    using typename dot_op::sums::lane;
+    using typename dot_op::sums::state;
+    static constexpr int products = A::parts * B::parts;
+    static constexpr int parts = products > 1 ? 2 : 1;
+
+    CUREDUCE_INLINE static void step(lane& total, const A& a, const B& b, uint32_t, const settings&)
+    {
+        CUREDUCE_UNROLL
+        for (int k = 0; k < products; ++k)
+            add_product(total[k], a[k / B::parts], b[k % B::parts]);
+    }
+
+    CUREDUCE_INLINE static vec<typename state::word, parts> value(const state& total,
+                                                                  bool conjugate)
+    {
+        const auto with_b_imaginary = [&](int k) { return conjugate ? 0 - total[k] : total[k]; };
+        if constexpr (products == 4)
+            return {{total[0] - with_b_imaginary(3), total[2] + with_b_imaginary(1)}};
+        else if constexpr (B::parts == 2)
+            return {{total[0], with_b_imaginary(1)}};
+        else if constexpr (A::parts == 2)
+            return {{total[0], total[1]}};
+        else
+            return {{total[0]}};
+    }
+
+    CUREDUCE_INLINE static void finish(const state& total, uint64_t, const settings& with,
+                                       const output& out)
+    {
+        if (!out.wants(0))
+            return;
+        const auto dot = value(total, with.conjugate);
+        CUREDUCE_UNROLL
+        for (int p = 0; p < parts; ++p)
+            out.at(0, p, parts).ratio(dot[p], A::unit * B::unit);
+    }
+};
+
+template <class T>
+using self_dot_op = dot_op<T, T>;
+
+using dot_operators =
+    for_common_types<self_dot_op, dot_op<s32, s32>, dot_op<sc32, sc32>, dot_op<s16, sc16>,
+                     dot_op<s16, s32>, dot_op<s32, sc32>, dot_op<f32, fc32>, dot_op<f64, fc64>>;
+
+} // namespace gr::cureduce::kernels

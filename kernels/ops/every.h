@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "../operator.h"
+
+namespace gr::cureduce::kernels {
+
+/// The lesser or greater of two samples; a NaN in either gives NaN.
+template <class T>
+struct every_op {
+    using a_type = T;
+    using b_type = T;
+    using part = typename T::part;
+
+    CUREDUCE_INLINE static part pick(part a, part b, const settings& with)
+    {
+        const part best = with.greatest ? greater(a, b) : lesser(a, b);
+        return is_nan(b) ? b : best;
+    }
+};
+
+using every_operators = operator_list<every_op<u8>, every_op<s8>, every_op<u16>, every_op<s16>,
+                                      every_op<s32>, every_op<f32>, every_op<f64>>;
+
+} // namespace gr::cureduce::kernels

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "../operator.h"
+
+namespace gr::cureduce::kernels {
+
+/// The least and greatest sample, and where each first stands. Complex samples compare by |x|^2.
+/// A NaN beats every number, both ways.
+template <class T>
+struct min_max_op {
+    using a_type = T;
+    using b_type = nothing;
+    static constexpr bool exact = false; // a lane must see its samples in order
+    /// Unsigned, since |x|^2 of an sc16 reaches 2^31.
+    using key = std::conditional_t<T::parts == 1, typename T::value,
+                                   std::conditional_t<T::exact, uint32_t, double>>;
+    enum { least, greatest, where };
+    /// Positions in a tile are small enough for any key type to hold exactly.
+    using lane = vec<key, 4>;
+
+    struct state {
+        key best[2];
+        uint64_t position[2];
+    };
+
+    CUREDUCE_INLINE static key key_of(const T& x)
+    {
+        if constexpr (T::parts == 1) {
+            return x[0];
+        } else {
+            key energy = 0;
+            add_energy(energy, x);
+            return energy;
+        }
+    }
+
+    CUREDUCE_INLINE static bool beats(int side, key x, key held)
+    {
+        return !(side == least ? x >= held : x <= held) & !is_nan(held);
+    }
+
+    CUREDUCE_INLINE static lane start(const T& x, uint32_t at)
+    {
+        return {{key_of(x), key_of(x), key(int32_t(at)), key(int32_t(at))}};
+    }
+
+    CUREDUCE_INLINE static void step(lane& run, const T& x, nothing, uint32_t at, const settings&)
+    {
+        const key k = key_of(x);
+        CUREDUCE_UNROLL
+        for (int side = least; side <= greatest; ++side) {
+            const bool better = beats(side, k, run[side]);
+            run[side] = better ? k : run[side];
+            run[where + side] = better ? key(int32_t(at)) : run[where + side];
+        }
+    }
+
+    CUREDUCE_INLINE static state seal(const lane& run, uint32_t, uint64_t origin)
+    {
+        return {{run[least], run[greatest]},
+                {origin + uint32_t(run[where + least]), origin + uint32_t(run[where + greatest])}};
+    }
+
+    CUREDUCE_INLINE static state identity() { return {{}, {never, never}}; }
+
+    CUREDUCE_INLINE static state merge(state x, const state& y)
+    {
+        if (y.position[least] == never)
+            return x;
+        if (x.position[least] == never)
+            return y;
+        CUREDUCE_UNROLL
+        for (int side = least; side <= greatest; ++side) {
+            const bool earlier = y.position[side] < x.position[side];
+            if (earlier ? !beats(side, x.best[side], y.best[side])
+                        : beats(side, y.best[side], x.best[side])) {
+                x.best[side] = y.best[side];
+                x.position[side] = y.position[side];
+            }
+        }
+        return x;
+    }
+
+    CUREDUCE_INLINE static void write(key k, const cell& to)
+    {
+        if constexpr (!T::exact)
+            to.real(T::parts == 1 ? double(k) : sqrt(double(k)));
+        else if constexpr (T::parts == 1)
+            to.ratio(int128(k), 1);
+        else // a magnitude is the deviation of one sample from zero
+            to.deviation({k, 0, 0, 1, T::unit * T::unit});
+    }
+
+    CUREDUCE_INLINE static void finish(const state& s, uint64_t, const settings&, const output& out)
+    {
+        CUREDUCE_UNROLL
+        for (int side = least; side <= greatest; ++side) {
+            if (out.wants(side))
+                write(s.best[side], out.at(side));
+            if (out.wants(where + side))
+                out.at(where + side).position(s.position[side]);
+        }
+    }
+};
+
+using min_max_operators = for_common_types<min_max_op>;
+
+} // namespace gr::cureduce::kernels

@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "../operator.h"
+
+namespace gr::cureduce::kernels {
+
+/// Writes the mean where there is a port for it. True if a deviation is still to be written.
+template <class T, class Sums>
+CUREDUCE_INLINE bool finish_mean(const Sums& total, uint64_t count, const settings& with,
+                                 const output& out, cell deviation)
+{
+    if (with.deviation_port == 1 && out.wants(0)) {
+        CUREDUCE_UNROLL
+        for (int p = 0; p < T::parts; ++p)
+            out.at(0, p, T::parts).ratio(total[p], count * T::unit);
+    }
+    if (!(with.deviation_port == 1 ? out.wants(1) : out.wants(0)))
+        return false;
+    if (count <= with.ddof)
+        deviation.not_a_number();
+    return count > with.ddof;
+}
+
+CUREDUCE_INLINE cell deviation_cell(const settings& with, const output& out)
+{
+    return with.deviation_port == 1 ? out.at(1) : out.at(0);
+}
+
+/// Mean and deviation of integers, whose raw sums are exact and so cannot cancel.
+template <class T>
+struct integer_moments_op : sums<T, nothing, product_word<T, T>, T::parts + 1> {
+    using typename integer_moments_op::sums::lane;
+    using typename integer_moments_op::sums::state;
+    enum { squares = T::parts };
+
+    CUREDUCE_INLINE static void step(lane& total, const T& x, nothing, uint32_t, const settings&)
+    {
+        CUREDUCE_UNROLL
+        for (int p = 0; p < T::parts; ++p)
+            total[p] += x[p];
+        add_energy(total[squares], x);
+    }
+
+    CUREDUCE_INLINE static void finish(const state& total, uint64_t count, const settings& with,
+                                       const output& out)
+    {
+        const cell deviation = deviation_cell(with, out);
+        if (finish_mean<T>(total, count, with, out, deviation))
+            deviation.deviation({total[squares], total[0], T::parts == 2 ? total[1] : 0, count,
+                                 (count - with.ddof) * T::unit * T::unit});
+    }
+};
+
+/// Mean and deviation of floats. A lane sums distances from its first sample, and lanes merge by
+/// the update of Chan, Golub and LeVeque. The centre is kept as two doubles, so a small deviation
+/// on a large offset loses nothing.
+template <class T>
+struct float_moments_op {
+    using a_type = T;
+    using b_type = nothing;
+    static constexpr bool exact = false;
+    static constexpr int parts = T::parts;
+    enum { total = 0, pivot = parts, offset = 2 * parts, squares = 3 * parts };
+    using lane = vec<double, squares + 1>;
+
+    struct state {
+        vec<double, parts> total; ///< gives the mean, exactly as the `mean` block does
+        vec<double, parts> centre;
+        vec<double, parts> centre_rest;
+        double spread; ///< sum |x - centre|^2
+        double count;
+    };
+
+    CUREDUCE_INLINE static lane start(const T& x, uint32_t)
+    {
+        lane run{};
+        CUREDUCE_UNROLL
+        for (int p = 0; p < parts; ++p)
+            run[pivot + p] = x[p];
+        return run;
+    }
+
+    CUREDUCE_INLINE static void step(lane& run, const T& x, nothing, uint32_t, const settings&)
+    {
+        CUREDUCE_UNROLL
+        for (int p = 0; p < parts; ++p) {
+            const double distance = x[p] - run[pivot + p];
+            run[total + p] += x[p];
+            run[offset + p] += distance;
+            add_product(run[squares], distance, distance);
+        }
+    }
+
+    CUREDUCE_INLINE static state seal(const lane& run, uint32_t count, uint64_t)
+    {
+        state s;
+        s.count = count;
+        s.spread = run[squares];
+        const double share = 1 / s.count;
+        CUREDUCE_UNROLL
+        for (int p = 0; p < parts; ++p) {
+            s.total[p] = run[total + p];
+            s.centre[p] = run[pivot + p];
+            s.centre_rest[p] = run[offset + p] * share;
+            add_product(s.spread, -run[offset + p], s.centre_rest[p]);
+        }
+        s.spread = s.spread < 0 ? 0 : s.spread;
+        return s;
+    }
+
+    CUREDUCE_INLINE static state identity() { return {}; }
+
+    CUREDUCE_INLINE static state merge(state x, const state& y)
+    {
+        if (y.count == 0)
+            return x;
+        if (x.count == 0)
+            return y;
+        const double y_share = y.count / (x.count + y.count);
+        x.spread += y.spread;
+        CUREDUCE_UNROLL
+        for (int p = 0; p < parts; ++p) {
+            const double gap = (y.centre[p] - x.centre[p]) + (y.centre_rest[p] - x.centre_rest[p]);
+            add_product(x.spread, gap * gap, x.count * y_share);
+            x.total[p] += y.total[p];
+
+            // Knuth's two-sum: the new centre, and exactly what rounding it leaves over.
+            const double rest = multiply_add(gap, y_share, x.centre_rest[p]);
+            const double centre = x.centre[p] + rest;
+            const double taken = centre - x.centre[p];
+            x.centre_rest[p] = (x.centre[p] - (centre - taken)) + (rest - taken);
+            x.centre[p] = centre;
+        }
+        x.count += y.count;
+        return x;
+    }
+
+    CUREDUCE_INLINE static void finish(const state& s, uint64_t count, const settings& with,
+                                       const output& out)
+    {
+        const cell deviation = deviation_cell(with, out);
+        if (finish_mean<T>(s.total, count, with, out, deviation))
+            deviation.real(sqrt(s.spread / double(count - with.ddof)));
+    }
+};
+
+template <class T>
+using moments_op = std::conditional_t<T::exact, integer_moments_op<T>, float_moments_op<T>>;
+
+using moments_operators = for_common_types<moments_op>;
+
+} // namespace gr::cureduce::kernels

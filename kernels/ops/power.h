@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "../operator.h"
+
+namespace gr::cureduce::kernels {
+
+/// The mean of |x|^2.
+template <class T>
+struct power_op : sums<T, nothing, product_word<T, T>, 1> {
+    using typename power_op::sums::lane;
+    using typename power_op::sums::state;
+
+    CUREDUCE_INLINE static void step(lane& energy, const T& x, nothing, uint32_t, const settings&)
+    {
+        add_energy(energy[0], x);
+    }
+
+    CUREDUCE_INLINE static void finish(const state& energy, uint64_t count, const settings&,
+                                       const output& out)
+    {
+        if (!out.wants(0))
+            return;
+        const uint64_t divisor = count * T::unit * T::unit;
+        if (out.in_decibels())
+            out.at(0).level(to_double(energy[0]) / double(divisor));
+        else
+            out.at(0).ratio(energy[0], divisor);
+    }
+};
+
+using power_operators = for_common_types<power_op>;
+
+} // namespace gr::cureduce::kernels

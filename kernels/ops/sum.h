@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "../operator.h"
+
+namespace gr::cureduce::kernels {
+
+/// The sum, or with `average` the mean.
+template <class T>
+struct sum_op : sums<T, nothing, sum_word<T>, T::parts> {
+    using typename sum_op::sums::lane;
+    using typename sum_op::sums::state;
+
+    CUREDUCE_INLINE static void step(lane& total, const T& x, nothing, uint32_t, const settings&)
+    {
+        CUREDUCE_UNROLL
+        for (int p = 0; p < T::parts; ++p)
+            total[p] += x[p];
+    }
+
+    CUREDUCE_INLINE static void finish(const state& total, uint64_t count, const settings& with,
+                                       const output& out)
+    {
+        if (!out.wants(0))
+            return;
+        CUREDUCE_UNROLL
+        for (int p = 0; p < T::parts; ++p) {
+            // Two calls, so that a plain sum pays for no division.
+            if (with.average)
+                out.at(0, p, T::parts).ratio(total[p], count * T::unit);
+            else
+                out.at(0, p, T::parts).ratio(total[p], T::unit);
+        }
+    }
+};
+
+using sum_operators = for_common_types<sum_op, sum_op<s32>>;
+
+} // namespace gr::cureduce::kernels

@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// Where results go, and how an operator's finish() turns a value into the output type.
+
+#include "rounding.h"
+
+#include <gnuradio/cureduce/sample_type.h>
+
+namespace gr::cureduce::kernels {
+
+constexpr int max_ports = 4;
+constexpr uint64_t never = ~0ULL;
+
+struct destination {
+    void* port[max_ports] = {};
+    /// Each port is computed from this value's index on, so an unused one costs nothing.
+    uint64_t from[max_ports] = {never, never, never, never};
+    sample_type number = sample_type::f32; ///< the type of one part of a result
+    int scale = 0;
+    double factor = 1; ///< 2^-scale
+    bool db = false;
+};
+
+/// Saturates. The magnitude comes apart from the sign so that -2^63 can be reached.
+CUREDUCE_RARE void store_integer(void* port, uint64_t index, sample_type number, uint64_t size,
+                                 bool negative)
+{
+    const auto saturated = [&](int bits) {
+        const uint64_t kept = lesser<uint64_t>(size, (1ULL << (bits - 1)) - (negative ? 0 : 1));
+        return int64_t(negative ? 0 - kept : kept);
+    };
+    if (number == sample_type::s8)
+        static_cast<std::int8_t*>(port)[index] = std::int8_t(saturated(8));
+    else if (number == sample_type::s16)
+        static_cast<std::int16_t*>(port)[index] = std::int16_t(saturated(16));
+    else if (number == sample_type::s32)
+        static_cast<int32_t*>(port)[index] = int32_t(saturated(32));
+    else
+        static_cast<int64_t*>(port)[index] = saturated(64);
+}
+
+CUREDUCE_RARE double decibels(double power) { return 10 * log10(power); }
+
+/// One number of one result. Only `ratio`, `deviation` and `not_a_number` can give an integer.
+class cell
+{
+public:
+    CUREDUCE_INLINE cell(const destination& to, void* port, uint64_t index)
+        : d_to(to), d_port(port), d_index(index)
+    {
+    }
+
+    CUREDUCE_INLINE void real(double value) const { store_float(value * d_to.factor); }
+
+    /// As `real`, but in decibels where the user asked for them.
+    CUREDUCE_INLINE void level(double power) const
+    {
+        const double scaled = power * d_to.factor;
+        store_float(d_to.db ? decibels(scaled) : scaled);
+    }
+
+    CUREDUCE_INLINE void ratio(double numerator, uint64_t denominator) const
+    {
+        real(numerator / double(denominator));
+    }
+
+    CUREDUCE_INLINE void ratio(int128 numerator, uint64_t denominator) const
+    {
+        const double estimate = to_double(numerator) / double(denominator) * d_to.factor;
+        if (is_float())
+            store_float(estimate);
+        else
+            store_integer(
+                d_port, d_index, d_to.number,
+                round_ratio(magnitude(numerator), denominator, d_to.scale, fabs(estimate)),
+                numerator < 0);
+    }
+
+    CUREDUCE_INLINE void deviation(const exact_spread& spread) const
+    {
+        const double estimate = estimate_deviation(spread) * d_to.factor;
+        if (is_float())
+            store_float(estimate);
+        else
+            store_integer(d_port, d_index, d_to.number,
+                          round_deviation(spread, d_to.scale, estimate), false);
+    }
+
+    CUREDUCE_INLINE void not_a_number() const
+    {
+        if (is_float())
+            store_float(double(NAN));
+        else
+            store_integer(d_port, d_index, d_to.number, 0, false);
+    }
+
+    /// Always s64, and never scaled.
+    CUREDUCE_INLINE void position(uint64_t where) const
+    {
+        static_cast<int64_t*>(d_port)[d_index] = int64_t(where);
+    }
+
+private:
+    CUREDUCE_INLINE bool is_float() const
+    {
+        return d_to.number == sample_type::f32 || d_to.number == sample_type::f64;
+    }
+
+    CUREDUCE_INLINE void store_float(double value) const
+    {
+        if (d_to.number == sample_type::f32)
+            static_cast<float*>(d_port)[d_index] = float(value);
+        else
+            static_cast<double*>(d_port)[d_index] = value;
+    }
+
+    const destination& d_to;
+    void* d_port;
+    uint64_t d_index;
+};
+
+/// The cells of one result, or of one bin of it.
+class output
+{
+public:
+    CUREDUCE_INLINE output(const destination& to, uint64_t index) : d_to(to), d_index(index) {}
+
+    CUREDUCE_INLINE bool wants(int port) const { return d_index >= d_to.from[port]; }
+    CUREDUCE_INLINE bool in_decibels() const { return d_to.db; }
+
+    CUREDUCE_INLINE cell at(int port, int part = 0, int parts = 1) const
+    {
+        return {d_to, d_to.port[port], d_index * parts + part};
+    }
+
+private:
+    const destination& d_to;
+    uint64_t d_index;
+};
+
+} // namespace gr::cureduce::kernels

@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+
+#ifdef __CUDACC__
+#define CUREDUCE_INLINE __host__ __device__ __forceinline__
+#define CUREDUCE_RARE inline __host__ __device__ __noinline__
+#else
+#define CUREDUCE_INLINE inline __attribute__((always_inline))
+#define CUREDUCE_RARE inline __attribute__((noinline))
+#endif
+
+#if defined(__CUDA_ARCH__)
+#define CUREDUCE_UNROLL _Pragma("unroll")
+#define CUREDUCE_KEEP_LOOP _Pragma("unroll 1")
+#elif defined(__CUDACC__)
+#define CUREDUCE_UNROLL
+#define CUREDUCE_KEEP_LOOP
+#else
+#define CUREDUCE_UNROLL _Pragma("GCC unroll 16")
+#define CUREDUCE_KEEP_LOOP
+#endif
+
+namespace gr::cureduce::kernels {
+
+using std::int32_t;
+using std::int64_t;
+using std::size_t;
+using std::uint32_t;
+using std::uint64_t;
+using int128 = __int128;
+using uint128 = unsigned __int128;
+
+/// a * b + c. Compilers are told not to fuse on their own, since they may do so differently on
+/// two paths that must give the same bits.
+template <class T>
+CUREDUCE_INLINE T multiply_add(T a, T b, T c)
+{
+    return a * b + c;
+}
+
+#ifdef __CUDA_ARCH__
+CUREDUCE_INLINE double multiply_add(double a, double b, double c) { return fma(a, b, c); }
+#endif
+
+template <class T>
+CUREDUCE_INLINE T lesser(T a, T b)
+{
+    return b < a ? b : a;
+}
+
+template <class T>
+CUREDUCE_INLINE T greater(T a, T b)
+{
+    return b > a ? b : a;
+}
+
+template <class T>
+CUREDUCE_INLINE bool is_nan(T x)
+{
+    return x != x; // NOLINT(misc-redundant-expression): also takes integers, and vectorises
+}
+
+CUREDUCE_INLINE uint64_t divide_up(uint64_t n, uint64_t d) { return (n + d - 1) / d; }
+CUREDUCE_INLINE uint64_t round_up(uint64_t n, uint64_t d) { return divide_up(n, d) * d; }
+
+/// The greatest power of two that is at most n, and at least 1.
+constexpr uint64_t floor_power_of_two(uint64_t n)
+{
+    uint64_t power = 1;
+    while (power <= n / 2)
+        power *= 2;
+    return power;
+}
+
+/// A fixed array that device code can use.
+template <class T, int N>
+struct vec {
+    using word = T;
+    static constexpr int size = N;
+    T at[N];
+
+    CUREDUCE_INLINE T& operator[](int i) { return at[i]; }
+    CUREDUCE_INLINE const T& operator[](int i) const { return at[i]; }
+};
+
+} // namespace gr::cureduce::kernels

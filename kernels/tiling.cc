@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "tiling.h"
+
+#include <algorithm>
+
+namespace gr::cureduce::kernels {
+
+namespace {
+
+// One thread block's share: 16 loads a thread hide the cost of merging, and an 8 MiB batch still
+// gives most of a large card's multiprocessors a tile.
+constexpr size_t gpu_tile_bytes = 64 << 10;
+
+// Leftovers are copied, so the CPU's tile is well under GNU Radio's usual 32 KiB call.
+constexpr uint32_t cpu_tile_samples = 4096;
+
+// Each tile writes one state a bin, up to 32 times a sample's size, that is then read again.
+constexpr uint32_t resident_bin_rows = 1024;
+constexpr uint32_t stream_bin_rows = 256;
+
+// A stream's tile should fit one batch, but with under 4 rows merging costs more than reading.
+constexpr size_t gpu_stream_tile_bytes = 8 << 20;
+constexpr size_t cpu_stream_tile_bytes = 1 << 20;
+constexpr uint32_t fewest_bin_rows = 4;
+
+// Flat tiles start a multiple of this many samples into their window, to keep its alignment.
+constexpr uint32_t flat_tile_step = 128;
+
+uint32_t rows_in(size_t bytes, size_t sample_bytes, uint32_t bins)
+{
+    return uint32_t(bytes / (sample_bytes * bins));
+}
+
+/// Few bins need more rows to make a tile worth a thread block.
+uint32_t narrow_rows(size_t sample_bytes, uint32_t bins)
+{
+    return std::min(rows_in(gpu_tile_bytes, sample_bytes, bins), 8192U);
+}
+
+} // namespace
+
+tiling cut_window(uint64_t window, uint32_t bins, uint32_t longest)
+{
+    tiling tiles;
+    tiles.window = window;
+    tiles.bins = bins;
+    const uint64_t even = divide_up(window, divide_up(window, longest));
+    tiles.tile = uint32_t(std::min(round_up(even, bins == 1 ? flat_tile_step : 1), window));
+    tiles.per_window = divide_up(window, tiles.tile);
+    return tiles;
+}
+
+uint32_t longest_resident_tile(size_t sample_bytes, uint32_t bins)
+{
+    if (bins == 1)
+        return rows_in(gpu_tile_bytes, sample_bytes, 1);
+    return std::max(resident_bin_rows, narrow_rows(sample_bytes, bins));
+}
+
+uint32_t longest_stream_tile(size_t sample_bytes, uint32_t bins, bool on_gpu)
+{
+    if (bins == 1)
+        return on_gpu ? longest_resident_tile(sample_bytes, 1) : cpu_tile_samples;
+    const uint32_t fitting =
+        rows_in(on_gpu ? gpu_stream_tile_bytes : cpu_stream_tile_bytes, sample_bytes, bins);
+    return std::max(std::clamp(fitting, fewest_bin_rows, stream_bin_rows),
+                    narrow_rows(sample_bytes, bins));
+}
+
+} // namespace gr::cureduce::kernels

@@ -1,0 +1,263 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+// The engine as a GNU Radio block. The scheduler cannot cope with an exception from start(),
+// stop() or work, so every failure ends here as error() and WORK_DONE.
+
+#include "arguments.h"
+#include "cuda/backend.h"
+#include "input_ports.h"
+#include "publisher.h"
+
+#include <gnuradio/block_detail.h>
+#include <gnuradio/buffer.h>
+#include <gnuradio/cureduce/block.h>
+#include <gnuradio/io_signature.h>
+
+#include <atomic>
+#include <thread>
+
+namespace gr::cureduce {
+
+namespace {
+
+// Sleeps are not interruptible, so this is how late a block may notice stop() or the stream's end.
+constexpr seconds longest_sleep{0.02};
+constexpr unsigned idle_timer_ms = 250;
+
+io_signature::sptr input_ports_of(const recipe& what)
+{
+    std::vector<int> sizes;
+    for (sample_type type : what.input_types)
+        sizes.push_back(int(size_of(type) * what.item_samples));
+    return io_signature::makev(int(sizes.size()), int(sizes.size()), sizes);
+}
+
+io_signature::sptr output_ports_of(const recipe& what)
+{
+    std::vector<int> sizes;
+    for (std::size_t port = 0; port < what.ports.size(); ++port)
+        sizes.push_back(int(what.result_bytes(port)));
+    return io_signature::makev(0, int(sizes.size()), sizes);
+}
+
+/// What buttons, strobes and other blocks' commands send; not data, and not "false".
+bool asks_for_reset(const pmt::pmt_t& message)
+{
+    return message == pmt::PMT_T || pmt::is_null(message) || pmt::is_number(message) ||
+           pmt::is_uint64(message) || pmt::is_symbol(message) || pmt::is_pair(message) ||
+           pmt::is_dict(message);
+}
+
+class block_impl : public block
+{
+public:
+    block_impl(const recipe& what, std::uint64_t window, const options& opts)
+        : gr::block(what.entry.name, input_ports_of(what), output_ports_of(what)), d_what(what),
+          d_engine(d_what, window, opts, choose_gpu(opts),
+                   [this](const std::string& text) { d_logger->warn("{:s}", text); }),
+          d_publisher(*this, d_engine, d_what)
+    {
+        set_tag_propagation_policy(TPP_DONT);
+        ask_for_large_input_buffers();
+        const stream_plan& plan = d_engine.plan();
+        const std::uint64_t a_batch = plan.batch_samples / d_what.bins / d_what.window_rows(window);
+        for (std::size_t port = 0; port < d_what.ports.size(); ++port)
+            set_min_output_buffer(int(port), long(2 * std::min(a_batch, plan.batch_results)));
+
+        const pmt::pmt_t reset_port = pmt::intern("reset");
+        message_port_register_in(reset_port);
+        set_msg_handler(reset_port, [this](const pmt::pmt_t& message) {
+            if (asks_for_reset(message))
+                reset();
+            else
+                d_logger->warn("ignored a message on the reset port, which takes true, nil, a "
+                               "number, a symbol, a pair or a dict");
+        });
+    }
+
+    std::string backend() const override { return d_engine.shared().backend(); }
+    statistics stats() const override { return d_engine.shared().stats(); }
+    std::string error() const override { return d_engine.shared().error(); }
+    const std::vector<port_info>& ports() const override { return d_what.ports; }
+    result last(int port) const override { return d_engine.shared().last(port); }
+    std::uint64_t window() const override { return d_engine.shared().window(); }
+
+    void reset() override
+    {
+        request([&](std::uint64_t item) { d_engine.shared().request_reset(item); });
+    }
+
+    void set_window(std::uint64_t window) override
+    {
+        request([&](std::uint64_t item) { d_engine.shared().request_window(item, window); });
+    }
+
+    void set_taps(const tap_list& taps) override
+    {
+        request([&](std::uint64_t item) { d_engine.shared().request_taps(item, taps); });
+    }
+
+    /// GNU Radio records a buffer's size as its port's maximum, and on a second start that hides
+    /// the minimum asked for above.
+    bool check_topology(int, int) override
+    {
+        for (int port = 0; detail() && port < detail()->noutputs(); ++port)
+            if (max_output_buffer(port) == detail()->output(port)->bufsize() &&
+                max_output_buffer(port) >= min_output_buffer(port))
+                set_max_output_buffer(port, -1);
+        return true;
+    }
+
+    bool start() override
+    {
+        // The buffers exist now. With no output connected, the scheduler would take the low rate
+        // at its word and never call.
+        set_relative_rate(1, 1);
+        d_ended = false;
+        d_engine.shared().report_error("");
+        guarded([&] {
+            const std::lock_guard<std::mutex> guard(d_inputs_mutex);
+            d_inputs.emplace(*this);
+            d_engine.start(d_inputs->rings(), d_inputs->first_item());
+        });
+        return true;
+    }
+
+    bool stop() override
+    {
+        guarded([&] { d_publisher.update(true); });
+        guarded([&] { d_engine.stop(); });
+        ask_for_large_input_buffers();
+        const std::lock_guard<std::mutex> guard(d_inputs_mutex);
+        d_inputs.reset();
+        return true;
+    }
+
+    void forecast(int, gr_vector_int& required) override
+    {
+        const std::optional<seconds> message = d_publisher.time_to_next();
+        const bool has_work =
+            d_ended || d_engine.busy() || message == seconds(0) || d_inputs->exhausted();
+        std::fill(required.begin(), required.end(), has_work ? 0 : d_inputs->needed());
+        set_blkd_input_timer_value(message ? unsigned(std::ceil(message->count() * 1e3))
+                                           : idle_timer_ms);
+    }
+
+    int general_work(int room, gr_vector_int&, gr_vector_const_void_star& in,
+                     gr_vector_void_star& out) override
+    {
+        int produced = 0;
+        if (!d_ended && !downstream_is_done())
+            guarded([&] { produced = work(room, in, out); });
+        else
+            d_ended = true;
+        if (!d_ended || produced > 0)
+            return produced;
+        guarded([&] { d_publisher.update(true); });
+        return WORK_DONE;
+    }
+
+private:
+    executor_factory choose_gpu(const options& opts)
+    {
+        if (opts.backend == "cpu")
+            return nullptr;
+        const backend_choice choice = auto_backend(int(opts.device));
+        if (choice.backend == "cuda")
+            return cuda::executors(int(opts.device), opts.transfer == "staged");
+        if (opts.backend == "cuda")
+            throw std::runtime_error("backend=\"cuda\" has no usable GPU: " + choice.reason);
+        static std::atomic_flag told = ATOMIC_FLAG_INIT;
+        if (!told.test_and_set())
+            d_logger->info("using the CPU backend: {:s}", choice.reason);
+        return nullptr;
+    }
+
+    /// GNU Radio gives a decimator's upstream block a buffer of twice the decimation.
+    void ask_for_large_input_buffers() { set_relative_rate(1, d_engine.plan().half_ring_items); }
+
+    template <class Action>
+    void request(Action action)
+    {
+        const std::lock_guard<std::mutex> guard(d_inputs_mutex);
+        action(d_inputs ? d_inputs->arrived() : 0);
+        if (d_inputs)
+            d_inputs->wake();
+    }
+
+    template <class Action>
+    void guarded(Action action)
+    {
+        try {
+            action();
+        } catch (const process_exiting&) {
+            d_ended = true;
+        } catch (const std::exception& failure) {
+            d_ended = true;
+            d_engine.shared().report_error(failure.what());
+            d_logger->error("stopped: {:s}", failure.what());
+        }
+    }
+
+    /// The scheduler notices only once an output is full, which long windows take hours to do.
+    bool downstream_is_done() const
+    {
+        for (int port = 0; port < detail()->noutputs(); ++port) {
+            const buffer_sptr buffer = detail()->output(port);
+            const gr::thread::scoped_lock guard(*buffer->mutex());
+            if (!buffer->done() || buffer->nreaders() > 1)
+                return false;
+        }
+        return detail()->noutputs() > 0;
+    }
+
+    int work(int room, const gr_vector_const_void_star& in, const gr_vector_void_star& out)
+    {
+        const input_view& view = d_inputs->view(in);
+        d_engine.arrive(d_inputs->new_tags());
+        d_outputs.room = room;
+        d_outputs.data.resize(out.size());
+        for (std::size_t port = 0; port < out.size(); ++port)
+            d_outputs.data[port] = static_cast<std::byte*>(out[port]);
+
+        d_tags.clear();
+        progress made = d_engine.step(view, d_outputs, d_tags);
+        for (unsigned port = 0; port < out.size(); ++port)
+            for (const tag_t& tag : d_tags)
+                add_item_tag(port, nitems_written(port) + tag.offset, tag.key, tag.value,
+                             tag.srcid);
+
+        d_ended = made.ended;
+        d_publisher.update(d_ended);
+        const std::optional<seconds> message = d_publisher.time_to_next();
+        const bool was_empty = view.start == view.end;
+        d_inputs->consume(made.consumed, d_engine.busy() || d_engine.window_is_open() || message);
+
+        if (was_empty && d_inputs->must_poll() && !d_engine.busy() && !d_ended)
+            made.sleep = std::max(seconds(d_engine.plan().max_latency / 2), seconds(1e-3));
+        std::this_thread::sleep_for(
+            std::min({made.sleep, message.value_or(longest_sleep), longest_sleep}));
+        return out.empty() ? 0 : int(made.produced);
+    }
+
+    const recipe d_what;
+    engine d_engine;
+    publisher d_publisher;
+    std::mutex d_inputs_mutex; ///< other threads see the inputs only between start() and stop()
+    std::optional<input_ports> d_inputs;
+    output_view d_outputs;
+    std::vector<tag_t> d_tags;
+    bool d_ended = false;
+};
+
+} // namespace
+
+block::sptr block::make(const std::string& reduction, std::uint64_t window, const options& opts,
+                        std::uint64_t fft_size)
+{
+    const recipe what(reduction, opts, fft_size);
+    stream_plan::check(what, window, opts);
+    return gnuradio::make_block_sptr<block_impl>(what, window, opts);
+}
+
+} // namespace gr::cureduce

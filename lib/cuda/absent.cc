@@ -1,0 +1,21 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "backend.h"
+
+namespace gr::cureduce {
+
+namespace {
+constexpr const char* no_cuda =
+    "gr-cureduce was built without CUDA; install a CUDA Toolkit and build it again";
+}
+
+std::vector<device_info> devices() { return {}; }
+backend_choice auto_backend(int) { return {"cpu", no_cuda}; }
+executor_factory cuda::executors(int, bool) { throw gpu_error(no_cuda); }
+
+void cuda::reduce_windows(const recipe&, const kernels::job&, CUstream_st*)
+{
+    throw gpu_error(no_cuda);
+}
+
+} // namespace gr::cureduce

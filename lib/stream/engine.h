@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "../carry.h"
+#include "pacer.h"
+#include "shared_state.h"
+
+#include <utility>
+
+namespace gr::cureduce {
+
+/// The room in the connected output ports.
+struct output_view {
+    std::vector<std::byte*> data;
+    std::uint64_t room = 0; ///< items; ignored if nothing is connected
+};
+
+struct progress {
+    std::uint64_t consumed = 0; ///< items of each input
+    std::uint64_t produced = 0; ///< items of each connected output
+    seconds sleep{0};           ///< how long to leave the waiting input alone
+    bool ended = false;
+};
+
+/// A block without the scheduler: input → batcher → executor → carry → output.
+///
+/// Input is consumed only once its batch has been reduced, and all that lasts between batches is
+/// on the host. So if the GPU fails, the CPU redoes the batches in flight and nothing is lost.
+/// One thread drives it; other threads use shared().
+class engine
+{
+public:
+    using logger = std::function<void(const std::string&)>;
+
+    /// \param make_gpu null to run on the CPU
+    /// \throws gpu_error if the GPU's executor cannot be made
+    engine(const recipe& what, std::uint64_t window, const options& opts, executor_factory make_gpu,
+           logger warn);
+    ~engine();
+
+    shared_state& shared() { return d_shared; }
+    const shared_state& shared() const { return d_shared; }
+    const stream_plan& plan() const { return d_plan; }
+
+    void start(const std::vector<ring>& rings, std::uint64_t first_item);
+    /// Drops and counts whatever has been read but not given out.
+    void stop();
+
+    /// Takes the tags of the items that have arrived since the last step, a list for each input.
+    void arrive(const std::vector<std::vector<tag_t>>& tags);
+    /// Appends the tags of what it produces to `tags`, with offsets from the first item produced.
+    /// \throws gpu_error if the GPU fails and the CPU may not take over
+    progress step(const input_view& in, const output_view& out, std::vector<tag_t>& tags);
+
+    /// It has work that needs no more input.
+    bool busy() const { return d_queued > 0 || d_shared.has_requests(); }
+    /// A reset or the end of the stream would give it work.
+    bool window_is_open() const { return d_batcher.window_is_open(); }
+    /// The newest result, if there has been one since the last call.
+    std::optional<result_label> take_newest() { return std::exchange(d_newest, std::nullopt); }
+    void count_skipped_messages(std::uint64_t skipped);
+
+private:
+    struct queued {
+        batch work;
+        result_layout layout;
+        const std::byte* results = nullptr;
+        bool retired = false;
+        std::uint64_t given = 0;
+    };
+
+    std::size_t slot_of(std::size_t place) const { return (d_front + place) % slots; }
+    executor_context context() const { return {d_what, d_plan, d_memory, d_taper, d_first.taps}; }
+    std::uint64_t backlog(const input_view& in) const;
+    /// Nothing is gained by waiting for more input.
+    bool is_urgent(const input_view& in) const;
+    std::uint64_t first_needed_item() const;
+
+    void fill(const input_view& in, std::size_t connected);
+    void submit(std::size_t slot, const input_view& in);
+    void retire(queued& front, const input_view& in);
+    const std::byte* fold(const queued& front);
+    void give(queued& front, const output_view& out, progress& made, std::vector<tag_t>& tags);
+    template <class Action>
+    void surviving(const input_view& in, Action action);
+    void fall_back(const gpu_error& failure);
+    void note_executor_status();
+    void report();
+
+    const recipe& d_what;
+    const std::vector<kernels::fc32> d_taper;
+    const window_change d_first;
+    const stream_plan d_plan;
+    const pmt::pmt_t d_reset_key;
+    const bool d_may_fall_back;
+    executor_factory d_make_gpu; ///< null once on the CPU
+    logger d_warn;
+
+    shared_state d_shared;
+    workspace d_memory;
+    tag_router d_tags;
+    batcher d_batcher;
+    carry d_carry;
+    host_buffer d_folded;
+    std::unique_ptr<executor> d_executor;
+    std::optional<pacer> d_pacer;
+
+    std::array<queued, slots> d_queue;
+    std::size_t d_front = 0;
+    std::size_t d_queued = 0;
+    input_pointers d_pointers;
+    std::uint64_t d_flush_to = 0; ///< samples before this are overdue
+    bool d_may_keep = false;
+    bool d_idle = true;
+
+    statistics d_stats;
+    std::uint64_t d_settled_items = 0; ///< in a result that was given, or counted as dropped
+    std::optional<result_label> d_newest;
+    bool d_warned_of_rate = false;
+};
+
+} // namespace gr::cureduce

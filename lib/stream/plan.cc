@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "plan.h"
+
+#include "../arguments.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace gr::cureduce {
+
+namespace {
+
+constexpr std::uint64_t mebibyte = 1 << 20;
+
+// At 8 MiB a transfer is long beside its own start-up. The CPU is quickest when the ring of four
+// batches stays in its cache.
+constexpr std::uint64_t gpu_batch_bytes = 8 * mebibyte;
+constexpr std::uint64_t cpu_batch_bytes = 1 * mebibyte;
+constexpr std::int64_t most_batch_bytes = 256 * mebibyte;
+
+// Results are rarely this large. When they are, a smaller batch still keeps the link busy.
+constexpr std::uint64_t gpu_result_bytes = 4 * mebibyte;
+constexpr std::uint64_t cpu_result_bytes = mebibyte / 4;
+
+constexpr std::uint64_t page_bytes = 4096;
+constexpr std::uint64_t most_ring_bytes = 1024 * mebibyte;
+constexpr double longest_latency = 3600;
+
+/// Rounds down to three significant bits. A single-mapped upstream buffer is sized by the least
+/// common multiple of what its readers ask for, so that should have few odd factors.
+std::uint64_t round_number(std::uint64_t n)
+{
+    const std::uint64_t step = kernels::floor_power_of_two(n / 4);
+    return std::max<std::uint64_t>(n / step * step, 1);
+}
+
+void check_ring(const recipe& what, const options& opts, std::uint64_t item_bytes)
+{
+    const std::uint64_t ring_bytes = std::lcm(item_bytes, page_bytes);
+    if (ring_bytes > most_ring_bytes)
+        refuse(what.entry.has(with_fft) ? "fft_size" : "vlen",
+               std::max<std::int64_t>(what.bins, opts.vlen),
+               "GNU Radio would round a buffer of such items up to " +
+                   shown(ring_bytes / mebibyte) +
+                   " MiB, and the limit is 1 GiB; use a size with more factors of two");
+}
+
+} // namespace
+
+void stream_plan::check(const recipe& what, std::uint64_t window, const options& opts)
+{
+    what.window_rows(window);
+    require_choice("backend", opts.backend, {"auto", "cuda", "cpu"});
+    require_choice("transfer", opts.transfer, {"auto", "staged"});
+    require_choice("tail", opts.tail, {"drop", "emit"});
+    require_range("batch_bytes", opts.batch_bytes, 0, most_batch_bytes);
+    if (opts.device < 0 || opts.device > INT32_MAX)
+        refuse("device", opts.device, "it must be a CUDA device index, from 0");
+    if (!(opts.sample_rate >= 0 && std::isfinite(opts.sample_rate)))
+        refuse("sample_rate", opts.sample_rate, "it must be items a second, or 0 if unknown");
+    if (!(opts.max_latency >= 0 && opts.max_latency <= longest_latency))
+        refuse("max_latency", opts.max_latency,
+               "it must be from 0 to " + shown(longest_latency) + " seconds");
+    for (sample_type type : what.input_types)
+        check_ring(what, opts, size_of(type) * what.item_samples);
+    for (std::size_t port = 0; port < what.ports.size(); ++port)
+        check_ring(what, opts, what.result_bytes(port));
+}
+
+stream_plan::stream_plan(const recipe& what, const options& opts, bool on_gpu)
+    : emit_tail(opts.tail == "emit"), cumulative(opts.cumulative), sample_rate(opts.sample_rate),
+      max_latency(opts.max_latency)
+{
+    const bool elementwise = what.entry.has(across_inputs);
+    longest_tile =
+        elementwise ? 1 : kernels::longest_stream_tile(what.widest_sample(), what.bins, on_gpu);
+    tile_samples = std::uint64_t(longest_tile) * what.bins;
+
+    const std::uint64_t sample_bytes =
+        std::max(size_of(what.input_types.front()), size_of(what.input_types.back()));
+    if (opts.batch_bytes > 0) {
+        batch_samples = std::max<std::uint64_t>(opts.batch_bytes / sample_bytes, 1);
+    } else {
+        // Many inputs share the memory of two.
+        const std::uint64_t bytes = (on_gpu ? gpu_batch_bytes : cpu_batch_bytes) * 2 /
+                                    std::max<std::size_t>(what.input_types.size(), 2);
+        batch_samples = std::max(bytes / sample_bytes, tile_samples);
+    }
+    // A ring of four batches lets the source fill one while the others are in flight.
+    half_ring_items = round_number(2 * batch_samples / what.item_samples);
+    if (opts.batch_bytes == 0 && sample_rate > 0) {
+        // A source may fill half the ring before it shows anything to any of its readers. A paced
+        // one needs no batch in reserve, so a batch may be that whole half.
+        const double timely = std::min(sample_rate * max_latency, double(half_ring_items));
+        half_ring_items = round_number(std::uint64_t(timely));
+        batch_samples = half_ring_items * what.item_samples;
+        // GNU Radio's own least buffer may hold more than that.
+        batch_samples = std::max(batch_samples, (32 << 10) / sample_bytes);
+    }
+
+    std::size_t one_result = 0;
+    for (std::size_t port = 0; port < what.ports.size(); ++port)
+        one_result += what.result_bytes(port);
+    const std::uint64_t room = elementwise ? largest_batch_samples() * sample_bytes
+                               : on_gpu    ? gpu_result_bytes
+                                           : cpu_result_bytes;
+    const auto fitting = [&](std::size_t bytes) {
+        return std::clamp<std::uint64_t>(room / bytes, 1, largest_batch_samples() / what.bins);
+    };
+    batch_results = fitting(one_result);
+    batch_states = elementwise ? 0 : std::min(fitting(what.row_state_bytes()), batch_results);
+    results_bytes = batch_results * one_result + 16 * kernels::max_ports; // each port is aligned
+    slot_bytes = std::max<std::size_t>(results_bytes, batch_states * what.row_state_bytes());
+}
+
+} // namespace gr::cureduce

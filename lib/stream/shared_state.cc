@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "shared_state.h"
+
+#include "../arguments.h"
+
+namespace gr::cureduce {
+
+namespace {
+
+using lock = std::lock_guard<std::mutex>;
+
+// A stalled block may be asked any number of times; past this, a request replaces the last.
+constexpr std::size_t most_requests = 256;
+
+template <class Request>
+void enqueue(std::vector<Request>& queue, const Request& request)
+{
+    if (queue.size() == most_requests)
+        queue.pop_back();
+    queue.push_back(request);
+}
+
+} // namespace
+
+shared_state::shared_state(const recipe& what, const window_change& first)
+    : d_what(what), d_latest(first)
+{
+    for (std::size_t p = 0; p < what.ports.size(); ++p) {
+        d_last.push_back({what.ports[p].type, what.bins, {}});
+        d_last.back().bytes.reserve(what.result_bytes(p));
+    }
+}
+
+void shared_state::request_reset(std::uint64_t item)
+{
+    const lock guard(d_mutex);
+    enqueue(d_resets, item);
+}
+
+void shared_state::request_window(std::uint64_t item, std::uint64_t window)
+{
+    if (d_what.has_taps)
+        refuse("window", window, "set_window cannot be used with taps, which fix its length");
+    d_what.window_rows(window);
+    request({item, window, nullptr});
+}
+
+void shared_state::request_taps(std::uint64_t item, const tap_list& taps)
+{
+    const std::uint64_t length = window();
+    request({item, length, make_taps(d_what, length, taps)});
+}
+
+void shared_state::request(const window_change& next)
+{
+    const lock guard(d_mutex);
+    d_latest = next;
+    if (!d_changes.empty() && d_changes.back().item >= next.item)
+        d_changes.pop_back();
+    enqueue(d_changes, next);
+}
+
+bool shared_state::has_requests() const
+{
+    const lock guard(d_mutex);
+    return !d_resets.empty() || !d_changes.empty();
+}
+
+void shared_state::hand_requests_to(batcher& cutter)
+{
+    const lock guard(d_mutex);
+    for (std::uint64_t item : d_resets)
+        cutter.reset_at(item);
+    for (const window_change& next : d_changes)
+        cutter.change(next);
+    d_resets.clear();
+    d_changes.clear();
+}
+
+std::uint64_t shared_state::window() const
+{
+    const lock guard(d_mutex);
+    return d_latest.window;
+}
+
+statistics shared_state::stats() const
+{
+    const lock guard(d_mutex);
+    return d_stats;
+}
+
+std::string shared_state::backend() const
+{
+    const lock guard(d_mutex);
+    return d_on_gpu ? "cuda" : "cpu";
+}
+
+std::string shared_state::error() const
+{
+    const lock guard(d_mutex);
+    return d_error;
+}
+
+result shared_state::last(int port) const
+{
+    require_range("port", port, 0, std::int64_t(d_what.ports.size()) - 1);
+    const lock guard(d_mutex);
+    return d_last[port];
+}
+
+void shared_state::report(const statistics& now, bool on_gpu)
+{
+    const lock guard(d_mutex);
+    d_stats = now;
+    d_on_gpu = on_gpu;
+}
+
+void shared_state::report_error(const std::string& why)
+{
+    const lock guard(d_mutex);
+    d_error = why;
+}
+
+void shared_state::report_results(const std::byte* buffer, const result_layout& layout,
+                                  std::uint64_t which)
+{
+    const lock guard(d_mutex);
+    for (std::size_t p = 0; p < d_last.size(); ++p) {
+        const std::byte* from = buffer + layout.offset(p, which);
+        d_last[p].bytes.assign(from, from + d_what.result_bytes(p));
+    }
+}
+
+} // namespace gr::cureduce

@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "batcher.h"
+
+#include <gnuradio/cureduce/results.h>
+
+#include <mutex>
+
+namespace gr::cureduce {
+
+/// All that a block's own thread shares with other threads: requests in, reports out.
+class shared_state
+{
+public:
+    shared_state(const recipe& what, const window_change& first);
+
+    // For any thread. `item` is the first that had not arrived when the caller asked.
+    void request_reset(std::uint64_t item);
+    /// \throws std::invalid_argument if the block cannot have that window, or those taps
+    void request_window(std::uint64_t item, std::uint64_t window);
+    void request_taps(std::uint64_t item, const tap_list& taps);
+
+    std::uint64_t window() const;
+    statistics stats() const;
+    std::string backend() const;
+    std::string error() const;
+    result last(int port) const;
+
+    // For the block's thread.
+    bool has_requests() const;
+    void hand_requests_to(batcher& cutter);
+    void report(const statistics& now, bool on_gpu);
+    void report_error(const std::string& why);
+    void report_results(const std::byte* buffer, const result_layout& layout, std::uint64_t which);
+
+private:
+    void request(const window_change& next);
+
+    const recipe& d_what;
+    mutable std::mutex d_mutex;
+    window_change d_latest;
+    std::vector<std::uint64_t> d_resets;
+    std::vector<window_change> d_changes;
+    statistics d_stats;
+    bool d_on_gpu = false;
+    std::string d_error;
+    std::vector<result> d_last;
+};
+
+} // namespace gr::cureduce

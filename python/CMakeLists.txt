@@ -1,0 +1,33 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# GNU Radio's package names the Python that it belongs to, which may not be the first on the PATH.
+if(NOT Python_EXECUTABLE AND EXISTS "${PYTHON_EXECUTABLE}")
+    set(Python_EXECUTABLE ${PYTHON_EXECUTABLE})
+endif()
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 CONFIG REQUIRED)
+include(${PROJECT_SOURCE_DIR}/cmake/MatchPybind11.cmake)
+require_matching_pybind11()
+
+# The build tree is importable with PYTHONPATH=<build>/python, through links to the sources.
+set(package ${CMAKE_CURRENT_BINARY_DIR}/gnuradio/cureduce)
+file(MAKE_DIRECTORY ${package})
+file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cureduce cureduce/*)
+list(REMOVE_ITEM entries __pycache__)
+foreach(entry IN LISTS entries)
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/cureduce/${entry} ${package}/${entry} SYMBOLIC)
+endforeach()
+
+pybind11_add_module(_native NO_EXTRAS bindings/module.cc bindings/arguments.cc)
+target_link_libraries(_native PRIVATE gnuradio-cureduce)
+
+cmake_path(ABSOLUTE_PATH GR_PYTHON_DIR BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX}
+           OUTPUT_VARIABLE site)
+file(RELATIVE_PATH library_from_package ${site}/gnuradio/cureduce ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package}
+                                         INSTALL_RPATH "$ORIGIN/${library_from_package}")
+install(TARGETS _native DESTINATION ${GR_PYTHON_DIR}/gnuradio/cureduce)
+install(DIRECTORY cureduce DESTINATION ${GR_PYTHON_DIR}/gnuradio PATTERN __pycache__ EXCLUDE)
+
+file(RELATIVE_PATH CUREDUCE_PYTHON_DIR_FROM_BIN ${CMAKE_INSTALL_FULL_BINDIR} ${site})
+configure_file(cureduce.in launcher/cureduce @ONLY)
+install(PROGRAMS ${CMAKE_CURRENT_BINARY_DIR}/launcher/cureduce TYPE BIN)

@@ -1,0 +1,18 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// Python values as C++ arguments. A value of the wrong kind is a ValueError that names it.
+
+#include <gnuradio/cureduce/options.h>
+#include <pybind11/pybind11.h>
+
+namespace gr::cureduce::python {
+
+/// Takes 1e6, as users of Companion type it, but not 2.5.
+std::int64_t whole_number(const std::string& argument, pybind11::handle value);
+
+tap_list taps_from(pybind11::handle value);
+
+options options_from(const pybind11::dict& keywords);
+
+} // namespace gr::cureduce::python

@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "arguments.h"
+
+#include <gnuradio/cureduce/block.h>
+#include <pybind11/complex.h>
+#include <pybind11/numpy.h>
+
+#include <cstring>
+
+namespace py = pybind11;
+using namespace pybind11::literals;
+
+namespace gr::cureduce::python {
+
+namespace {
+
+py::object name_or_none(const std::string& name)
+{
+    return name.empty() ? py::object(py::none()) : py::str(name);
+}
+
+/// NumPy has no complex integers, so those become complex doubles.
+py::object last(const block& self, int port)
+{
+    const result newest = self.last(port);
+    const bool complex = is_complex(newest.type);
+    py::array values;
+    if (newest.bytes.empty() || (complex && !is_float(newest.type))) {
+        py::array_t<std::complex<double>> widened(py::ssize_t(newest.vlen));
+        for (std::size_t bin = 0; bin < newest.vlen; ++bin)
+            widened.mutable_at(bin) = newest.value(bin);
+        values = complex ? py::array(widened) : py::array(widened.attr("real").attr("copy")());
+    } else {
+        const char first = name_of(newest.type).front();
+        const char kind = complex ? 'c' : first == 's' ? 'i' : first;
+        const py::dtype type(kind + std::to_string(size_of(newest.type)));
+        values = py::array(type, std::vector{py::ssize_t(newest.vlen)}, newest.bytes.data());
+    }
+    return newest.vlen == 1 ? values.attr("item")() : py::object(values);
+}
+
+py::dict stats(const block& self)
+{
+    const statistics s = self.stats();
+    return py::dict("items"_a = s.items, "windows"_a = s.windows,
+                    "dropped_items"_a = s.dropped_items, "batches"_a = s.batches,
+                    "gpu_batches"_a = s.gpu_batches, "fallbacks"_a = s.fallbacks,
+                    "skipped_messages"_a = s.skipped_messages, "dropped_tags"_a = s.dropped_tags,
+                    "pinned_bytes"_a = s.pinned_bytes, "device_bytes"_a = s.device_bytes,
+                    "transfer"_a = s.transfer);
+}
+
+template <class Item, class Describe>
+py::list listed(const std::vector<Item>& items, Describe describe)
+{
+    py::list all;
+    for (const Item& item : items)
+        all.append(describe(item));
+    return all;
+}
+
+void bind_block(py::module_& module)
+{
+    py::class_<block, gr::block, gr::basic_block, block::sptr>(
+        module, "block", "What every block offers. Each method is safe from any thread.")
+        .def(py::init([](const std::string& reduction, const py::object& window,
+                         const py::dict& keywords, const py::object& fft_size) {
+                 const auto length = whole_number("window", window);
+                 const auto bins = whole_number("fft_size", fft_size);
+                 const options opts = options_from(keywords);
+                 const py::gil_scoped_release unlocked; // starting CUDA takes a second or so
+                 return block::make(reduction, length, opts, bins);
+             }),
+             "reduction"_a, "window"_a, "options"_a, "fft_size"_a = 0)
+        .def("backend", &block::backend, "'cuda' or 'cpu': what is running now.")
+        .def("error", &block::error, "Empty, or why the block stopped.")
+        .def("stats", stats, "Counts since the block was made, and its memory and transfer mode.")
+        .def("last", last, "port"_a = 0,
+             "A port's newest result: a number, or an array of vlen. NaN before the first.")
+        .def(
+            "ports",
+            [](const block& self) {
+                return listed(self.ports(), [](const port_info& p) {
+                    return py::dict("name"_a = p.name, "type"_a = name_of(p.type),
+                                    "vlen"_a = p.vlen);
+                });
+            },
+            "The name, type and vlen of each output.")
+        .def("reset", &block::reset, py::call_guard<py::gil_scoped_release>(),
+             "Start a new window and clear what is cumulative.")
+        .def("window", &block::window, "The window most recently asked for.")
+        .def(
+            "set_window",
+            [](block& self, const py::object& window) {
+                self.set_window(whole_number("window", window));
+            },
+            "window"_a, "Change the window at its next boundary.")
+        .def(
+            "set_taps", [](block& self, const py::object& taps) { self.set_taps(taps_from(taps)); },
+            "taps"_a, "Replace a dot_product's taps at the next window boundary.");
+}
+
+void bind_information(py::module_& module)
+{
+    module.attr("version") = version();
+    module.def(
+        "devices",
+        [] {
+            return listed(devices(), [](const device_info& d) {
+                return py::dict("index"_a = d.index, "name"_a = d.name, "memory"_a = d.memory,
+                                "compute_capability"_a = std::to_string(d.compute_major) + "." +
+                                                         std::to_string(d.compute_minor));
+            });
+        },
+        "The CUDA devices in sight: index, name, memory in bytes and compute_capability.");
+    module.def(
+        "auto_backend",
+        [](int device) {
+            const backend_choice choice = auto_backend(device);
+            return py::dict("backend"_a = choice.backend, "reason"_a = choice.reason);
+        },
+        "device"_a = 0, "The backend that 'auto' picks for a device, and the reason.");
+    module.def(
+        "variants",
+        [] {
+            return listed(variants(), [](const variant& v) {
+                return py::dict("block"_a = v.block, "dtype"_a = name_of(v.dtype),
+                                "dtype_b"_a = name_or_none(v.dtype_b ? name_of(*v.dtype_b) : ""),
+                                "out"_a = name_of(v.out), "npp"_a = name_or_none(v.npp));
+            });
+        },
+        "Every type combination: block, dtype, dtype_b, out, and npp, its name in NPP or None.");
+}
+
+} // namespace
+
+} // namespace gr::cureduce::python
+
+PYBIND11_MODULE(_native, module)
+{
+    py::module_::import("gnuradio.gr"); // registers the base classes
+    gr::cureduce::python::bind_block(module);
+    gr::cureduce::python::bind_information(module);
+}
