@@ -1,0 +1,159 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The command line's grammar."""
+
+import argparse
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, NoReturn
+
+from .. import __version__
+from . import compare, info, spectrum, stats
+from .flowgraph import MAX_WINDOW
+from .inputs import FORMAT_HINT, Format, parse_format
+from .messages import say
+
+USAGE_ERROR = 2
+_MULTIPLIERS = {"": 1, "k": 10**3, "K": 10**3, "M": 10**6, "G": 10**9}
+_TAPERS = ("rect", "hann", "hamming", "blackman", "blackman_harris", "flattop")
+_FILE_HELP = "a raw IQ, WAV or SigMF recording, or - for standard input"
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        # An abbreviation that works today would break when an option is added.
+        super().__init__(allow_abbrev=False, **settings)
+
+    def error(self, message: str) -> NoReturn:
+        say("error", f"{message} (see {self.prog} --help)")
+        raise SystemExit(USAGE_ERROR)
+
+
+def _quantity(text: str) -> Decimal:
+    """Reads 2400000, 2.4e6 or 2.4M, exactly."""
+    match = re.fullmatch(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,2})?)([kKMG]?)", text)
+    if not match:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number such as 2048, 2.4e6 or 2.4M")
+    return Decimal(match[1]) * _MULTIPLIERS[match[2]]
+
+
+def _real(text: str) -> float:
+    return float(_quantity(text))
+
+
+def _positive(text: str) -> float:
+    if _real(text) <= 0:
+        raise argparse.ArgumentTypeError(f"{text} is not above 0")
+    return _real(text)
+
+
+def _whole(least: int, most: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        value = _quantity(text)
+        if not least <= value <= most or value != int(value):
+            raise argparse.ArgumentTypeError(f"{text} is not a whole number from {least} to {most}")
+        return int(value)
+
+    return parse
+
+
+_index = _whole(0, 2**31 - 1)
+
+
+def _format(text: str) -> Format:
+    parsed = parse_format(text)
+    if parsed is None:
+        raise argparse.ArgumentTypeError(f"unknown format {text!r}; use {FORMAT_HINT}")
+    return parsed
+
+
+def _add_command(
+    commands: Any, name: str, run: Callable[..., None], summary: str, styles: tuple[str, ...]
+) -> argparse.ArgumentParser:
+    parser: argparse.ArgumentParser = commands.add_parser(
+        name, help=summary, description=f"Shows {summary}."
+    )
+    group = parser.add_mutually_exclusive_group()
+    for style in styles:
+        text = f"print {style.upper()}"
+        group.add_argument(f"--{style}", dest="style", action="store_const", const=style, help=text)
+    parser.add_argument(
+        "--device", type=_index, default=0, metavar="N", help="the CUDA device (default: 0)"
+    )
+    parser.set_defaults(run=run, style="table")
+    return parser
+
+
+def _add_reading_command(
+    commands: Any, name: str, run: Callable[..., None], summary: str
+) -> argparse.ArgumentParser:
+    parser = _add_command(commands, name, run, summary, ("csv", "json"))
+    add = parser.add_argument
+    add("--backend", choices=("auto", "cuda", "cpu"), default="auto", help="default: auto")
+    add("--plot", type=Path, metavar="OUT.png", help="draw a plot: .png, .svg or .pdf")
+    add("--format", type=_format, help=f"where the name does not tell: {FORMAT_HINT}")
+    add("--channel", type=_index, metavar="N", help="of a SigMF recording (default: 0)")
+    add("--sample-rate", type=_positive, metavar="RATE", help="samples a second, such as 2.4M")
+    return parser
+
+
+def _add_window(parser: argparse.ArgumentParser, least: int) -> None:
+    parser.add_argument(
+        "--window",
+        type=_whole(least, MAX_WINDOW),
+        metavar="N",
+        help="give a result for every N samples, such as 1e6",
+    )
+
+
+def _add_stats(commands: Any) -> None:
+    summary = "the sample count, mean, deviation, power, peak and clipping"
+    parser = _add_reading_command(commands, "stats", stats.run, summary)
+    add = parser.add_argument
+    add("file", nargs="?", metavar="FILE", help=f"{_FILE_HELP} (default: a generated signal)")
+    _add_window(parser, least=2)  # one sample has no deviation
+    add(
+        "--clip-level",
+        type=_positive,
+        metavar="LEVEL",
+        help="count I and Q values at or beyond ±LEVEL (default: the type's rails; 1 for floats)",
+    )
+
+
+def _add_spectrum(commands: Any) -> None:
+    summary = "the mean, max and min power against frequency"
+    parser = _add_reading_command(commands, "spectrum", spectrum.run, summary)
+    parser.epilog = "Without --plot, --csv or --json, the plot goes to NAME.spectrum.png here."
+    add = parser.add_argument
+    add("file", metavar="FILE", help=_FILE_HELP)
+    add("--fft-size", type=_whole(16, 2**20), default=1024, metavar="N", help="default: 1024")
+    add("--taper", choices=_TAPERS, default="hann", help="default: hann")
+    add("--frequency", type=_real, metavar="HZ", help="the centre frequency, such as 1090M")
+
+
+def _add_compare(commands: Any) -> None:
+    summary = "the relative error, EVM and coherence of A against the reference B"
+    parser = _add_reading_command(commands, "compare", compare.run, summary)
+    add = parser.add_argument
+    add("file", metavar="A", help=_FILE_HELP)
+    add("reference", metavar="B", help="the reference, in any format")
+    _add_window(parser, least=1)
+    add("--reference-format", type=_format, metavar="FORMAT", help="B's, if it differs from A's")
+    add("--reference-channel", type=_index, metavar="N", help="B's, if it differs from A's")
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="cureduce",
+        description="Measures IQ recordings with gr-cureduce's blocks, on a GPU or the CPU.",
+        epilog="Example: rtl_sdr -n 10e6 - | cureduce stats - --format cu8",
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    _add_stats(commands)
+    _add_spectrum(commands)
+    _add_compare(commands)
+    summary = "the GPUs, the backend that auto picks, and why"
+    _add_command(commands, "info", info.run, summary, ("json",))
+    return parser

@@ -1,0 +1,72 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""`cureduce compare`: how far a recording is from a reference, sample by sample."""
+
+from argparse import Namespace
+from typing import Any, TextIO
+
+import numpy as np
+
+from .. import block, dot_product, evm, relative_error
+from . import report
+from .encoding import exact_float
+from .endpoints import Columns
+from .measurement import Measurement, measure
+from .messages import warn
+from .plots import Panel
+from .recording import Recording
+
+
+class _Comparison(Measurement):
+    def __init__(self, recordings: list[Recording]) -> None:
+        self.recordings = recordings
+        self._is_complex = any(each.encoding.is_complex for each in recordings)
+        dtypes = {each.encoding.dtype for each in recordings}
+        self.dtype = dtypes.pop() if len(dtypes) == 1 else exact_float(self._is_complex)
+        self.panels = [
+            Panel("Error", {"relative_error": "relative", "evm": "EVM"}),
+            Panel("Coherence", {"coherence": "coherence"}),
+            Panel("Phase (degrees)", {"phase_degrees": "phase"}),
+        ]
+
+    def make_blocks(self, window: int, options: dict[str, Any]) -> list[block]:
+        out = exact_float(self._is_complex)
+        return [
+            relative_error(window, out="f64", **options),
+            evm(window, out="f64", **options),
+            dot_product(window, out=out, conjugate=self._is_complex, normalize=True, **options),
+        ]
+
+    def derive(self, ports: Columns) -> Columns:
+        return {
+            "relative_error": ports["relative_error"],
+            "evm": ports["evm"],
+            "evm_db": 20 * np.log10(ports["evm"]),
+            "coherence": np.abs(ports["dot"]),
+            "phase_degrees": np.degrees(np.angle(ports["dot"])),
+        }
+
+    def lines(self, total: report.Facts) -> report.Lines:
+        in_other_units = f"{100 * total['evm']:.4g}%, {total['evm_db']:.2f} dB"
+        return [
+            ("relative error", report.number(total["relative_error"])),
+            ("EVM", f"{report.number(total['evm'])} ({in_other_units})"),
+            ("coherence", report.number(total["coherence"])),
+            ("phase", f"{total['phase_degrees']:.4f} degrees"),
+        ]
+
+    def facts(self) -> report.Facts:
+        measured, reference = map(report.recording_facts, self.recordings)
+        return measured | {"reference": reference}
+
+
+def run(recordings: list[Recording], arguments: Namespace, out: TextIO) -> None:
+    rates = [each.sample_rate for each in recordings if each.sample_rate]
+    if len(set(rates)) > 1:
+        warn(f"the sample rates differ: {' and '.join(report.hertz(r, 'S/s') for r in rates)}")
+    compared = measure(_Comparison(recordings), arguments, out).samples
+    for each in recordings:
+        if each.samples is not None and each.samples > compared:
+            warn(
+                f"the lengths differ: compared the first {compared:,} "
+                f"of the {each.samples:,} samples in {each.name}"
+            )

@@ -1,0 +1,122 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""How samples are stored in a file, and how they become a type that the blocks take."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+# For each block type: NumPy's name for one part, and the parts in a sample.
+_BLOCK_TYPES = {
+    "s8": ("i1", 1),
+    "s16": ("i2", 1),
+    "f32": ("f4", 1),
+    "f64": ("f8", 1),
+    "cu8": ("u1", 2),
+    "sc8": ("i1", 2),
+    "sc16": ("i2", 2),
+    "fc32": ("f4", 2),
+    "fc64": ("f8", 2),
+}
+_BLOCK_TYPE_NAMES = {layout: name for name, layout in _BLOCK_TYPES.items()}
+_WIDTHS = {"i": (8, 16, 24, 32), "u": (8, 16, 32), "f": (32, 64)}
+
+
+def item_bytes(dtype: str) -> int:
+    part, parts = _BLOCK_TYPES[dtype]
+    return np.dtype(part).itemsize * parts
+
+
+def exact_float(is_complex: bool) -> str:
+    """The block type that holds any stored value without rounding."""
+    return "fc64" if is_complex else "f64"
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """One sample's layout. Unsigned values are offset binary, centred on zero like `cu8`."""
+
+    kind: str  # "i", "u" or "f", as in NumPy
+    bits: int  # of one part
+    is_complex: bool
+    big_endian: bool = False
+
+    @property
+    def name(self) -> str:
+        prefix = "c" if self.is_complex else ""
+        suffix = "_be" if self.big_endian else ""
+        return f"{prefix}{self.kind.replace('i', 's')}{self.bits}{suffix}"
+
+    @property
+    def is_readable(self) -> bool:
+        return self.bits in _WIDTHS[self.kind]
+
+    @property
+    def parts(self) -> int:
+        return 2 if self.is_complex else 1
+
+    @property
+    def sample_bytes(self) -> int:
+        return self.parts * self.bits // 8
+
+    @property
+    def dtype(self) -> str:
+        """The narrowest block type that holds these samples exactly."""
+        return self._matching_type or exact_float(self.is_complex)
+
+    @property
+    def rails(self) -> tuple[float, float]:
+        """The values at which a converter clips."""
+        half_range = 2.0 ** (self.bits - 1)
+        if self.kind == "i":
+            return -half_range, half_range - 1
+        if self.kind == "u":
+            return 0.5 - half_range, half_range - 0.5
+        return -1.0, 1.0
+
+    def is_stored_as(self, dtype: str) -> bool:
+        """Whether a block of type `dtype` can read the bytes as they are."""
+        return dtype == self._matching_type and not self.big_endian
+
+    def decode(self, samples: Array, dtype: str) -> Array:
+        """Turns rows of bytes, one stored sample each, into rows of bytes of `dtype`."""
+        if self.is_stored_as(dtype):
+            return samples
+        values = self._values(np.ascontiguousarray(samples))
+        if self.kind == "u":
+            values = values + self.rails[0]
+        part, parts = _BLOCK_TYPES[dtype]
+        decoded = np.zeros((len(samples), parts), part)
+        with np.errstate(over="ignore", invalid="ignore"):  # the result shows inf or NaN
+            decoded[:, : self.parts] = values
+        return decoded.view(np.uint8)
+
+    @property
+    def _matching_type(self) -> str | None:
+        return _BLOCK_TYPE_NAMES.get((f"{self.kind}{self.bits // 8}", self.parts))
+
+    def _values(self, samples: Array) -> Array:
+        if self.bits != 24:
+            return samples.view(f"{'>' if self.big_endian else '<'}{self.kind}{self.bits // 8}")
+        # NumPy has no 24-bit type: fill the top of an int32, and shift down to extend the sign.
+        triples = samples.reshape(-1, self.parts, 3)
+        padded = np.zeros((len(samples), self.parts, 4), np.uint8)
+        padded[:, :, 1:] = triples[:, :, ::-1] if self.big_endian else triples
+        return padded.view("<i4")[:, :, 0] >> 8
+
+
+def parse_encoding(name: str) -> Encoding | None:
+    """Reads a file extension (`cs16`), a block type (`sc16`) or a SigMF datatype (`ci16_be`)."""
+    name = name.lower()
+    name = "cf32" if name in ("cfile", "complex") else re.sub("^([sf])c", r"c\1", name)
+    match = re.fullmatch("([cr]?)([isuf])([0-9]{1,2})(_le|_be)?", name)
+    if not match:
+        return None
+    domain, kind, bits, order = match.groups()
+    big_endian = order == "_be" and bits != "8"
+    encoding = Encoding(kind.replace("s", "i"), int(bits), domain == "c", big_endian)
+    return encoding if encoding.is_readable else None

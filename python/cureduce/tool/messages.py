@@ -1,0 +1,18 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""What the tool says on standard error."""
+
+import sys
+
+
+class ToolError(Exception):
+    """A problem that the user can mend. It is shown as one line, with no traceback."""
+
+
+def say(kind: str, text: str) -> None:
+    """Prints one line, whatever a file's name or content has put into `text`."""
+    printable = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    print(f"cureduce: {kind}: {printable}", file=sys.stderr, flush=True)
+
+
+def warn(text: str) -> None:
+    say("warning", text)

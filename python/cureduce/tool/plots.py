@@ -1,0 +1,120 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Draws results into an image file. matplotlib is imported only when a plot is asked for."""
+
+import os
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .encoding import Array
+from .endpoints import Columns
+from .inputs import refuse_overwriting
+from .messages import ToolError
+from .recording import Recording
+from .report import describe, si_prefix
+
+_IMAGE_TYPES = (".png", ".svg", ".pdf")
+_MAX_POINTS = 4096  # a few for each pixel of the picture's width
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One pair of axes: its label, and the legend entry for each column that it shows."""
+
+    label: str
+    curves: dict[str, str]
+
+
+class Envelope:
+    """The least and greatest of each column over runs of rows, which lengthen to bound memory."""
+
+    def __init__(self) -> None:
+        self.rows_per_point = 1
+        self.low: Columns = {}
+        self.high: Columns = {}
+        self._first_rows: Array = np.empty(0, np.int64)
+        self._rows = 0
+
+    def add(self, columns: Columns) -> None:
+        count = len(next(iter(columns.values())))
+        rows = np.append(self._first_rows, self._rows + np.arange(count))
+        self._rows += count
+        while self._rows > self.rows_per_point * _MAX_POINTS:
+            self.rows_per_point *= 2
+        firsts = np.flatnonzero(np.diff(rows // self.rows_per_point, prepend=-1))
+        self._first_rows = rows[firsts]
+        for name, column in columns.items():
+            for kept, extreme in ((self.low, np.fmin), (self.high, np.fmax)):
+                kept[name] = extreme.reduceat(np.append(kept.get(name, []), column), firsts)
+
+
+class Plot:
+    """An image to be written. What could stop that is checked first, before a long run."""
+
+    def __init__(self, path: Path, recordings: list[Recording]) -> None:
+        refuse_overwriting(str(path), path, recordings)
+        if path.suffix.lower() not in _IMAGE_TYPES:
+            raise ToolError(f"{path}: a plot's name must end in {', '.join(_IMAGE_TYPES)}")
+        if not path.parent.is_dir():
+            raise ToolError(f"{path}: the directory {path.parent} does not exist")
+        if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise ToolError(f"{path}: cannot be written")
+        try:
+            from matplotlib.figure import Figure
+        except ImportError as error:
+            raise ToolError(
+                "plots need matplotlib: install python3-matplotlib, or use --csv or --json"
+            ) from error
+        self.path = path
+        self._recordings = recordings
+        self._figure = Figure(figsize=(10, 5.5), dpi=120, layout="constrained")
+
+    def draw_windows(self, envelope: Envelope, panels: list[Panel], window: int) -> None:
+        rate = self._recordings[0].sample_rate
+        x = envelope.low["start"] / (rate or 1)
+        self._figure.set_figheight(1 + 1.8 * len(panels))
+        all_axes = self._figure.subplots(len(panels), sharex=True)
+        for axes, panel in zip(all_axes, panels, strict=True):
+            for name, legend in panel.curves.items():
+                # A stroke from each point's least to its greatest keeps a lone spike in sight.
+                y = np.column_stack((envelope.low[name], envelope.high[name])).ravel()
+                marker = "." if len(x) < 100 else ""
+                axes.plot(np.repeat(x, 2), y, label=legend, linewidth=0.8, marker=marker)
+            _decorate(axes, panel.label, legend=len(panel.curves) > 1)
+        all_axes[-1].set_xlabel("Time (s)" if rate else "Sample")
+        self._save(f"windows of {window:,} samples")
+
+    def draw_spectrum(self, columns: Columns, detail: str) -> None:
+        frequency = columns["frequency"]
+        axes = self._figure.subplots()
+        scale, prefix = si_prefix(min(np.abs(frequency).max(), 1e6))  # tuning is quoted in MHz
+        for name, colour, layer in (("max", "C3", 2), ("mean", "C0", 3), ("min", "0.6", 1)):
+            y = columns[f"{name}_db"]
+            axes.plot(frequency / scale, y, colour, label=name, linewidth=0.8, zorder=layer)
+        unit = f"{prefix}Hz" if self._recordings[0].sample_rate else "cycles a sample"
+        axes.set_xlabel(f"Frequency ({unit})")
+        _decorate(axes, "Power in a bin (dB re 1 count²)", legend=True)
+        self._save(detail)
+
+    def _save(self, detail: str) -> None:
+        names = [
+            describe(each).replace(each.name, Path(each.name).name) for each in self._recordings
+        ]
+        title = " against ".join(names).encode(errors="replace").decode()
+        # A dollar sign would start a formula.
+        self._figure.suptitle(f"{title}\n{detail}".replace("$", r"\$"), fontsize=11)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph")  # a file's name in a script with no font
+            self._figure.savefig(self.path)
+
+
+def _decorate(axes: Any, label: str, legend: bool) -> None:
+    axes.set_ylabel(label)
+    axes.grid(alpha=0.3)
+    axes.margins(x=0)
+    axes.ticklabel_format(useOffset=False)
+    if legend:
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)

@@ -1,0 +1,29 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""A line on the terminal that shows how far a long run has come."""
+
+import sys
+
+_ERASE_LINE = "\r\x1b[K"
+
+
+class Progress:
+    def __init__(self, total: int | None, wanted: bool) -> None:
+        self._total = total
+        self._enabled = wanted and sys.stderr.isatty()
+        self._shown = False
+
+    def show(self, samples: int, seconds: float) -> None:
+        if not self._enabled:
+            return
+        text = f"{samples:,} samples, {samples / seconds / 1e6:.1f} MS/s"
+        if self._total is None:
+            text += "; Ctrl-C ends the input"
+        elif samples:
+            left = seconds * (self._total - samples) / samples
+            text = f"{samples / self._total:4.0%}  {text}, {left:.0f} s left"
+        print(_ERASE_LINE + text, end="", file=sys.stderr, flush=True)
+        self._shown = True
+
+    def clear(self) -> None:
+        if self._shown:
+            print(_ERASE_LINE, end="", file=sys.stderr, flush=True)

@@ -1,0 +1,163 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Writes results as a table, CSV or JSON. Rows are written as they come and never kept."""
+
+import json
+import math
+from collections.abc import Iterator
+from typing import Any, TextIO
+
+from .endpoints import Columns
+from .flowgraph import Run
+from .recording import Recording
+
+Facts = dict[str, Any]
+Lines = list[tuple[str, str]]
+
+_COLUMN_WIDTH = 12  # fits -1.23456e-07
+
+
+def number(value: complex) -> str:
+    if isinstance(value, complex):
+        return f"{value.real:.9g} {'-' if value.imag < 0 else '+'} {abs(value.imag):.9g}j"
+    return f"{value:.9g}"
+
+
+def hertz(value: float, unit: str = "Hz") -> str:
+    scale, prefix = si_prefix(value)
+    return f"{value / scale:.9g} {prefix}{unit}"
+
+
+def si_prefix(value: float) -> tuple[float, str]:
+    prefixes = ((1e9, "G"), (1e6, "M"), (1e3, "k"))
+    return next((each for each in prefixes if abs(value) >= each[0]), (1.0, ""))
+
+
+def recording_facts(recording: Recording) -> Facts:
+    return {
+        "file": recording.name,
+        "format": recording.encoding.name,
+        "channel": recording.channel,
+        "channels": recording.channels,
+        "sample_rate": recording.sample_rate,
+    }
+
+
+def describe(recording: Recording) -> str:
+    details = [recording.encoding.name]
+    if not recording.encoding.is_complex:
+        details.append("real")
+    if recording.channels > 1:
+        details.append(f"channel {recording.channel}")
+    if recording.sample_rate:
+        details.append(hertz(recording.sample_rate, "S/s"))
+    return f"{recording.name} [{', '.join(details)}]"
+
+
+def run_facts(run: Run) -> Facts:
+    return {
+        "samples": run.samples,
+        "backend": run.backend,
+        "device": run.device,
+        "gpu_batches": run.gpu_batches,
+        "seconds": run.seconds,
+        "throughput": run.samples / run.seconds,
+    }
+
+
+def write_summary(out: TextIO, recordings: list[Recording], run: Run, results: Lines) -> None:
+    rate = run.samples / run.seconds
+    byte_rate = rate * sum(each.encoding.sample_bytes for each in recordings)
+    write_lines(
+        out,
+        [
+            *zip(("input", "reference"), map(describe, recordings), strict=False),
+            ("backend", f"{run.backend} ({run.device})" if run.device else run.backend),
+            ("samples", str(run.samples)),
+            *results,
+            (
+                "throughput",
+                f"{rate / 1e6:.2f} MS/s ({byte_rate / 1e6:.1f} MB/s) over {run.seconds:.3f} s",
+            ),
+        ],
+    )
+
+
+def write_lines(out: TextIO, lines: Lines) -> None:
+    width = max(len(label) for label, _ in lines)
+    out.writelines(f"{label:{width}}  {text}\n" for label, text in lines)
+
+
+def _plain(value: Any) -> Any:
+    """JSON has no complex numbers, NaN or infinity."""
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    if isinstance(value, complex):
+        return _plain([value.real, value.imag])
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def write_json(out: TextIO, facts: Facts) -> None:
+    out.write(f"{{\n{_json_members(facts)}\n}}\n")
+
+
+def _json_members(facts: Facts) -> str:
+    return ",\n".join(f'  "{key}": {json.dumps(_plain(value))}' for key, value in facts.items())
+
+
+def _rows(columns: Columns) -> Iterator[tuple[Any, ...]]:
+    return zip(*(column.tolist() for column in columns.values()), strict=True)
+
+
+def split_complex(columns: Columns) -> Columns:
+    """Replaces each complex column `x` with `x_i` and `x_q`."""
+    flat = {}
+    for name, column in columns.items():
+        is_complex = column.dtype.kind == "c"
+        flat |= (
+            {f"{name}_i": column.real, f"{name}_q": column.imag} if is_complex else {name: column}
+        )
+    return flat
+
+
+class RowWriter:
+    """Writes rows in the style "table", "csv" or "json"."""
+
+    def __init__(self, out: TextIO, style: str) -> None:
+        self._out = out
+        self._style = style
+        self._started = False
+
+    def write(self, columns: Columns) -> None:
+        if self._style == "json":
+            self._write_json(columns)
+        else:
+            self._write_text(split_complex(columns))
+        self._started = True
+        self._out.flush()  # someone may be watching a live stream
+
+    def finish(self, facts: Facts) -> None:
+        """Only JSON has room for facts about the whole run."""
+        if self._style == "json":
+            opening = "" if self._started else '{\n  "windows": ['
+            self._out.write(f"{opening}\n  ],\n{_json_members(facts)}\n}}\n")
+
+    def _write_json(self, columns: Columns) -> None:
+        rows = (json.dumps(_plain(dict(zip(columns, row, strict=True)))) for row in _rows(columns))
+        self._out.write(",\n    " if self._started else '{\n  "windows": [\n    ')
+        self._out.write(",\n    ".join(rows))
+
+    def _write_text(self, columns: Columns) -> None:
+        if self._style == "csv":
+            header, template = ",".join(columns), ",".join(["%r"] * len(columns))
+        else:
+            widths = {name: max(len(name), _COLUMN_WIDTH) for name in columns}
+            header = " ".join(name.rjust(width) for name, width in widths.items())
+            template = " ".join(
+                f"%{width}{'d' if columns[name].dtype.kind == 'i' else '.6g'}"
+                for name, width in widths.items()
+            )
+        if not self._started:
+            self._out.write(header + "\n")
+        self._out.writelines(template % row + "\n" for row in _rows(columns))
