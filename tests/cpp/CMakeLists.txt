@@ -1,0 +1,31 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+find_package(GTest REQUIRED)
+
+add_executable(cureduce_tests
+    backend.cc
+    flowgraph_test.cc
+    oracle.cc
+    property_test.cc
+    reducer_test.cc
+    samples.cc
+    trial.cc
+    truth.cc
+    truth_test.cc)
+target_link_libraries(cureduce_tests PRIVATE
+    gnuradio-cureduce gnuradio::gnuradio-blocks GTest::gtest_main)
+if(CUREDUCE_CUDA)
+    target_compile_definitions(cureduce_tests PRIVATE CUREDUCE_TEST_CUDA)
+    target_link_libraries(cureduce_tests PRIVATE CUDA::cudart_static)
+endif()
+
+# The oracle's arithmetic is most of the run time, in any build type. The tests themselves only
+# call it, and compile sooner unoptimised.
+set_source_files_properties(oracle.cc samples.cc trial.cc truth.cc PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(flowgraph_test.cc property_test.cc reducer_test.cc truth_test.cc
+    PROPERTIES COMPILE_OPTIONS -O0)
+
+# One process for each backend, since starting CUDA takes longer than most of the tests.
+add_test(NAME cpp_cpu COMMAND cureduce_tests --gtest_filter=-Gpu*)
+add_test(NAME cpp_gpu COMMAND cureduce_tests --gtest_filter=Gpu*)
+set_tests_properties(cpp_cpu cpp_gpu PROPERTIES TIMEOUT 900)
+set_tests_properties(cpp_gpu PROPERTIES SKIP_REGULAR_EXPRESSION "no GPU: ")

@@ -1,0 +1,290 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "oracle.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gr::cureduce::test {
+namespace {
+
+namespace mp = boost::multiprecision;
+
+/// The samples of one input that go into one result.
+struct slice {
+    const samples& input;
+    std::size_t first;
+    std::size_t stride;
+    std::size_t count;
+    std::size_t parts;
+
+    std::size_t index(std::size_t i, std::size_t part) const
+    {
+        return (first + i * stride) * parts + part;
+    }
+    /// A real sample's imaginary part is 0, and so is a NaN, which reduce() deals with.
+    whole at(std::size_t i, std::size_t part) const
+    {
+        const whole unit = part < parts ? input.units[index(i, part)] : 0;
+        return unit == samples::not_a_number ? 0 : unit;
+    }
+    /// `count` if there is none.
+    std::size_t first_nan() const
+    {
+        for (std::size_t i = 0; i < count; ++i) {
+            if (input.units[index(i, 0)] == samples::not_a_number ||
+                input.units[index(i, parts - 1)] == samples::not_a_number) {
+                return i;
+            }
+        }
+        return count;
+    }
+};
+
+/// The formulas. `Int` holds any sum of products of the inputs exactly.
+template <class Int>
+class formulas
+{
+public:
+    formulas(const slice& a, const slice& b, const reduction_options& opts, port_truths& ports)
+        : d_a(a), d_b(b), d_count(a.count), d_opts(opts), d_ports(ports)
+    {
+    }
+
+    void reduce(const std::string& block)
+    {
+        if (block == "sum" || block == "mean") {
+            sum(block == "sum" ? 1 : d_count);
+        } else if (block == "stddev") {
+            deviation();
+        } else if (block == "mean_stddev") {
+            sum(d_count);
+            deviation();
+        } else if (block == "dot_product") {
+            dot_product();
+        } else if (block == "relative_error") {
+            relative_error();
+        } else if (block == "power") {
+            const big total = energy(d_a);
+            give({truth::ratio(total, d_count, 2 * d_a.input.exponent, total)});
+        } else if (block == "min_max") {
+            min_max();
+        } else if (block == "clip_count") {
+            clip_count();
+        } else if (block == "evm") {
+            evm();
+        } else if (block == "min_every" || block == "max_every") {
+            const auto [least, greatest] = std::minmax({d_a.at(0, 0), d_b.at(0, 0)});
+            give({exactly(block == "min_every" ? least : greatest, d_a.input.exponent)});
+        } else {
+            throw std::logic_error("the oracle has no formula for " + block);
+        }
+    }
+
+private:
+    static truth exactly(const big& units, int exponent = 0)
+    {
+        return truth::ratio(units, 1, exponent, 0);
+    }
+
+    std::size_t first_nan() const { return std::min(d_a.first_nan(), d_b.first_nan()); }
+
+    /// Appends to the next port.
+    void append(const std::vector<truth>& parts)
+    {
+        d_ports.resize(std::max(d_ports.size(), d_port + 1));
+        auto& port = d_ports[d_port++];
+        port.insert(port.end(), parts.begin(), parts.end());
+    }
+
+    void give(std::vector<truth> parts)
+    {
+        if (is_float(d_a.input.type) && first_nan() < d_count) {
+            std::fill(parts.begin(), parts.end(), truth::not_a_number());
+        }
+        append(parts);
+    }
+
+    template <class Term>
+    big total_of(Term term) const
+    {
+        Int total = 0;
+        for (std::size_t i = 0; i < d_count; ++i) {
+            total += term(i);
+        }
+        return big(total);
+    }
+
+    static Int norm(whole re, whole im)
+    {
+        const Int real_square = Int(re) * Int(re);
+        return im == 0 ? real_square : Int(real_square + Int(im) * Int(im));
+    }
+
+    big energy(const slice& x) const
+    {
+        return total_of([&](std::size_t i) { return norm(x.at(i, 0), x.at(i, 1)); });
+    }
+
+    /// Units stay under 2^84, so that plain sums fit a native integer.
+    std::pair<whole, whole> sum_and_magnitude(std::size_t part) const
+    {
+        whole total = 0;
+        whole magnitude = 0;
+        for (std::size_t i = 0; i < d_count; ++i) {
+            const whole unit = d_a.at(i, part);
+            total += unit;
+            magnitude += unit < 0 ? -unit : unit;
+        }
+        return {total, magnitude};
+    }
+
+    void sum(std::size_t divisor)
+    {
+        std::vector<truth> parts;
+        for (std::size_t part = 0; part < d_a.parts; ++part) {
+            const auto [total, magnitude] = sum_and_magnitude(part);
+            parts.push_back(truth::ratio(total, divisor, d_a.input.exponent, magnitude));
+        }
+        give(parts);
+    }
+
+    void deviation()
+    {
+        big spread = energy(d_a) * d_count;
+        for (std::size_t part = 0; part < d_a.parts; ++part) {
+            const big total = sum_and_magnitude(part).first;
+            spread -= total * total;
+        }
+        give({truth::root(spread, big(d_count) * (d_count - d_opts.ddof), d_a.input.exponent)});
+    }
+
+    void dot_product()
+    {
+        std::array<Int, 2> totals{};
+        Int magnitude = 0;
+        for (std::size_t i = 0; i < d_count; ++i) {
+            for (std::size_t p = 0; p < d_a.parts; ++p) {
+                for (std::size_t q = 0; q < d_b.parts; ++q) {
+                    // j * j is -1, and so is the conjugate's sign.
+                    const bool negated = (p == 1 && q == 1) != (q == 1 && d_opts.conjugate);
+                    const Int term =
+                        Int(d_a.at(i, p)) * Int(negated ? -d_b.at(i, q) : d_b.at(i, q));
+                    totals[p ^ q] += term;
+                    magnitude += abs(term);
+                }
+            }
+        }
+        const int exponent = d_a.input.exponent + d_b.input.exponent;
+        const long double norms =
+            d_opts.normalize ? std::sqrt(approximate(energy(d_a) * energy(d_b))) : 1;
+        const long double factor = norms == 0 ? 0 : std::ldexp(1 / norms, -exponent);
+        std::vector<truth> parts;
+        for (std::size_t part = 0; part < std::max(d_a.parts, d_b.parts); ++part) {
+            const truth dot = truth::ratio(big(totals[part]), 1, exponent, big(magnitude));
+            parts.push_back(d_opts.normalize
+                                ? truth::real(dot.value() * factor, dot.tolerance() * factor)
+                                : dot);
+        }
+        give(parts);
+    }
+
+    /// Differences are exact. The rest is in double, ten digits better than the contract.
+    void relative_error()
+    {
+        const auto squared = [](whole re, whole im) {
+            return std::norm(std::complex(static_cast<double>(re), static_cast<double>(im)));
+        };
+        long double total = 0;
+        for (std::size_t i = 0; i < d_count; ++i) {
+            const double apart = squared(d_a.at(i, 0) - d_b.at(i, 0), d_a.at(i, 1) - d_b.at(i, 1));
+            const double larger =
+                std::max(squared(d_a.at(i, 0), d_a.at(i, 1)), squared(d_b.at(i, 0), d_b.at(i, 1)));
+            total += larger == 0 ? 0 : std::sqrt(apart / larger);
+        }
+        give({truth::real(total / d_count, 1e-6L * total / d_count)});
+    }
+
+    void evm()
+    {
+        const big error = total_of([&](std::size_t i) {
+            return norm(d_a.at(i, 0) - d_b.at(i, 0), d_a.at(i, 1) - d_b.at(i, 1));
+        });
+        const big reference = energy(d_b);
+        give({reference != 0 ? truth::root(error, reference, 0)
+                             : truth::real(error == 0 ? 0 : HUGE_VALL, 0)});
+    }
+
+    void min_max()
+    {
+        const bool by_magnitude = d_a.parts == 2;
+        std::vector<Int> keys(d_count);
+        for (std::size_t i = 0; i < d_count; ++i) {
+            keys[i] = by_magnitude ? norm(d_a.at(i, 0), d_a.at(i, 1)) : Int(d_a.at(i, 0));
+        }
+        // Both algorithms give the first of equals.
+        const std::array extremes{std::min_element(keys.begin(), keys.end()),
+                                  std::max_element(keys.begin(), keys.end())};
+        for (const auto extreme : extremes) {
+            give({by_magnitude ? truth::root(big(*extreme), 1, d_a.input.exponent)
+                               : exactly(big(*extreme), d_a.input.exponent)});
+        }
+        if (d_opts.indices) {
+            const std::size_t nan = first_nan();
+            for (const auto extreme : extremes) {
+                append({exactly(nan < d_count ? nan : extreme - keys.begin())});
+            }
+        }
+    }
+
+    void clip_count()
+    {
+        std::pair<double, double> rails{-1, 1};
+        if (d_a.input.type == sample_type::cu8) {
+            rails = {-127.5, 127.5};
+        } else if (!is_float(d_a.input.type)) {
+            rails = range_of(d_a.input.type);
+        }
+        std::size_t clipped = 0;
+        for (std::size_t i = 0; i < d_count; ++i) {
+            for (std::size_t part = 0; part < d_a.parts; ++part) {
+                const double value = d_a.input.value(d_a.index(i, part));
+                clipped += value <= d_opts.low.value_or(rails.first) ||
+                           value >= d_opts.high.value_or(rails.second);
+            }
+        }
+        give({exactly(clipped)});
+    }
+
+    const slice& d_a;
+    const slice& d_b;
+    std::size_t d_count;
+    const reduction_options& d_opts;
+    port_truths& d_ports;
+    std::size_t d_port = 0;
+};
+
+} // namespace
+
+port_truths oracle(const std::string& block, std::uint64_t window, const reduction_options& opts,
+                   const std::vector<samples>& inputs)
+{
+    const samples& a = inputs.front();
+    const samples& b = inputs.back();
+    const std::size_t span = window * opts.vlen;
+    const std::size_t bins = opts.per_bin ? opts.vlen : 1;
+    port_truths ports;
+    for (std::size_t start = 0; start < a.units.size() / a.parts(); start += span) {
+        for (std::size_t bin = 0; bin < bins; ++bin) {
+            const slice of_a{a, start + bin, bins, span / bins, a.parts()};
+            const slice of_b{b, start + bin, bins, span / bins, b.parts()};
+            if (is_float(a.type)) {
+                formulas<mp::int256_t>(of_a, of_b, opts, ports).reduce(block);
+            } else {
+                formulas<mp::int128_t>(of_a, of_b, opts, ports).reduce(block);
+            }
+        }
+    }
+    return ports;
+}
+
+} // namespace gr::cureduce::test

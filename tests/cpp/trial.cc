@@ -1,0 +1,261 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "trial.h"
+
+#include <algorithm>
+#include <cmath>
+#include <iomanip>
+#include <set>
+#include <sstream>
+
+namespace gr::cureduce::test {
+namespace {
+
+constexpr int largest_scale = 63;
+
+bool has_deviation(const operation& op)
+{
+    return op.block == "stddev" || op.block == "mean_stddev";
+}
+
+bool has_second_input(const operation& op)
+{
+    return op.dtype_b || op.elementwise() || op.block == "relative_error" || op.block == "evm";
+}
+
+/// All of dot_product's type pairs but those with 32-bit integers.
+bool can_normalize(const operation& op)
+{
+    return op.dtype_b && part_of(*op.dtype_b) != sample_type::s32;
+}
+
+/// The first value that the contract does not allow, described; empty if there is none.
+std::string first_wrong(const std::vector<truth>& truths, const byte_vector& bytes,
+                        sample_type type, int scale, bool db)
+{
+    const std::size_t parts = is_complex(type) ? 2 : 1;
+    if (bytes.size() * parts != truths.size() * size_of(type)) {
+        return "the port has the wrong type or vlen";
+    }
+    for (std::size_t i = 0; i < truths.size(); ++i) {
+        const auto [least, greatest] = truths[i].allowed(type, scale, db);
+        const long double got = load(type, bytes, i);
+        // A complex result is NaN if either part is.
+        const bool right = std::isnan(least)
+                               ? std::isnan(got) || std::isnan(load(type, bytes, i ^ (parts - 1)))
+                               : least <= got && got <= greatest;
+        if (!right) {
+            std::ostringstream text;
+            text << std::setprecision(21) << "value " << i << " is " << got << ", not " << least
+                 << " to " << greatest << " (unscaled " << truths[i].value() << ")";
+            return text.str();
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+sample_type operation::finest_out() const
+{
+    const auto finest = std::find_if(
+        outs.begin(), outs.end(), [](sample_type out) { return part_of(out) == sample_type::f64; });
+    return finest == outs.end() ? outs.front() : *finest;
+}
+
+std::vector<std::string> reducer_blocks()
+{
+    std::set<std::string> blocks;
+    for (const variant& entry : variants()) {
+        blocks.insert(entry.block);
+    }
+    blocks.erase("spectrum");
+    return {blocks.begin(), blocks.end()};
+}
+
+std::vector<operation> operations_of(const std::string& block)
+{
+    std::vector<operation> plain;
+    for (const variant& entry : variants()) {
+        if (entry.block != block) {
+            continue;
+        }
+        const auto known = std::find_if(plain.begin(), plain.end(), [&](const operation& op) {
+            return op.dtype == entry.dtype && op.dtype_b == entry.dtype_b;
+        });
+        if (known == plain.end()) {
+            plain.push_back({block, entry.dtype, entry.dtype_b, {entry.out}});
+        } else {
+            known->outs.push_back(entry.out);
+        }
+    }
+
+    std::vector<operation> all = plain;
+    for (operation op : plain) {
+        op.indices = block == "min_max";
+        op.normalize = can_normalize(op);
+        if (op.normalize) {
+            op.outs.erase(std::remove_if(op.outs.begin(), op.outs.end(), std::not_fn(is_float)),
+                          op.outs.end());
+        }
+        if (op.indices || op.normalize) {
+            all.push_back(op);
+        }
+    }
+    return all;
+}
+
+trial::trial(backend where, operation op, shape size, pattern kind, random_bits& random)
+    : d_where(where), d_op(std::move(op)), d_shape(size), d_kind(kind), d_random(random)
+{
+    // Magnitudes of complex doubles that differ in the last place have no order that the contract
+    // fixes, so their positions cannot be checked.
+    const bool crowded = kind == pattern::large_offset || kind == pattern::outlier_first ||
+                         kind == pattern::rails || kind == pattern::near_copy;
+    if (d_op.indices && d_op.dtype == sample_type::fc64 && crowded) {
+        d_kind = pattern::small;
+    }
+    if (d_op.elementwise()) {
+        d_shape = {1, size.window * size.windows, size.vlen};
+    }
+
+    const std::size_t period = size.window * size.vlen;
+    const std::size_t count = period * size.windows;
+    d_inputs.push_back(generate(d_op.dtype, d_kind, count, period, random));
+    if (has_second_input(d_op)) {
+        d_inputs.push_back(generate(d_op.dtype_b.value_or(d_op.dtype), d_kind, count, period,
+                                    random, &d_inputs.front()));
+    }
+
+    d_opts.dtype = name_of(d_op.dtype);
+    d_opts.vlen = d_shape.vlen;
+    d_opts.per_bin = d_shape.per_bin;
+    d_opts.normalize = d_op.normalize;
+    d_opts.indices = d_op.indices;
+    if (d_op.dtype_b) {
+        d_opts.dtype_b = name_of(*d_op.dtype_b);
+        d_opts.conjugate = random() % 2 == 0;
+    }
+    if (has_deviation(d_op)) {
+        d_opts.ddof = random() % std::min<std::size_t>(3, size.per_bin ? size.window : period);
+    }
+    if (d_op.block == "clip_count") {
+        choose_clip_levels();
+    }
+    solve();
+}
+
+/// The rails, or levels that equal samples, or just miss them, or lie beyond every type's range.
+void trial::choose_clip_levels()
+{
+    const samples& input = d_inputs.front();
+    const auto [low, high] = std::minmax({input.value(d_random() % input.units.size()),
+                                          input.value(d_random() % input.units.size())});
+    const auto choice = d_random() % 6;
+    if (choice == 0) {
+        d_opts.low = -1e200;
+        d_opts.high = 1e200;
+    } else if (choice <= 2) {
+        d_opts.low = std::nextafter(low, -HUGE_VAL);
+        d_opts.high = std::nextafter(high, HUGE_VAL);
+    } else if (choice == 3 && low < high) {
+        d_opts.low = low;
+        d_opts.high = high;
+    }
+}
+
+void trial::solve()
+{
+    d_truths = oracle(d_op.block, d_shape.window, d_opts, d_inputs);
+    d_raw.clear();
+    for (const samples& input : d_inputs) {
+        d_raw.push_back({input.bytes(), size_of(input.type)});
+    }
+}
+
+void trial::edit(const std::function<void(std::vector<samples>&)>& change)
+{
+    change(d_inputs);
+    solve();
+}
+
+reducer trial::make(sample_type out, int scale, bool db) const
+{
+    reduction_options opts = d_opts;
+    if (!d_op.elementwise()) {
+        opts.out = name_of(out);
+        opts.scale = scale;
+        opts.db = db;
+    }
+    return {d_op.block, d_shape.window, opts};
+}
+
+std::string trial::describe() const
+{
+    std::ostringstream text;
+    text << d_op.block << " dtype=" << d_opts.dtype << " dtype_b=" << d_opts.dtype_b
+         << " window=" << d_shape.window << " windows=" << d_shape.windows
+         << " vlen=" << d_opts.vlen << " per_bin=" << d_opts.per_bin << " ddof=" << d_opts.ddof
+         << " conjugate=" << d_opts.conjugate << " normalize=" << d_opts.normalize
+         << " indices=" << d_opts.indices << " low=" << d_opts.low.value_or(NAN)
+         << " high=" << d_opts.high.value_or(NAN) << " pattern=" << static_cast<int>(d_kind);
+    return text.str();
+}
+
+testing::AssertionResult trial::matches(sample_type out, int scale)
+{
+    if (d_op.elementwise()) {
+        scale = 0;
+    }
+    const bool db = d_op.block == "power" && is_float(out) && d_random() % 3 == 0;
+    const reducer reduction = make(out, scale, db);
+    alignment offsets;
+    if (d_random() % 3 != 0) {
+        offsets = {{d_random() % 17, d_random() % 17}, d_random() % 17};
+    }
+    const auto results = execute(d_where, reduction, d_raw, d_shape.windows, offsets);
+
+    const auto& ports = reduction.ports();
+    std::string wrong;
+    if (ports.size() != d_truths.size() || ports.front().type != out) {
+        wrong = "the ports are not those of the variant";
+    }
+    for (std::size_t port = 0; port < ports.size() && wrong.empty(); ++port) {
+        const bool is_position = port >= 2;
+        const sample_type type = is_position ? sample_type::s64 : port == 0 ? out : part_of(out);
+        wrong = first_wrong(d_truths[port], results[port], type, is_position ? 0 : scale, db);
+        if (!wrong.empty()) {
+            wrong.insert(0, "port " + ports[port].name + ": ");
+        }
+    }
+    if (wrong.empty()) {
+        return testing::AssertionSuccess();
+    }
+    return testing::AssertionFailure()
+           << describe() << " out=" << name_of(out) << " scale=" << scale << " db=" << db
+           << " offsets=" << offsets.inputs[0] << "," << offsets.inputs[1] << "," << offsets.outputs
+           << "\n  " << wrong;
+}
+
+/// Puts the first result near the top of an integer type, where some saturate and most do not.
+int trial::scale_that_fits(sample_type out)
+{
+    const long double first = d_truths.front().front().value();
+    if (is_float(out) || !std::isnormal(first) || d_random() % 3 == 0) {
+        return static_cast<int>(d_random() % 4) - 1;
+    }
+    const int bits = 8 * static_cast<int>(size_of(part_of(out)));
+    const int scale = std::ilogb(first) - bits + 2 + static_cast<int>(d_random() % 4);
+    return std::clamp(scale, -largest_scale, largest_scale);
+}
+
+testing::AssertionResult trial::matches()
+{
+    testing::AssertionResult finest = matches(d_op.finest_out(), 0);
+    if (!finest || d_op.outs.size() == 1) {
+        return finest;
+    }
+    const sample_type out = d_op.outs[d_random() % d_op.outs.size()];
+    return matches(out, scale_that_fits(out));
+}
+
+} // namespace gr::cureduce::test

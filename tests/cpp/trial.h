@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "backend.h"
+#include "oracle.h"
+
+#include <gtest/gtest.h>
+
+namespace gr::cureduce::test {
+
+/// The entries of variants() that differ only in `out`, with the options that change the loop.
+struct operation {
+    std::string block;
+    sample_type dtype;
+    std::optional<sample_type> dtype_b;
+    std::vector<sample_type> outs;
+    bool normalize = false;
+    bool indices = false;
+
+    bool elementwise() const { return block == "min_every" || block == "max_every"; }
+    /// The output type that hides least.
+    sample_type finest_out() const;
+};
+
+/// Every block in variants() that a reducer runs.
+std::vector<std::string> reducer_blocks();
+std::vector<operation> operations_of(const std::string& block);
+
+struct shape {
+    std::uint64_t window;
+    std::uint64_t windows = 1;
+    std::int64_t vlen = 1;
+    bool per_bin = true;
+};
+
+/// Random inputs and options for an operation, with their true results.
+class trial
+{
+public:
+    /// An elementwise operation takes the same number of items, in windows of 1.
+    trial(backend where, operation op, shape size, pattern kind, random_bits& random);
+
+    /// Changes the inputs, and works the truth out again.
+    void edit(const std::function<void(std::vector<samples>&)>& change);
+
+    /// Runs with one output type and scale, at a random alignment, and compares every value.
+    testing::AssertionResult matches(sample_type out, int scale);
+    /// Does so for the finest output type, and for a random one at a scale that suits it.
+    testing::AssertionResult matches();
+
+    reducer make(sample_type out, int scale = 0, bool db = false) const;
+    const std::vector<raw_input>& inputs() const { return d_raw; }
+    std::uint64_t windows() const { return d_shape.windows; }
+    std::string describe() const;
+
+private:
+    void choose_clip_levels();
+    void solve();
+    int scale_that_fits(sample_type out);
+
+    backend d_where;
+    operation d_op;
+    shape d_shape;
+    pattern d_kind;
+    random_bits& d_random;
+    reduction_options d_opts;
+    std::vector<samples> d_inputs;
+    std::vector<raw_input> d_raw;
+    port_truths d_truths;
+};
+
+/// A test of one block on one backend.
+class block_test : public testing::TestWithParam<std::tuple<backend, std::string>>
+{
+protected:
+    void SetUp() override { require(where()); }
+
+    static backend where() { return std::get<0>(GetParam()); }
+    static std::vector<operation> operations() { return operations_of(std::get<1>(GetParam())); }
+
+    trial make_trial(const operation& op, const shape& size, pattern kind)
+    {
+        return {where(), op, size, kind, d_random};
+    }
+    /// Every other trial has full-range data, in which any sample lost or doubled shows.
+    trial make_trial(const operation& op, const shape& size)
+    {
+        const std::size_t choice = d_random() % (2 * all_patterns.size());
+        return make_trial(
+            op, size, choice < all_patterns.size() ? all_patterns[choice] : pattern::full_range);
+    }
+
+    random_bits d_random{20240607};
+};
+
+inline auto on(backend where, const std::vector<std::string>& blocks = reducer_blocks())
+{
+    return testing::Combine(testing::Values(where), testing::ValuesIn(blocks));
+}
+
+inline std::string block_name(const testing::TestParamInfo<block_test::ParamType>& info)
+{
+    return std::get<1>(info.param);
+}
+
+} // namespace gr::cureduce::test
