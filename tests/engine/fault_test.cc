@@ -1,0 +1,274 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+// Real flowgraphs in which CUDA fails.
+
+#include "lib/cuda/call.h"
+
+#include <cuda_runtime_api.h>
+#include <gnuradio/blocks/vector_sink.h>
+#include <gnuradio/blocks/vector_source.h>
+#include <gnuradio/cureduce/blocks.h>
+#include <gnuradio/top_block.h>
+#include <gtest/gtest.h>
+
+#include <map>
+#include <random>
+
+void kill_cuda_context();
+
+namespace gr::cureduce {
+namespace {
+
+class injecting
+{
+public:
+    explicit injecting(cuda::fault_injector injector)
+    {
+        cuda::set_fault_injector(std::move(injector));
+    }
+    ~injecting() { cuda::set_fault_injector(nullptr); }
+};
+
+cuda::fault_injector failing(const std::string& function, cudaError_t status)
+{
+    return [=](const char* call) { return std::string(call).rfind(function, 0) == 0 ? status : 0; };
+}
+
+#define EXPECT_SAYS(text, part) EXPECT_PRED_FORMAT2(testing::IsSubstring, part, text)
+
+std::string refusal(const options& opts)
+{
+    try {
+        sum::make(8, opts);
+    } catch (const std::exception& failure) {
+        return failure.what();
+    }
+    return "";
+}
+
+options on(const char* backend)
+{
+    options opts;
+    opts.backend = backend;
+    opts.batch_bytes = 128 << 10;
+    return opts;
+}
+
+TEST(StartUp, EachFailureHasItsCauseAndCure)
+{
+    const std::pair<cudaError_t, const char*> cases[] = {
+        {cudaErrorInsufficientDriver, "NVIDIA driver"},
+        {cudaErrorNoDevice, "CUDA_VISIBLE_DEVICES"},
+        {cudaErrorNoKernelImageForDevice, "no kernel for this card; build it again"},
+        {cudaErrorUnsupportedPtxVersion, "update the driver"}};
+    for (const auto& [status, words] : cases) {
+        const injecting fault(failing("cudaGetDeviceCount", status));
+        EXPECT_SAYS(refusal(on("cuda")), words);
+        EXPECT_SAYS(auto_backend().reason, words);
+        EXPECT_EQ(sum::make(8, on("auto"))->backend(), "cpu");
+    }
+}
+
+struct job {
+    const char* name;
+    std::uint64_t window;
+    std::function<void(options&)> adjust;
+    std::uint64_t fft_size = 0;
+};
+
+struct outcome {
+    std::vector<float> results;
+    statistics stats;
+    std::string backend;
+    std::string error;
+};
+
+/// Small whole numbers, so that both backends sum them to the same bits.
+const std::vector<float>& signal()
+{
+    static const std::vector<float> samples = [] {
+        std::mt19937 random(3);
+        std::vector<float> values(200'000);
+        for (float& x : values)
+            x = float(random() % 200) - 100;
+        return values;
+    }();
+    return samples;
+}
+
+outcome run(const job& work, const char* backend)
+{
+    options opts = on(backend);
+    work.adjust(opts);
+    block::sptr reducing;
+    try {
+        reducing = block::make(work.name, work.window, opts, work.fft_size);
+    } catch (const std::runtime_error& failure) {
+        return {{}, {}, "", failure.what()};
+    }
+    const auto graph = make_top_block("faults");
+    const auto source = blocks::vector_source_f::make(signal(), false, work.fft_size ? 2 : 1);
+    const auto sink = blocks::vector_sink_f::make(reducing->ports()[0].vlen);
+    graph->connect(source, 0, reducing, 0);
+    graph->connect(reducing, 0, sink, 0);
+    graph->run();
+    return {sink->data(), reducing->stats(), reducing->backend(), reducing->error()};
+}
+
+void expect_start_of(const std::vector<float>& all, const std::vector<float>& got, const job& work)
+{
+    ASSERT_LE(got.size(), all.size());
+    for (std::size_t i = 0; i < got.size(); ++i)
+        ASSERT_NEAR(got[i], all[i], work.fft_size ? all[i] * 1e-4 : 0) << "result " << i;
+}
+
+const job jobs[] = {
+    {"sum", 50'001, [](options& o) { o.tail = "emit"; }},
+    {"sum", 1000, [](options& o) { o.transfer = "staged"; }},
+    {"dot_product", 1000, [](options& o) { o.taps = tap_list(1000, 2); }},
+    {"spectrum", 20, [](options&) {}, 256},
+};
+
+class Gpu : public testing::Test
+{
+    void SetUp() override
+    {
+        const backend_choice choice = auto_backend();
+        const char* required = std::getenv("CUREDUCE_REQUIRE_GPU");
+        if (choice.backend != "cuda" && required && std::string(required) == "1")
+            FAIL() << choice.reason;
+        if (choice.backend != "cuda")
+            GTEST_SKIP() << choice.reason;
+    }
+};
+
+/// Calls `check` under an injector for the first and the third use of each call site.
+template <class Check>
+void for_each_fault(const job& work, Check check)
+{
+    std::map<std::string, int> uses;
+    {
+        const injecting watch([&](const char* call) { return ++uses[call], 0; });
+        ASSERT_GT(run(work, "cuda").stats.gpu_batches, 3U);
+    }
+    ASSERT_GT(uses.size(), 15U);
+    for (const auto& site : uses) {
+        for (int use = 1; use <= std::min(site.second, 3); use += 2) {
+            SCOPED_TRACE(testing::Message()
+                         << work.name << ": use " << use << " of " << site.first);
+            int left = use;
+            const injecting fault([&](const char* call) {
+                return call == site.first && --left == 0 ? cudaErrorLaunchFailure : cudaSuccess;
+            });
+            check();
+            EXPECT_LE(left, 0);
+        }
+    }
+}
+
+/// Staging is the answer to an upstream buffer that cannot be pinned.
+bool survived_by_staging(const outcome& got)
+{
+    return got.backend == "cuda" && got.error.empty() && got.stats.transfer == "staged";
+}
+
+TEST_F(Gpu, AutoGoesOnWithTheCpuAfterAnyCallFails)
+{
+    for (const job& work : jobs) {
+        const outcome right = run(work, "cpu");
+        for_each_fault(work, [&] {
+            const outcome got = run(work, "auto");
+            EXPECT_EQ(got.error, "");
+            EXPECT_EQ(got.results.size(), right.results.size());
+            expect_start_of(right.results, got.results, work);
+            EXPECT_TRUE(got.backend == "cpu" || survived_by_staging(got));
+            EXPECT_LE(got.stats.fallbacks, 1U);
+            EXPECT_GE(got.stats.fallbacks, got.backend == "cpu" && got.stats.gpu_batches > 0);
+        });
+    }
+}
+
+TEST_F(Gpu, CudaEndsItsChainWithTheCauseAfterAnyCallFails)
+{
+    for (const job& work : jobs) {
+        const outcome right = run(work, "cpu");
+        for_each_fault(work, [&] {
+            const outcome got = run(work, "cuda");
+            expect_start_of(right.results, got.results, work);
+            if (!survived_by_staging(got)) {
+                EXPECT_SAYS(got.error, "cudaErrorLaunchFailure");
+            }
+        });
+    }
+}
+
+TEST_F(Gpu, ARingThatCannotBePinnedIsStaged)
+{
+    bool refused = false;
+    int set_device = 0;
+    const injecting fault([&](const char* call) {
+        set_device += std::string(call) == "cudaSetDevice(d_device)"; // as the block starts
+        const bool ring = set_device && std::string(call).rfind("cudaHostRegister", 0) == 0;
+        return ring && !std::exchange(refused, true) ? cudaErrorOperatingSystem : cudaSuccess;
+    });
+    const outcome got = run(jobs[0], "cuda");
+    EXPECT_TRUE(survived_by_staging(got));
+    EXPECT_EQ(got.results, run(jobs[0], "cpu").results);
+}
+
+TEST_F(Gpu, ALowLockedMemoryLimitIsNamed)
+{
+    const injecting fault(failing("cudaHostRegister", cudaErrorMemoryAllocation));
+    EXPECT_SAYS(refusal(on("cuda")), "ulimit -l");
+}
+
+TEST_F(Gpu, AWrongDeviceIndexIsNamed)
+{
+    options opts = on("cuda");
+    opts.device = 99;
+    EXPECT_SAYS(refusal(opts), "device=99");
+}
+
+TEST_F(Gpu, NothingIsAllocatedWhileStreaming)
+{
+    for (const job& work : jobs) {
+        bool streaming = false;
+        const injecting watch([&](const char* text) {
+            const std::string call = text;
+            streaming |= call.rfind("cudaEventSynchronize", 0) == 0;
+            for (const char* allocator : {"Malloc", "Register", "Create", "plan_1d"})
+                EXPECT_FALSE(streaming && call.find(allocator) != std::string::npos) << call;
+            return 0;
+        });
+        run(work, "cuda");
+        EXPECT_TRUE(streaming);
+    }
+}
+
+/// Whether all is as it should be after the context dies at a batch's wait.
+bool survives_dead_context(const char* backend)
+{
+    const outcome right = run(jobs[0], "cpu");
+    int waits = 0;
+    const injecting killer([&](const char* call) {
+        if (std::string(call).rfind("cudaEventSynchronize", 0) == 0 && ++waits == 2)
+            kill_cuda_context();
+        return 0;
+    });
+    const outcome got = run(jobs[0], backend);
+    if (backend == std::string("cuda"))
+        return got.error.find("context is dead") != std::string::npos;
+    return got.results == right.results && got.stats.fallbacks == 1 && got.stats.gpu_batches > 0 &&
+           run(jobs[0], "auto").backend == "cpu";
+}
+
+TEST_F(Gpu, AReallyDeadContextLosesNothing)
+{
+    testing::GTEST_FLAG(death_test_style) =
+        "threadsafe"; // a new process, with a context of its own
+    EXPECT_EXIT(std::exit(!survives_dead_context("auto")), testing::ExitedWithCode(0), "");
+    EXPECT_EXIT(std::exit(!survives_dead_context("cuda")), testing::ExitedWithCode(0), "");
+}
+
+} // namespace
+} // namespace gr::cureduce

@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "rig.h"
+
+#include <cstring>
+
+namespace gr::cureduce::test {
+
+namespace {
+
+// The stream never moves in memory, as a ring does not.
+constexpr std::size_t most_samples = 1 << 22;
+
+class late_executor : public executor
+{
+public:
+    late_executor(const executor_context& context, fault_plan& faults)
+        : d_memory(context.memory), d_faults(faults), d_cpu(make_cpu_executor(context))
+    {
+        maybe_fail();
+    }
+
+    bool on_gpu() const override { return true; }
+    void attach(const std::vector<ring>&) override { maybe_fail(); }
+
+    void submit(std::size_t slot, const batch& work, const input_pointers& in,
+                const result_layout& layout) override
+    {
+        std::memset(d_memory.answers[slot].data(), 0x55, d_memory.answers[slot].size());
+        maybe_fail();
+        d_pending[slot] = [=] { d_cpu->submit(slot, work, in, layout); };
+    }
+
+    void wait(std::size_t slot) override
+    {
+        maybe_fail();
+        d_pending[slot]();
+    }
+
+private:
+    void maybe_fail()
+    {
+        if (d_faults.calls++ == d_faults.fail_at)
+            throw gpu_error("injected");
+    }
+
+    const workspace& d_memory;
+    fault_plan& d_faults;
+    std::unique_ptr<executor> d_cpu;
+    std::array<std::function<void()>, slots> d_pending;
+};
+
+} // namespace
+
+executor_factory late_executors(fault_plan& faults)
+{
+    return [&faults](const executor_context& context) {
+        return std::make_unique<late_executor>(context, faults);
+    };
+}
+
+options summing(std::int64_t batch_bytes)
+{
+    options opts;
+    opts.dtype = "s32";
+    opts.out = "s64";
+    opts.batch_bytes = batch_bytes;
+    opts.max_latency = 0;
+    return opts;
+}
+
+std::vector<std::int32_t> noise(std::size_t count, std::mt19937& random)
+{
+    std::vector<std::int32_t> samples(count);
+    for (std::int32_t& x : samples)
+        x = std::int32_t(random());
+    return samples;
+}
+
+rig::rig(std::uint64_t window, const options& opts, executor_factory make_gpu)
+    : what("sum", opts), machine(what, window, opts, std::move(make_gpu),
+                                 [this](const std::string& text) { warnings.push_back(text); })
+{
+    d_stream.reserve(most_samples);
+    machine.start({{d_stream.data(), most_samples * 4, true, nullptr}}, 0);
+}
+
+progress rig::feed(const std::vector<std::int32_t>& samples, bool finished, std::uint64_t room,
+                   const std::vector<tag_t>& tags)
+{
+    if (d_stream.size() + samples.size() > most_samples)
+        throw std::length_error("the rig's stream is full");
+    d_stream.insert(d_stream.end(), samples.begin(), samples.end());
+    std::int32_t* unread = d_stream.data() + d_view.start * what.item_samples;
+    d_view.data = {reinterpret_cast<const std::byte*>(unread)};
+    d_view.end = d_stream.size() / what.item_samples;
+    d_view.finished = finished;
+
+    std::vector<std::int64_t> out(room * what.bins);
+    std::vector<tag_t> out_tags;
+    machine.arrive({tags});
+    const progress made =
+        machine.step(d_view, {{reinterpret_cast<std::byte*>(out.data())}, room}, out_tags);
+    results.insert(results.end(), out.begin(), out.begin() + made.produced * what.bins);
+    std::fill_n(unread, made.consumed * what.item_samples, 0x7bad);
+    d_view.start += made.consumed;
+    return made;
+}
+
+void rig::run(const std::vector<std::int32_t>& stream, std::mt19937& random,
+              const std::vector<tag_t>& tags)
+{
+    const std::size_t items = stream.size() / what.item_samples;
+    const auto at = [&](std::size_t item) { return stream.begin() + item * what.item_samples; };
+    for (std::size_t fed = 0;;) {
+        const std::size_t end = std::min(items, fed + random() % (items >> random() % 8 | 3));
+        std::vector<tag_t> arriving;
+        std::copy_if(tags.begin(), tags.end(), std::back_inserter(arriving),
+                     [&](const tag_t& tag) { return tag.offset >= fed && tag.offset < end; });
+        if (feed({at(fed), at(end)}, end == items, 1 + random() % 300, arriving).ended)
+            return;
+        fed = end;
+    }
+}
+
+} // namespace gr::cureduce::test
