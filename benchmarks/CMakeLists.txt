@@ -1,8 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # The programs that scripts/bench runs. They are not installed.
 
-find_package(Gnuradio 3.10 REQUIRED COMPONENTS blocks fft)
-
 add_library(bench_common STATIC common/harness.cpp common/job.cpp)
 target_include_directories(bench_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(bench_common PUBLIC gnuradio::gnuradio-cureduce)

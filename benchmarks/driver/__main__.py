@@ -81,7 +81,7 @@ def cpu_name() -> str:
 def build() -> Path:
     command = [str(ROOT / "scripts" / "build"), "-DCUREDUCE_BUILD_BENCHMARKS=ON"]
     subprocess.run(command, stdout=sys.stderr, check=True)
-    return ROOT / "build" / "benchmarks"
+    return Path(os.environ.get("CUREDUCE_BUILD_DIR") or ROOT / "build") / "benchmarks"
 
 
 def measure(options: argparse.Namespace, results: Results) -> None:

@@ -46,7 +46,7 @@ def short_count(word: str) -> str:
         return f"2^{count.bit_length() - 1}"
     if (count + 1).bit_count() == 1:
         return f"2^{count.bit_length()}-1"
-    return f"10^{len(word) - 1}" if word.rstrip("0") == "1" else word
+    return f"{word[0]}e{len(word) - 1}" if len(word.rstrip("0")) == 1 else word
 
 
 def sample_rate(word: str) -> str:

@@ -62,9 +62,10 @@ def remarks(results: Results) -> list[str]:
 
 def aligned(table: list[list[str]], left: tuple[int, ...] = (0,)) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    margin = 1 if len(widths) < 8 else 0  # wide grids must fit a terminal
     return [
         " ".join(
-            cell.ljust(width) if index in left else cell.rjust(width + 1)
+            cell.ljust(width) if index in left else cell.rjust(width + margin)
             for index, (cell, width) in enumerate(zip(row, widths, strict=True))
         ).rstrip()
         for row in table

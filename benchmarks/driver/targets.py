@@ -214,7 +214,7 @@ TARGETS = [
     Target("Memory's spread, windows 10^3 to 10^10", 10, "%", memory_spread, at_most=True),
     Target("Latency, 99th percentile", LATENCY_MS, " ms", live("p99_ms", "steady"), at_most=True),
     Target(
-        "The same when the source goes quiet",
+        "Latency when the source goes quiet",
         LATENCY_MS,
         " ms",
         live("p99_ms", "quiet"),
@@ -238,7 +238,7 @@ TARGETS = [
     ),
     Target("CPU spectrum, over stock chain", 1, "x", ratio("host", "cpu", "stock", "spectrum")),
     Target(
-        "The same, over stock with 8 MiB buffers",
+        "CPU spectrum, over stock with 8 MiB buffers",
         1,
         "x",
         ratio("host", "cpu", "stock_8MiB", "spectrum"),

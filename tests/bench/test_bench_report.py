@@ -70,7 +70,7 @@ def test_the_fastest_peer_is_the_one_to_beat():
 
 def test_the_slowest_latency_is_the_worst():
     found = verdict(
-        "Latency",
+        "Latency, 99th",
         case("latency", "steady 10000", p99_ms=12.5),
         case("latency", "steady 1000000", p99_ms=3),
     )
