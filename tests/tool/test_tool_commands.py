@@ -136,6 +136,12 @@ def test_compare_two_real_channels_by_window(tool):
     assert_comparison(last, *PARTS[3000:].T)
 
 
+def test_compare_real_with_complex(tool):
+    names = save("a", PARTS[:, 0].astype("<i2")), save("b", PARTS.astype("i1"))
+    found = tool("compare", *names, "--format", "s16", "--reference-format", "cs8", "--json").json
+    assert_comparison(found, SAMPLES.real, SAMPLES)
+
+
 def test_compare_applies_format_to_the_name_that_needs_it(tool):
     names = save("a.bin", PARTS.astype("i1")), save("b.cs16", PARTS.astype("<i2"))
     for pair in (names, names[::-1]):

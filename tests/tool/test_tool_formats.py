@@ -109,6 +109,16 @@ def test_format_option_overrides_the_name_with_a_warning(tool):
     assert "looks like cf32" in outcome.err
 
 
+def test_a_wav_in_a_pipe_gets_a_warning(tool):
+    reading, writing = os.pipe()
+    os.write(writing, files.wav(bytes(40)))
+    os.close(writing)
+    outcome = tool("stats", f"/dev/fd/{reading}", "--format", "cs16", "--json")
+    os.close(reading)
+    assert outcome.json["samples"] == 21
+    assert "looks like wav" in outcome.err
+
+
 def test_mono_wav_is_real(tool):
     outcome = tool("stats", save("a.wav", files.wav(CS16, channels=1)), "--json")
     assert_statistics(outcome.json, PARTS.ravel())

@@ -106,7 +106,7 @@ class Encoding:
         triples = samples.reshape(-1, self.parts, 3)
         padded = np.zeros((len(samples), self.parts, 4), np.uint8)
         padded[:, :, 1:] = triples[:, :, ::-1] if self.big_endian else triples
-        return padded.view("<i4")[:, :, 0] >> 8
+        return np.asarray(padded.view("<i4")[:, :, 0] >> 8)
 
 
 def parse_encoding(name: str) -> Encoding | None:

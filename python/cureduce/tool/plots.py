@@ -103,7 +103,7 @@ class Plot:
         names = [
             describe(each).replace(each.name, Path(each.name).name) for each in self._recordings
         ]
-        title = " against ".join(names).encode(errors="replace").decode()
+        title = "\nagainst ".join(names).encode(errors="replace").decode()
         # A dollar sign would start a formula.
         self._figure.suptitle(f"{title}\n{detail}".replace("$", r"\$"), fontsize=11)
         with warnings.catch_warnings():

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Samples with no header: in a file, from a pipe, or generated."""
 
+import contextlib
+import fcntl
 import itertools
 import os
 import select
@@ -10,7 +12,9 @@ from pathlib import Path
 import numpy as np
 
 from .encoding import Encoding
+from .messages import warn
 from .recording import CHUNK_BYTES, Extent, Recording, read_extents
+from .wav import is_wav
 
 _QUIET_SECONDS = 0.1  # how long a quiet pipe may keep the flowgraph from stopping
 
@@ -29,6 +33,9 @@ def open_file(path: Path, encoding: Encoding) -> Recording:
 
 def open_pipe(name: str, path: Path, descriptor: int, encoding: Encoding) -> Recording:
     """Waits for the first sample, so that a pipe without one is refused before anything starts."""
+    # A roomier pipe means fewer reads, and holds a radio's samples while the flowgraph starts.
+    with contextlib.suppress(OSError):
+        fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, CHUNK_BYTES)
     first = b""
     while len(first) < encoding.sample_bytes:
         select.select([descriptor], [], [])
@@ -36,6 +43,8 @@ def open_pipe(name: str, path: Path, descriptor: int, encoding: Encoding) -> Rec
         if not data:
             return Recording(name, encoding, lambda: [first], len(first))
         first += data
+    if is_wav(first):
+        warn(f"{name}: looks like wav, whose headers will count as samples; name the file instead")
 
     def chunks() -> Iterator[bytes]:
         yield first

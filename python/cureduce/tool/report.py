@@ -112,7 +112,7 @@ def _rows(columns: Columns) -> Iterator[tuple[Any, ...]]:
 
 def split_complex(columns: Columns) -> Columns:
     """Replaces each complex column `x` with `x_i` and `x_q`."""
-    flat = {}
+    flat: Columns = {}
     for name, column in columns.items():
         is_complex = column.dtype.kind == "c"
         flat |= (

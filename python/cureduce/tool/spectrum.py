@@ -72,7 +72,7 @@ def run(recordings: list[Recording], arguments: Namespace, out: TextIO) -> None:
     if np.isnan(columns["mean_db"]).any():
         warn("the samples include NaN or infinity; is the format right?")
 
-    detail = f"{frames:,} frames of {fft_size:,} bins, {taper} taper"
+    detail = f"{frames:,} × {fft_size:,}-point FFT, {taper} taper"
     if plot:
         plot.draw_spectrum(columns, detail)
     if arguments.style == "csv":

@@ -56,6 +56,9 @@ class _Statistics(Measurement):
 
     def lines(self, total: report.Facts) -> report.Lines:
         mean = total["mean"] if self._encoding.is_complex else total["mean"].real
+        # Floats have no rails of their own, and are often saved as counts far beyond ±1.
+        looks_unscaled = self._high == 1 and total["peak"] > 2
+        hint = "; --clip-level sets other levels" if looks_unscaled else ""
         return [
             ("mean", report.number(mean)),
             ("deviation", report.number(total["stddev"])),
@@ -64,7 +67,7 @@ class _Statistics(Measurement):
             (
                 "clipped",
                 f"{total['clipped']} values ({100 * total['clipped_fraction']:.3g}%) "
-                f"at or beyond {self._low:.12g} and {self._high:.12g}",
+                f"at or beyond {self._low:.12g} and {self._high:.12g}{hint}",
             ),
         ]
 
