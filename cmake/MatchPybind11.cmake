@@ -2,6 +2,12 @@
 # A module built with another pybind11 than GNU Radio's compiles, and then fails to import with
 # "unknown base type". The two agree if they name their shared internals alike.
 
+# conda-forge leaves the compiler out of that name, by definitions in GNU Radio's own CMake macros.
+file(STRINGS ${Gnuradio_DIR}/GrPybind.cmake GR_PYBIND11_DEFINITIONS REGEX "PYBIND11_[A-Z_]+=")
+string(REGEX MATCHALL "PYBIND11_[A-Z_]+=\"[^\"]*\"" GR_PYBIND11_DEFINITIONS
+       "${GR_PYBIND11_DEFINITIONS}")
+list(REMOVE_DUPLICATES GR_PYBIND11_DEFINITIONS)
+
 function(require_matching_pybind11)
     set(pattern "__pybind11_internals_v[A-Za-z0-9_]+")
     execute_process(
@@ -20,7 +26,9 @@ function(require_matching_pybind11)
     endif()
 
     set(probe ${CMAKE_CURRENT_BINARY_DIR}/pybind11_probe)
-    file(WRITE ${probe}.cc "#include <pybind11/pybind11.h>\n"
+    list(TRANSFORM GR_PYBIND11_DEFINITIONS REPLACE "(.+)=(.+)" "#define \\1 \\2\n"
+         OUTPUT_VARIABLE definitions)
+    file(WRITE ${probe}.cc ${definitions} "#include <pybind11/pybind11.h>\n"
                            "const char* id() { return PYBIND11_INTERNALS_ID; }\n")
     set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
     try_compile(built ${probe} ${probe}.cc COPY_FILE ${probe}.a OUTPUT_VARIABLE why

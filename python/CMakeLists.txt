@@ -19,7 +19,13 @@ endforeach()
 
 pybind11_add_module(_native NO_EXTRAS bindings/module.cc bindings/arguments.cc)
 target_link_libraries(_native PRIVATE gnuradio-cureduce)
+target_compile_definitions(_native PRIVATE ${GR_PYBIND11_DEFINITIONS})
 
+# For the prefix /usr, GNU Radio proposes a site-packages that Debian's Python does not search.
+if(CMAKE_INSTALL_PREFIX STREQUAL "/usr" AND Python_SITEARCH MATCHES "^/usr/.*/dist-packages$"
+   AND NOT DEFINED CACHE{GR_PYTHON_DIR})
+    set(GR_PYTHON_DIR lib/python3/dist-packages)
+endif()
 cmake_path(ABSOLUTE_PATH GR_PYTHON_DIR BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX}
            OUTPUT_VARIABLE site)
 file(RELATIVE_PATH library_from_package ${site}/gnuradio/cureduce ${CMAKE_INSTALL_FULL_LIBDIR})
