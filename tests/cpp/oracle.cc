@@ -50,7 +50,7 @@ public:
     {
     }
 
-    void reduce(const std::string& block)
+    void reduce(std::string_view block)
     {
         if (block == "sum" || block == "mean") {
             sum(block == "sum" ? 1 : d_count);
@@ -76,7 +76,7 @@ public:
             const auto [least, greatest] = std::minmax({d_a.at(0, 0), d_b.at(0, 0)});
             give({exactly(block == "min_every" ? least : greatest, d_a.input.exponent)});
         } else {
-            throw std::logic_error("the oracle has no formula for " + block);
+            throw std::logic_error("the oracle has no formula for " + std::string(block));
         }
     }
 

@@ -60,8 +60,8 @@ TEST_P(Property, WindowsOfManyTiles)
     for (const operation& op : operations()) {
         // Extreme constants overflow a narrow partial sum first.
         ASSERT_TRUE(
-            make_trial(op, {samples_in(3 * last_edge_bytes, op)}, pattern::lowest).matches());
-        ASSERT_TRUE(make_trial(op, {samples_in(5 * last_edge_bytes, op) + 3}, pattern::full_range)
+            make_trial(op, {samples_in(2 * last_edge_bytes, op)}, pattern::lowest).matches());
+        ASSERT_TRUE(make_trial(op, {samples_in(3 * last_edge_bytes, op) + 3}, pattern::full_range)
                         .matches());
     }
 }

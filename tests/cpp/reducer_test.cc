@@ -69,6 +69,12 @@ TEST_P(Reducer, ElementwiseMayWriteOverAnInput)
     }
 }
 
+TEST_P(Reducer, ElementwiseOverALongStream)
+{
+    EXPECT_TRUE(make_trial(find_operation("min_every", sample_type::u8), {300'007}).matches());
+    EXPECT_TRUE(make_trial(find_operation("max_every", sample_type::f64), {300'007}).matches());
+}
+
 TEST_P(Reducer, APeakAtEachPositionAcrossATileEdgeIsFound)
 {
     const operation op = find_operation("min_max", sample_type::f32, true);

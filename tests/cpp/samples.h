@@ -5,12 +5,29 @@
 
 #include <array>
 #include <cstddef>
-#include <random>
+#include <cstdint>
 #include <vector>
 
 namespace gr::cureduce::test {
 
-using random_bits = std::mt19937_64;
+/// SplitMix64: the standard engines would take a fifth of the suite's time.
+class random_bits
+{
+public:
+    explicit random_bits(std::uint64_t seed) : d_state(seed) {}
+
+    std::uint64_t operator()()
+    {
+        std::uint64_t bits = d_state += 0x9e3779b97f4a7c15;
+        bits = (bits ^ bits >> 30U) * 0xbf58476d1ce4e5b9;
+        bits = (bits ^ bits >> 27U) * 0x94d049bb133111eb;
+        return bits ^ bits >> 31U;
+    }
+
+private:
+    std::uint64_t d_state;
+};
+
 using byte_vector = std::vector<std::byte>;
 using whole = __int128_t;
 

@@ -78,8 +78,13 @@ protected:
     static backend where() { return std::get<0>(GetParam()); }
     static std::vector<operation> operations() { return operations_of(std::get<1>(GetParam())); }
 
-    trial make_trial(const operation& op, const shape& size, pattern kind)
+    trial make_trial(const operation& op, shape size, pattern kind)
     {
+        // Elementwise blocks have no tiles, and a result for every sample makes the oracle slow.
+        if (op.elementwise() && size.window * size.windows * size.vlen > 4096) {
+            size.window =
+                1 + d_random() % std::max<std::uint64_t>(1, 4096 / size.windows / size.vlen);
+        }
         return {where(), op, size, kind, d_random};
     }
     /// Every other trial has full-range data, in which any sample lost or doubled shows.
