@@ -41,8 +41,10 @@ def open_pipe(name: str, path: Path, descriptor: int, encoding: Encoding) -> Rec
         select.select([descriptor], [], [])
         data = os.read(descriptor, CHUNK_BYTES)
         if not data:
-            return Recording(name, encoding, lambda: [first], len(first))
+            break
         first += data
+    if len(first) < encoding.sample_bytes:
+        return Recording(name, encoding, lambda: [first], len(first))
     if is_wav(first):
         warn(f"{name}: looks like wav, whose headers will count as samples; name the file instead")
 
