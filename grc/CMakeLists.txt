@@ -1,0 +1,6 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# The definitions are committed; `python3 -m grc.generator` rewrites them from the catalog.
+include(GNUInstallDirs)
+
+file(GLOB block_definitions CONFIGURE_DEPENDS cureduce_*.block.yml)
+install(FILES ${block_definitions} DESTINATION ${CMAKE_INSTALL_DATADIR}/gnuradio/grc/blocks)

@@ -1,0 +1,155 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# Written by `python3 -m grc.generator`. Edit the generator, not this file.
+id: cureduce_min_every
+label: CUDA Min Every
+category: '[CUDA Reduce]'
+flags: [python, cpp]
+
+parameters:
+- id: dtype
+  label: Input Type
+  dtype: enum
+  default: f32
+  options: [f32, f64, s8, s16, s32, u8, u16]
+  option_labels: [f32 (float), f64 (float), s8 (integer), s16 (integer), s32 (integer), u8 (unsigned), u16 (unsigned)]
+  option_attributes:
+    port: [float, float, byte, short, int, byte, short]
+    lanes: [1, 2, 1, 1, 1, 1, 1]
+    size: [4, 8, 1, 2, 4, 1, 2]
+  hide: none
+- id: inputs
+  label: Inputs
+  dtype: int
+  default: '2'
+  hide: part
+- id: sample_rate
+  label: Sample Rate
+  dtype: real
+  default: vars().get('samp_rate', 0)
+  hide: none
+  options: ['vars().get(''samp_rate'', 0)', '0']
+  option_labels: [samp_rate, 0 (full speed)]
+- id: vlen
+  label: Vector Length
+  dtype: int
+  default: '1'
+  hide: ${ 'none' if vlen != 1 else 'part' }
+- id: backend
+  label: Backend
+  dtype: enum
+  default: auto
+  hide: ${ 'none' if backend != 'auto' else 'part' }
+  options: [auto, cuda, cpu]
+  option_labels: [Automatic, CUDA, CPU]
+  category: Advanced
+- id: device
+  label: CUDA Device
+  dtype: int
+  default: '0'
+  hide: ${ 'none' if device != 0 else 'part' }
+  category: Advanced
+- id: max_latency
+  label: Max Latency (s)
+  dtype: real
+  default: '0.01'
+  hide: ${ 'none' if max_latency != 0.01 else 'part' }
+  category: Advanced
+- id: batch_bytes
+  label: 'Batch Bytes (0: auto)'
+  dtype: int
+  default: '0'
+  hide: ${ 'none' if batch_bytes != 0 else 'part' }
+  category: Advanced
+- id: transfer
+  label: Transfer to GPU
+  dtype: enum
+  default: auto
+  hide: ${ 'none' if transfer != 'auto' else 'part' }
+  options: [auto, staged]
+  option_labels: [Automatic, Staged]
+  category: Advanced
+
+inputs:
+- label: in
+  domain: stream
+  dtype: ${ dtype.port }
+  vlen: ${ vlen * dtype.lanes }
+  multiplicity: ${ inputs }
+
+outputs:
+- label: min
+  domain: stream
+  dtype: ${ dtype.port }
+  vlen: ${ vlen * dtype.lanes }
+  optional: true
+- id: result
+  domain: message
+  optional: true
+
+asserts:
+- ${ 'There are 2 or more Inputs' and (inputs >= 2) }
+- ${ 'Sample Rate is 0 or more, and finite' and (0 <= sample_rate < 1e999) }
+- ${ 'Vector Length is 1 to 2^20' and (1 <= vlen <= 2**20) }
+- ${ 'CUDA Device is 0 or more' and (device >= 0) }
+- ${ 'Max Latency is 0 or more, and finite' and (0 <= max_latency < 1e999) }
+- ${ 'Batch Bytes is 0 or more' and (batch_bytes >= 0) }
+- "${ 'A large Vector Length is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [vlen * dtype.size]))) }"
+
+templates:
+  imports: from gnuradio import cureduce
+  make: |-
+    cureduce.min_every(
+        dtype="${ dtype }",
+        inputs=${inputs},
+        sample_rate=(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if vlen == '1' else ' / ' + vlen },
+        vlen=${vlen},
+        backend="${backend}",
+        device=${device},
+        max_latency=${max_latency},
+        batch_bytes=${batch_bytes},
+        transfer="${transfer}",
+    )
+  callbacks: []
+
+cpp_templates:
+  includes: ['#include <gnuradio/cureduce/blocks.h>']
+  declarations: cureduce::min_every::sptr ${id};
+  make: |-
+    cureduce::options ${id}_options;
+    ${id}_options.dtype = "${ dtype }";
+    ${id}_options.inputs = ${ inputs if any(map(str.isalpha, inputs)) else inputs() };
+    ${id}_options.sample_rate = double(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() }) / ${ vlen if any(map(str.isalpha, vlen)) else vlen() };
+    ${id}_options.vlen = ${ vlen if any(map(str.isalpha, vlen)) else vlen() };
+    ${id}_options.backend = "${backend}";
+    ${id}_options.device = ${ device if any(map(str.isalpha, device)) else device() };
+    ${id}_options.max_latency = ${ max_latency if any(map(str.isalpha, max_latency)) else max_latency() };
+    ${id}_options.batch_bytes = ${ batch_bytes if any(map(str.isalpha, batch_bytes)) else batch_bytes() };
+    ${id}_options.transfer = "${transfer}";
+    this->${id} = cureduce::min_every::make(${id}_options);
+  callbacks: []
+  packages: [gnuradio-cureduce]
+  link: ['gnuradio::gnuradio-cureduce']
+  translations:
+    = True;: = true;
+    = False;: = false;
+
+documentation: |-
+  The least of the inputs, element by element: one output item for each input item.
+
+  Formula:
+      min[k] = min(in0[k], in1[k], ...)
+
+  Parameters:
+  • Input Type: integers count as they are, with no normalisation. Each cu8 byte means byte − 127.5.
+  • Vector Length: samples in an item.
+  • Sample Rate: samples a second, not items: for vectors the block divides it by Vector Length. It keeps buffers small enough for Max Latency on a live stream, and corrects rx_time tags. Use 0 for full speed from a file.
+  • Backend: Automatic uses the GPU where one is usable, and otherwise the CPU.
+  • Max Latency: how long a finished result may wait for a batch to fill.
+  • Batch Bytes: bytes of one input in a batch. It also sizes the upstream buffer, in place of Sample Rate.
+  • Transfer to GPU: Staged copies through the block's own pinned memory, and never pins the upstream buffer.
+
+  Ports:
+  • Stream outputs are optional, but connect them from the top with no gap: give a Null Sink to one that you skip.
+  • result: a dict with the newest value of each output. A Function Probe can call last.
+  • Stock blocks lack some types, so these ports are vectors: cu8 is byte × 2, f64 is float × 2, fc64 is complex × 2, s64 and sc32 are int × 2, and sc64 is int × 4.
+file_format: 1

@@ -1,0 +1,271 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# Written by `python3 -m grc.generator`. Edit the generator, not this file.
+id: cureduce_power
+label: CUDA Power
+category: '[CUDA Reduce]'
+flags: [python, cpp]
+
+parameters:
+- id: dtype
+  label: Input Type
+  dtype: enum
+  default: f32
+  options: [f32, f64, s8, s16, fc32, fc64, cu8, sc8, sc16]
+  option_labels: [f32 (float), f64 (float), s8 (integer), s16 (integer), fc32 (complex float), fc64 (complex float), cu8 (RTL-SDR bytes), sc8 (complex integer), sc16 (complex integer)]
+  option_attributes:
+    port: [float, float, byte, short, complex, complex, s8, sc8, sc16]
+    lanes: [1, 2, 1, 1, 1, 2, 2, 1, 1]
+    size: [4, 8, 1, 2, 8, 16, 2, 2, 4]
+    out_menus: [[0, 0], [2, 2], [1, 0], [1, 0], [0, 0], [2, 2], [1, 0], [1, 0], [1, 0]]
+  hide: none
+- id: out
+  label: Output Type
+  dtype: enum
+  default: auto
+  options: [auto, f32, f64, s8, s16, s32, s64]
+  option_labels: [Choose from the valid types, f32 (float), f64 (float), s8 (integer), s16 (integer), s32 (integer), s64 (integer)]
+  option_attributes:
+    port: [float, float, float, byte, short, int, int]
+    lanes: [1, 1, 2, 1, 1, 1, 2]
+    size: [4, 4, 8, 1, 2, 4, 8]
+    in_menus: [[], [0, 1, 2], [0, 1, 2], [1], [1], [1], [1]]
+  hide: ${ ('none') if out != 'auto' else 'all' }
+- id: out_f32
+  label: Output Type
+  dtype: enum
+  default: f32
+  options: [f32, f64]
+  option_labels: [f32 (float), f64 (float)]
+  option_attributes:
+    port: [float, float]
+    lanes: [1, 2]
+    size: [4, 8]
+  hide: ${ ('none' if out_f32 != 'f32' else 'part') if out == 'auto' and dtype.out_menus[db] == 0 else 'all' }
+- id: out_f32_or_integer
+  label: Output Type
+  dtype: enum
+  default: f32
+  options: [f32, f64, s8, s16, s32, s64]
+  option_labels: [f32 (float), f64 (float), s8 (integer), s16 (integer), s32 (integer), s64 (integer)]
+  option_attributes:
+    port: [float, float, byte, short, int, int]
+    lanes: [1, 2, 1, 1, 1, 2]
+    size: [4, 8, 1, 2, 4, 8]
+  hide: ${ ('none' if out_f32_or_integer != 'f32' else 'part') if out == 'auto' and dtype.out_menus[db] == 1 else 'all' }
+- id: out_f64
+  label: Output Type
+  dtype: enum
+  default: f64
+  options: [f64, f32]
+  option_labels: [f64 (float), f32 (float)]
+  option_attributes:
+    port: [float, float]
+    lanes: [2, 1]
+    size: [8, 4]
+  hide: ${ ('none' if out_f64 != 'f64' else 'part') if out == 'auto' and dtype.out_menus[db] == 2 else 'all' }
+- id: window
+  label: Window
+  dtype: real
+  default: '1024'
+  hide: none
+- id: sample_rate
+  label: Sample Rate
+  dtype: real
+  default: vars().get('samp_rate', 0)
+  hide: none
+  options: ['vars().get(''samp_rate'', 0)', '0']
+  option_labels: [samp_rate, 0 (full speed)]
+- id: vlen
+  label: Vector Length
+  dtype: int
+  default: '1'
+  hide: ${ 'none' if vlen != 1 else 'part' }
+- id: per_bin
+  label: Per Bin
+  dtype: bool
+  default: 'True'
+  hide: ${ ('none') if vlen > 1 else 'all' }
+  options: ['False', 'True']
+  option_labels: ['No', 'Yes']
+- id: db
+  label: Decibels
+  dtype: bool
+  default: 'False'
+  hide: ${ 'none' if db != False else 'part' }
+  options: ['False', 'True']
+  option_labels: ['No', 'Yes']
+- id: scale
+  label: Scale (÷ 2^n)
+  dtype: int
+  default: '0'
+  hide: ${ 'none' if scale != 0 else 'part' }
+- id: cumulative
+  label: Cumulative
+  dtype: bool
+  default: 'False'
+  hide: ${ 'none' if cumulative != False else 'part' }
+  options: ['False', 'True']
+  option_labels: ['No', 'Yes']
+  category: Control
+- id: tail
+  label: Unfinished Window
+  dtype: enum
+  default: drop
+  hide: ${ 'none' if tail != 'drop' else 'part' }
+  options: [drop, emit]
+  option_labels: [Drop, Emit]
+  category: Control
+- id: reset_tag
+  label: Reset Tag
+  dtype: string
+  default: ''
+  hide: ${ 'none' if reset_tag != '' else 'part' }
+  category: Control
+- id: backend
+  label: Backend
+  dtype: enum
+  default: auto
+  hide: ${ 'none' if backend != 'auto' else 'part' }
+  options: [auto, cuda, cpu]
+  option_labels: [Automatic, CUDA, CPU]
+  category: Advanced
+- id: device
+  label: CUDA Device
+  dtype: int
+  default: '0'
+  hide: ${ 'none' if device != 0 else 'part' }
+  category: Advanced
+- id: max_latency
+  label: Max Latency (s)
+  dtype: real
+  default: '0.01'
+  hide: ${ 'none' if max_latency != 0.01 else 'part' }
+  category: Advanced
+- id: batch_bytes
+  label: 'Batch Bytes (0: auto)'
+  dtype: int
+  default: '0'
+  hide: ${ 'none' if batch_bytes != 0 else 'part' }
+  category: Advanced
+- id: transfer
+  label: Transfer to GPU
+  dtype: enum
+  default: auto
+  hide: ${ 'none' if transfer != 'auto' else 'part' }
+  options: [auto, staged]
+  option_labels: [Automatic, Staged]
+  category: Advanced
+
+inputs:
+- label: in
+  domain: stream
+  dtype: ${ dtype.port }
+  vlen: ${ vlen * dtype.lanes }
+- id: reset
+  domain: message
+  optional: true
+
+outputs:
+- label: power
+  domain: stream
+  dtype: ${ (out if out != 'auto' else [out_f32, out_f32_or_integer, out_f64][dtype.out_menus[db]]).port }
+  vlen: ${ (vlen if per_bin else 1) * (out if out != 'auto' else [out_f32, out_f32_or_integer, out_f64][dtype.out_menus[db]]).lanes }
+  optional: true
+- id: result
+  domain: message
+  optional: true
+
+asserts:
+- ${ 'Output Type goes with the input type and options' and (out == 'auto' or dtype.out_menus[db] in out.in_menus) }
+- ${ 'Window is a whole number, 1 or more' and (window >= 1 and window % 1 == 0) }
+- ${ 'A result covers at most 2^40 samples' and (window * (1 if per_bin else vlen) <= 2**40) }
+- ${ 'Sample Rate is 0 or more, and finite' and (0 <= sample_rate < 1e999) }
+- ${ 'Vector Length is 1 to 2^20' and (1 <= vlen <= 2**20) }
+- ${ 'Scale is -63 to 63' and (-63 <= scale <= 63) }
+- ${ 'CUDA Device is 0 or more' and (device >= 0) }
+- ${ 'Max Latency is 0 or more, and finite' and (0 <= max_latency < 1e999) }
+- ${ 'Batch Bytes is 0 or more' and (batch_bytes >= 0) }
+- "${ 'A large Vector Length is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [(vlen if per_bin else 1) * (out if out != 'auto' else [out_f32, out_f32_or_integer, out_f64][dtype.out_menus[db]]).size, vlen * dtype.size]))) }"
+
+templates:
+  imports: from gnuradio import cureduce
+  make: |-
+    cureduce.power(
+        ${window},
+        dtype="${ dtype }",
+        out="${ (out() if out() != 'auto' else [out_f32(), out_f32_or_integer(), out_f64()][dtype().out_menus[db()]]) }",
+        sample_rate=(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if vlen == '1' else ' / ' + vlen },
+        vlen=${vlen},
+        per_bin=${per_bin},
+        db=${db},
+        scale=${scale},
+        cumulative=${cumulative},
+        tail="${tail}",
+        reset_tag=${reset_tag},
+        backend="${backend}",
+        device=${device},
+        max_latency=${max_latency},
+        batch_bytes=${batch_bytes},
+        transfer="${transfer}",
+    )
+  callbacks:
+  - set_window(${window})
+
+cpp_templates:
+  includes: ['#include <gnuradio/cureduce/blocks.h>']
+  declarations: cureduce::power::sptr ${id};
+  make: |-
+    cureduce::options ${id}_options;
+    ${id}_options.dtype = "${ dtype }";
+    ${id}_options.out = "${ (out() if out() != 'auto' else [out_f32(), out_f32_or_integer(), out_f64()][dtype().out_menus[db()]]) }";
+    ${id}_options.sample_rate = double(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() }) / ${ vlen if any(map(str.isalpha, vlen)) else vlen() };
+    ${id}_options.vlen = ${ vlen if any(map(str.isalpha, vlen)) else vlen() };
+    ${id}_options.per_bin = ${per_bin};
+    ${id}_options.db = ${db};
+    ${id}_options.scale = ${ scale if any(map(str.isalpha, scale)) else scale() };
+    ${id}_options.cumulative = ${cumulative};
+    ${id}_options.tail = "${tail}";
+    ${id}_options.reset_tag = ${ reset_tag if reset_tag.isidentifier() else 'R"(%s)"' % reset_tag() };
+    ${id}_options.backend = "${backend}";
+    ${id}_options.device = ${ device if any(map(str.isalpha, device)) else device() };
+    ${id}_options.max_latency = ${ max_latency if any(map(str.isalpha, max_latency)) else max_latency() };
+    ${id}_options.batch_bytes = ${ batch_bytes if any(map(str.isalpha, batch_bytes)) else batch_bytes() };
+    ${id}_options.transfer = "${transfer}";
+    this->${id} = cureduce::power::make(${ window if any(map(str.isalpha, window)) else window() }, ${id}_options);
+  callbacks:
+  - set_window(${ window if any(map(str.isalpha, window)) else window() })
+  packages: [gnuradio-cureduce]
+  link: ['gnuradio::gnuradio-cureduce']
+  translations:
+    = True;: = true;
+    = False;: = false;
+
+documentation: |-
+  The mean power of each window.
+
+  Formula:
+      power = Σ|x|² / n
+
+  Parameters:
+  • Input Type: integers count as they are, with no normalisation. Each cu8 byte means byte − 127.5.
+  • Output Type: an integer result is scaled, rounded once (ties to even) and saturated.
+  • Window: input items (for a spectrum, frames) in each result. A change while running applies at the next window boundary.
+  • Vector Length: samples in an item.
+  • Per Bin: Yes reduces each position of the vector on its own. No reduces all Window × Vector Length samples to one value.
+  • Decibels: gives 10·log10 of the scaled result.
+  • Scale: the result is divided by 2^n, as with NPP's nScaleFactor.
+  • Sample Rate: samples a second, not items: for vectors the block divides it by Vector Length. It keeps buffers small enough for Max Latency on a live stream, and corrects rx_time tags. Use 0 for full speed from a file.
+  • Cumulative: each result covers everything since the last reset.
+  • Unfinished Window: at the end of the stream or at a reset, drop it, or emit it with a count tag.
+  • Reset Tag: a tag with this key, such as rx_freq, resets, and its item starts the next window.
+  • Backend: Automatic uses the GPU where one is usable, and otherwise the CPU.
+  • Max Latency: how long a finished result may wait for a batch to fill.
+  • Batch Bytes: bytes of one input in a batch. It also sizes the upstream buffer, in place of Sample Rate.
+  • Transfer to GPU: Staged copies through the block's own pinned memory, and never pins the upstream buffer.
+
+  Ports:
+  • Stream outputs are optional, but connect them from the top with no gap: give a Null Sink to one that you skip.
+  • result: a dict with the newest value of each output. A Function Probe can call last.
+  • reset: a message from a button or a strobe starts a new window and clears what is cumulative.
+  • Stock blocks lack some types, so these ports are vectors: cu8 is byte × 2, f64 is float × 2, fc64 is complex × 2, s64 and sc32 are int × 2, and sc64 is int × 4.
+file_format: 1

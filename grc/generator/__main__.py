@@ -1,0 +1,43 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Run from the checkout: PYTHONPATH=build/python python3 -m grc.generator [--check]"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from . import catalog, definition, manual
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+
+
+def generated_files(root: Path) -> dict[Path, str]:
+    """What each generated file should hold."""
+    files = {
+        root / "grc" / f"cureduce_{block}.block.yml": definition.render(block)
+        for block in catalog.blocks()
+    }
+    for page, tables in manual.TABLES.items():
+        files[root / page] = manual.fill((root / page).read_text(encoding="utf-8"), tables)
+    return files
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python3 -m grc.generator", description=__doc__)
+    parser.add_argument("--check", action="store_true", help="list stale files; write nothing")
+    parser.add_argument("--root", type=Path, default=CHECKOUT, help="the folder with grc/, docs/")
+    arguments = parser.parse_args()
+
+    stale = {
+        path: text
+        for path, text in generated_files(arguments.root).items()
+        if not path.exists() or path.read_text(encoding="utf-8") != text
+    }
+    for path, text in stale.items():
+        print("stale:" if arguments.check else "wrote:", path.relative_to(arguments.root))
+        if not arguments.check:
+            path.write_text(text, encoding="utf-8")
+    return 1 if arguments.check and stale else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,188 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Type menus that offer only the combinations in the catalog.
+
+Companion cannot change a menu's entries, but it can hide a menu. So a block has one menu for each
+distinct list of choices, and shows the one that suits the input. The parameters `out` and `dtype_b`
+hold every choice, for flowgraphs written by hand: they are hidden while "auto", and otherwise
+replace those menus and are checked by an assert.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from . import catalog
+from .expressions import Fields, check, visibility
+from .sample_types import SAMPLE_TYPES, SampleType, as_complex, in_menu_order, is_float
+
+HAS_TAPS = "len(@taps) > 0"
+
+Choices = tuple[str, ...]  # the default first
+
+
+@dataclass
+class TypeMenus:
+    """A block's type parameters, and expressions for what they choose."""
+
+    parameters: list[Fields] = field(default_factory=list)
+    asserts: list[str] = field(default_factory=list)
+    dtype_b: str = "@dtype"
+    b_is_complex: str = "False"
+    out: str = "@dtype"
+
+
+def type_menus(block: str) -> TypeMenus:
+    default = "fc32" if block == "spectrum" else "f32"
+    dtype = _menu("dtype", "Input Type", catalog.input_types(block), "none", default)
+    menus = TypeMenus([dtype])
+    if block == "dot_product":
+        _add_second_operand(menus, block, dtype)
+    if catalog.is_windowed(block):
+        _add_output(menus, block, dtype)
+    if block == "mean_stddev":
+        for menu in menus.parameters[1:]:
+            _describe_real_port(menu)
+    return menus
+
+
+def _row(name: str) -> SampleType:
+    # "auto" hands over to another menu, so its attributes are never read.
+    return SAMPLE_TYPES["f32" if name == "auto" else name]
+
+
+def _describe_real_port(menu: Fields) -> None:
+    """A real port beside a complex one takes the real type of the same width."""
+    parts = [_row(_row(each).part) for each in menu["options"]]
+    menu["option_attributes"] |= {
+        "part_port": [part.port for part in parts],
+        "part_lanes": [part.lanes for part in parts],
+    }
+
+
+def _menu(name: str, label: str, types: Sequence[str], hide: str, default: str = "") -> Fields:
+    """An enum whose value knows its port type and size."""
+    rows = [_row(each) for each in types]
+    return {
+        "id": name,
+        "label": label,
+        "dtype": "enum",
+        "default": default or types[0],
+        "options": list(types),
+        "option_labels": [
+            "Choose from the valid types" if each == "auto" else f"{each} ({row.kind})"
+            for each, row in zip(types, rows, strict=True)
+        ],
+        "option_attributes": {
+            "port": [row.port for row in rows],
+            "lanes": [row.lanes for row in rows],
+            "size": [row.size for row in rows],
+        },
+        "hide": hide,
+    }
+
+
+def _add_second_operand(menus: TypeMenus, block: str, dtype: Fields) -> None:
+    seconds = {first: catalog.second_types(block, first) for first in dtype["options"]}
+    with_choice = [first for first, types in seconds.items() if len(types) > 1]
+    dtype["option_attributes"] |= {
+        "seconds": list(seconds.values()),
+        "normalizes": [
+            [b for b in types if catalog.accepts(block, first, dtype_b=b, normalize=True)]
+            for first, types in seconds.items()
+        ],
+        "takes_taps": [catalog.accepts(block, first, taps=[1, 1]) for first in seconds],
+    }
+
+    label, by_menu = "Input B Type", "@dtype_b == 'auto'"
+    every = in_menu_order(b for types in seconds.values() for b in types)
+    menus.parameters.append(
+        _menu("dtype_b", label, ["auto", *every], visibility(in_dialog="@dtype_b != 'auto'"))
+    )
+    for first in with_choice:
+        name = f"dtype_b_{first}"
+        shown = f"{by_menu} and @dtype == {first!r} and not {HAS_TAPS}"
+        hide = visibility(f"@{name} != @dtype", shown)
+        menus.parameters.append(_menu(name, label, seconds[first], hide))
+    taps_type = _menu(
+        "dtype_b_taps",
+        "Taps Type",
+        ["f64", "fc64"],
+        visibility("False", f"{by_menu} and {HAS_TAPS}"),
+    )
+    taps_type["option_labels"] = ["As the taps are at the start", "Complex"]
+    menus.parameters.append(taps_type)
+
+    by_input = ", ".join(f"{first}=@dtype_b_{first}" for first in with_choice)
+    menus.dtype_b = (
+        f"(@dtype_b if @dtype_b != 'auto' else @dtype_b_taps if {HAS_TAPS}"
+        f" else dict({by_input}).get(@dtype, @dtype))"
+    )
+    menus.b_is_complex = f"('c' in {menus.dtype_b} or any(map(lambda tap: tap.imag, @taps)))"
+    menus.asserts += [
+        check(
+            "Input B Type goes with Input Type",
+            f"{by_menu} or @dtype_b in (['f64', 'fc64'] if {HAS_TAPS} else @dtype.seconds)",
+        ),
+        check("Input Type takes Taps", f"@dtype.takes_taps or not {HAS_TAPS}"),
+        check(
+            "Normalize goes with the input types",
+            f"not @normalize or {HAS_TAPS} or {menus.dtype_b} in @dtype.normalizes",
+        ),
+    ]
+
+
+def _output_cases(menus: TypeMenus, block: str) -> tuple[list[list[Choices]], str]:
+    """For each input type the choices in each case, and an expression for the case in force."""
+
+    def with_and_without_integers(dtype: str) -> list[Choices]:
+        types = catalog.output_types(block, dtype)
+        return [tuple(types), tuple(filter(is_float, types))]
+
+    inputs = catalog.input_types(block)
+    if block == "dot_product":
+        # A complex operand b gives the outputs of a complex operand a.
+        cases = [
+            with_and_without_integers(a) + with_and_without_integers(as_complex(a)) for a in inputs
+        ]
+        return cases, f"2 * {menus.b_is_complex} + (@normalize or {HAS_TAPS})"
+    if block == "power":
+        return [with_and_without_integers(dtype) for dtype in inputs], "@db"
+    return [[tuple(catalog.output_types(block, dtype))] for dtype in inputs], "0"
+
+
+def _menu_name(choices: Choices) -> str:
+    """Saved flowgraphs hold this name, so it must not depend on the catalog's order."""
+    return f"out_{choices[0]}" + ("" if all(map(is_float, choices)) else "_or_integer")
+
+
+def _add_output(menus: TypeMenus, block: str, dtype: Fields) -> None:
+    cases, case = _output_cases(menus, block)
+    lists = sorted({choices for row in cases for choices in row}, key=_menu_name)
+    if len(lists) == 1:
+        hide = visibility(f"@out != {lists[0][0]!r}")
+        menus.parameters.append(_menu("out", "Output Type", lists[0], hide))
+        menus.out = "@out"
+        return
+
+    names = [_menu_name(choices) for choices in lists]
+    if len(set(names)) != len(names):
+        raise ValueError(f"two output menus of {block} would share a name: {lists}")
+    dtype["option_attributes"]["out_menus"] = [list(map(lists.index, row)) for row in cases]
+    in_force = f"@dtype.out_menus[{case}]"
+
+    every = ["auto", *in_menu_order(each for choices in lists for each in choices)]
+    by_hand = _menu("out", "Output Type", every, visibility(in_dialog="@out != 'auto'"))
+    by_hand["option_attributes"]["in_menus"] = [
+        [index for index, choices in enumerate(lists) if each in choices] for each in every
+    ]
+    menus.parameters.append(by_hand)
+    for index, (name, choices) in enumerate(zip(names, lists, strict=True)):
+        hide = visibility(f"@{name} != {choices[0]!r}", f"@out == 'auto' and {in_force} == {index}")
+        menus.parameters.append(_menu(name, "Output Type", choices, hide))
+
+    menus.out = f"(@out if @out != 'auto' else [{', '.join('@' + n for n in names)}][{in_force}])"
+    menus.asserts.append(
+        check(
+            "Output Type goes with the input type and options",
+            f"@out == 'auto' or {in_force} in @out.in_menus",
+        )
+    )
