@@ -16,6 +16,7 @@ parameters:
     port: [float, float, byte, short, complex, complex, s8, sc8, sc16]
     lanes: [1, 2, 1, 1, 1, 2, 2, 1, 1]
     size: [4, 8, 1, 2, 8, 16, 2, 2, 4]
+    rails: [[-1, 1], [-1, 1], [-128, 127], [-32768, 32767], [-1, 1], [-1, 1], [-127.5, 127.5], [-128, 127], [-32768, 32767]]
   hide: none
 - id: out
   label: Output Type
@@ -152,13 +153,11 @@ asserts:
 - ${ 'A result covers at most 2^40 samples' and (window * (1 if per_bin else vlen) <= 2**40) }
 - ${ 'Sample Rate is 0 or more, and finite' and (0 <= sample_rate < 1e999) }
 - ${ 'Vector Length is 1 to 2^20' and (1 <= vlen <= 2**20) }
-- ${ 'Low Limit is a real number' and (low is None or low + 0.0 >= -1e999) }
-- ${ 'High Limit is a real number' and (high is None or high + 0.0 >= -1e999) }
-- ${ 'Low Limit is below High Limit' and (None in (low, high) or low < high) }
+- ${ 'The limits are numbers, and Low Limit is below High Limit' and ((dtype.rails[0] if low is None else low) < (dtype.rails[1] if high is None else high)) }
 - ${ 'Scale is -63 to 63' and (-63 <= scale <= 63) }
 - ${ 'CUDA Device is 0 or more' and (device >= 0) }
-- ${ 'Max Latency is 0 or more, and finite' and (0 <= max_latency < 1e999) }
-- ${ 'Batch Bytes is 0 or more' and (batch_bytes >= 0) }
+- ${ 'Max Latency is 0 to 3600 seconds' and (0 <= max_latency <= 3600) }
+- ${ 'Batch Bytes is 0 to 2^28' and (0 <= batch_bytes <= 2**28) }
 - "${ 'A large Vector Length is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [(vlen if per_bin else 1) * out.size, vlen * dtype.size]))) }"
 
 templates:

@@ -109,7 +109,7 @@ parameters:
     port: [float, float]
     lanes: [1, 2]
     size: [4, 8]
-  hide: "${ ('none' if out_f32 != 'f32' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or any(map(lambda tap: tap.imag, taps))) + (normalize or len(taps) > 0)] == 0 else 'all' }"
+  hide: ${ ('none' if out_f32 != 'f32' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (normalize or len(taps) > 0)] == 0 else 'all' }
 - id: out_f32_or_integer
   label: Output Type
   dtype: enum
@@ -120,7 +120,7 @@ parameters:
     port: [float, float, byte, short, int, int]
     lanes: [1, 2, 1, 1, 1, 2]
     size: [4, 8, 1, 2, 4, 8]
-  hide: "${ ('none' if out_f32_or_integer != 'f32' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or any(map(lambda tap: tap.imag, taps))) + (normalize or len(taps) > 0)] == 1 else 'all' }"
+  hide: ${ ('none' if out_f32_or_integer != 'f32' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (normalize or len(taps) > 0)] == 1 else 'all' }
 - id: out_f64
   label: Output Type
   dtype: enum
@@ -131,7 +131,7 @@ parameters:
     port: [float, float]
     lanes: [2, 1]
     size: [8, 4]
-  hide: "${ ('none' if out_f64 != 'f64' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or any(map(lambda tap: tap.imag, taps))) + (normalize or len(taps) > 0)] == 2 else 'all' }"
+  hide: ${ ('none' if out_f64 != 'f64' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (normalize or len(taps) > 0)] == 2 else 'all' }
 - id: out_fc32
   label: Output Type
   dtype: enum
@@ -142,7 +142,7 @@ parameters:
     port: [complex, complex]
     lanes: [1, 2]
     size: [8, 16]
-  hide: "${ ('none' if out_fc32 != 'fc32' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or any(map(lambda tap: tap.imag, taps))) + (normalize or len(taps) > 0)] == 3 else 'all' }"
+  hide: ${ ('none' if out_fc32 != 'fc32' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (normalize or len(taps) > 0)] == 3 else 'all' }
 - id: out_fc32_or_integer
   label: Output Type
   dtype: enum
@@ -153,7 +153,7 @@ parameters:
     port: [complex, complex, sc8, sc16, int, int]
     lanes: [1, 2, 1, 1, 2, 4]
     size: [8, 16, 2, 4, 8, 16]
-  hide: "${ ('none' if out_fc32_or_integer != 'fc32' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or any(map(lambda tap: tap.imag, taps))) + (normalize or len(taps) > 0)] == 4 else 'all' }"
+  hide: ${ ('none' if out_fc32_or_integer != 'fc32' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (normalize or len(taps) > 0)] == 4 else 'all' }
 - id: out_fc64
   label: Output Type
   dtype: enum
@@ -164,7 +164,7 @@ parameters:
     port: [complex, complex]
     lanes: [2, 1]
     size: [16, 8]
-  hide: "${ ('none' if out_fc64 != 'fc64' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or any(map(lambda tap: tap.imag, taps))) + (normalize or len(taps) > 0)] == 5 else 'all' }"
+  hide: ${ ('none' if out_fc64 != 'fc64' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (normalize or len(taps) > 0)] == 5 else 'all' }
 - id: window
   label: Window
   dtype: real
@@ -287,8 +287,8 @@ inputs:
 outputs:
 - label: dot
   domain: stream
-  dtype: "${ (out if out != 'auto' else [out_f32, out_f32_or_integer, out_f64, out_fc32, out_fc32_or_integer, out_fc64][dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or any(map(lambda tap: tap.imag, taps))) + (normalize or len(taps) > 0)]]).port }"
-  vlen: "${ (vlen if per_bin else 1) * (out if out != 'auto' else [out_f32, out_f32_or_integer, out_f64, out_fc32, out_fc32_or_integer, out_fc64][dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or any(map(lambda tap: tap.imag, taps))) + (normalize or len(taps) > 0)]]).lanes }"
+  dtype: ${ (out if out != 'auto' else [out_f32, out_f32_or_integer, out_f64, out_fc32, out_fc32_or_integer, out_fc64][dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (normalize or len(taps) > 0)]]).port }
+  vlen: ${ (vlen if per_bin else 1) * (out if out != 'auto' else [out_f32, out_f32_or_integer, out_f64, out_fc32, out_fc32_or_integer, out_fc64][dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (normalize or len(taps) > 0)]]).lanes }
   optional: true
 - id: result
   domain: message
@@ -298,17 +298,18 @@ asserts:
 - ${ 'Input B Type goes with Input Type' and (dtype_b == 'auto' or dtype_b in (['f64', 'fc64'] if len(taps) > 0 else dtype.seconds)) }
 - ${ 'Input Type takes Taps' and (dtype.takes_taps or not len(taps) > 0) }
 - ${ 'Normalize goes with the input types' and (not normalize or len(taps) > 0 or (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) in dtype.normalizes) }
-- "${ 'Output Type goes with the input type and options' and (out == 'auto' or dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or any(map(lambda tap: tap.imag, taps))) + (normalize or len(taps) > 0)] in out.in_menus) }"
+- ${ 'Output Type goes with the input type and options' and (out == 'auto' or dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (normalize or len(taps) > 0)] in out.in_menus) }
 - ${ 'Window is a whole number, 1 or more' and (window >= 1 and window % 1 == 0) }
 - ${ 'A result covers at most 2^40 samples' and (window * (1 if per_bin else vlen) <= 2**40) }
 - ${ 'Sample Rate is 0 or more, and finite' and (0 <= sample_rate < 1e999) }
 - ${ 'Vector Length is 1 to 2^20' and (1 <= vlen <= 2**20) }
 - ${ 'There are as many Taps as Window' and (len(taps) in (0, window)) }
+- ${ 'Taps times Vector Length is at most 2^27' and (len(taps) * vlen <= 2**27) }
 - ${ 'Scale is -63 to 63' and (-63 <= scale <= 63) }
 - ${ 'CUDA Device is 0 or more' and (device >= 0) }
-- ${ 'Max Latency is 0 or more, and finite' and (0 <= max_latency < 1e999) }
-- ${ 'Batch Bytes is 0 or more' and (batch_bytes >= 0) }
-- "${ 'A large Vector Length is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [(vlen if per_bin else 1) * (out if out != 'auto' else [out_f32, out_f32_or_integer, out_f64, out_fc32, out_fc32_or_integer, out_fc64][dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or any(map(lambda tap: tap.imag, taps))) + (normalize or len(taps) > 0)]]).size, vlen * dtype.size, vlen * (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)).size]))) }"
+- ${ 'Max Latency is 0 to 3600 seconds' and (0 <= max_latency <= 3600) }
+- ${ 'Batch Bytes is 0 to 2^28' and (0 <= batch_bytes <= 2**28) }
+- "${ 'A large Vector Length is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [(vlen if per_bin else 1) * (out if out != 'auto' else [out_f32, out_f32_or_integer, out_f64, out_fc32, out_fc32_or_integer, out_fc64][dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (normalize or len(taps) > 0)]]).size, vlen * dtype.size, vlen * (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)).size]))) }"
 
 templates:
   imports: from gnuradio import cureduce
@@ -316,8 +317,8 @@ templates:
     cureduce.dot_product(
         ${window},
         dtype="${ dtype }",
-        dtype_b="${ ('fc64' if ('c' in (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) or any(map(lambda tap: tap.imag, taps()))) else 'f64') if len(taps()) > 0 else (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) }",
-        out="${ (out() if out() != 'auto' else [out_f32(), out_f32_or_integer(), out_f64(), out_fc32(), out_fc32_or_integer(), out_fc64()][dtype().out_menus[2 * ('c' in (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) or any(map(lambda tap: tap.imag, taps()))) + (normalize() or len(taps()) > 0)]]) }",
+        dtype_b="${ ('fc64' if ('c' in (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) or 'complex' in str(set(map(type, taps())))) else 'f64') if len(taps()) > 0 else (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) }",
+        out="${ (out() if out() != 'auto' else [out_f32(), out_f32_or_integer(), out_f64(), out_fc32(), out_fc32_or_integer(), out_fc64()][dtype().out_menus[2 * ('c' in (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) or 'complex' in str(set(map(type, taps())))) + (normalize() or len(taps()) > 0)]]) }",
         sample_rate=(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if vlen == '1' else ' / ' + vlen },
         vlen=${vlen},
         per_bin=${per_bin},
@@ -348,8 +349,8 @@ cpp_templates:
   make: |-
     cureduce::options ${id}_options;
     ${id}_options.dtype = "${ dtype }";
-    ${id}_options.dtype_b = "${ ('fc64' if ('c' in (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) or any(map(lambda tap: tap.imag, taps()))) else 'f64') if len(taps()) > 0 else (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) }";
-    ${id}_options.out = "${ (out() if out() != 'auto' else [out_f32(), out_f32_or_integer(), out_f64(), out_fc32(), out_fc32_or_integer(), out_fc64()][dtype().out_menus[2 * ('c' in (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) or any(map(lambda tap: tap.imag, taps()))) + (normalize() or len(taps()) > 0)]]) }";
+    ${id}_options.dtype_b = "${ ('fc64' if ('c' in (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) or 'complex' in str(set(map(type, taps())))) else 'f64') if len(taps()) > 0 else (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) }";
+    ${id}_options.out = "${ (out() if out() != 'auto' else [out_f32(), out_f32_or_integer(), out_f64(), out_fc32(), out_fc32_or_integer(), out_fc64()][dtype().out_menus[2 * ('c' in (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) or 'complex' in str(set(map(type, taps())))) + (normalize() or len(taps()) > 0)]]) }";
     ${id}_options.sample_rate = double(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() }) / ${ vlen if any(map(str.isalpha, vlen)) else vlen() };
     ${id}_options.vlen = ${ vlen if any(map(str.isalpha, vlen)) else vlen() };
     ${id}_options.per_bin = ${per_bin};

@@ -234,8 +234,8 @@ asserts:
 - ${ "The divisor's ddof is 0 or more, and less than the samples in a result" and (0 <= ddof < window * (1 if per_bin else vlen)) }
 - ${ 'Scale is -63 to 63' and (-63 <= scale <= 63) }
 - ${ 'CUDA Device is 0 or more' and (device >= 0) }
-- ${ 'Max Latency is 0 or more, and finite' and (0 <= max_latency < 1e999) }
-- ${ 'Batch Bytes is 0 or more' and (batch_bytes >= 0) }
+- ${ 'Max Latency is 0 to 3600 seconds' and (0 <= max_latency <= 3600) }
+- ${ 'Batch Bytes is 0 to 2^28' and (0 <= batch_bytes <= 2**28) }
 - "${ 'A large Vector Length is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [(vlen if per_bin else 1) * (out if out != 'auto' else [out_f32, out_f32_or_integer, out_f64, out_fc32, out_fc32_or_integer, out_fc64][dtype.out_menus[0]]).size, vlen * dtype.size]))) }"
 
 templates:

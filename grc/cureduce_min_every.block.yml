@@ -87,12 +87,12 @@ outputs:
   optional: true
 
 asserts:
-- ${ 'There are 2 or more Inputs' and (inputs >= 2) }
+- ${ 'There are 2 to 1024 Inputs' and (2 <= inputs <= 1024) }
 - ${ 'Sample Rate is 0 or more, and finite' and (0 <= sample_rate < 1e999) }
 - ${ 'Vector Length is 1 to 2^20' and (1 <= vlen <= 2**20) }
 - ${ 'CUDA Device is 0 or more' and (device >= 0) }
-- ${ 'Max Latency is 0 or more, and finite' and (0 <= max_latency < 1e999) }
-- ${ 'Batch Bytes is 0 or more' and (batch_bytes >= 0) }
+- ${ 'Max Latency is 0 to 3600 seconds' and (0 <= max_latency <= 3600) }
+- ${ 'Batch Bytes is 0 to 2^28' and (0 <= batch_bytes <= 2**28) }
 - "${ 'A large Vector Length is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [vlen * dtype.size]))) }"
 
 templates:

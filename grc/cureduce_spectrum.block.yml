@@ -160,11 +160,11 @@ asserts:
 - ${ 'Window is a whole number, 1 or more' and (window >= 1 and window % 1 == 0) }
 - ${ 'A result covers at most 2^40 samples' and (window <= 2**40) }
 - ${ 'Sample Rate is 0 or more, and finite' and (0 <= sample_rate < 1e999) }
-- ${ 'There are as many Taper Values as FFT Size, and their sum is not 0' and (taper != 'custom' or len(taper_values) == fft_size and sum(taper_values) != 0) }
+- ${ 'There are as many Taper Values as FFT Size, with a finite sum that is not 0' and (taper != 'custom' or len(taper_values) == fft_size and 0 < abs(sum(taper_values)) < 1e999) }
 - ${ 'Scale is -63 to 63' and (-63 <= scale <= 63) }
 - ${ 'CUDA Device is 0 or more' and (device >= 0) }
-- ${ 'Max Latency is 0 or more, and finite' and (0 <= max_latency < 1e999) }
-- ${ 'Batch Bytes is 0 or more' and (batch_bytes >= 0) }
+- ${ 'Max Latency is 0 to 3600 seconds' and (0 <= max_latency <= 3600) }
+- ${ 'Batch Bytes is 0 to 2^28' and (0 <= batch_bytes <= 2**28) }
 - "${ 'A large FFT Size is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [fft_size * out.size]))) }"
 
 templates:

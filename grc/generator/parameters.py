@@ -104,7 +104,10 @@ def _dot_product() -> list[Parameter]:
     hide = visibility(HAS_TAPS, f"@dtype.takes_taps or {HAS_TAPS}")
     taps = Parameter(
         _fields("taps", "Taps (replace B)", "complex_vector", "", hide),
-        (check("There are as many Taps as Window", "len(@taps) in (0, @window)"),),
+        (
+            check("There are as many Taps as Window", "len(@taps) in (0, @window)"),
+            check("Taps times Vector Length is at most 2^27", "len(@taps) * @vlen <= 2**27"),
+        ),
         in_template(f"taps if {HAS_TAPS} else None"),
         CPP_TAPS,
         HAS_TAPS,
@@ -116,13 +119,18 @@ def _clip_limit(name: str, label: str, *asserts: str) -> Parameter:
     is_set = f"@{name} is not None"
     fields = _fields(name, label, "raw", "None", visibility(is_set))
     fields |= {"options": ["None"], "option_labels": ["The type's rail"]}
-    is_number = check(f"{label} is a real number", f"@{name} is None or @{name} + 0.0 >= -1e999")
     python = in_template(f"{name} if {is_set} else None")
-    return Parameter(fields, (is_number, *asserts), python, cpp_number(name), is_set)
+    return Parameter(fields, asserts, python, cpp_number(name), is_set)
 
 
 def _clip_count() -> list[Parameter]:
-    ordered = check("Low Limit is below High Limit", "None in (@low, @high) or @low < @high")
+    low, high = (
+        "@dtype.rails[0] if @low is None else @low",
+        "@dtype.rails[1] if @high is None else @high",
+    )
+    ordered = check(
+        "The limits are numbers, and Low Limit is below High Limit", f"({low}) < ({high})"
+    )
     return [_clip_limit("low", "Low Limit"), _clip_limit("high", "High Limit", ordered)]
 
 
@@ -137,8 +145,9 @@ def _taper() -> list[Parameter]:
         _fields("taper_values", "Taper Values", "real_vector", "", visibility(in_dialog=custom)),
         (
             check(
-                "There are as many Taper Values as FFT Size, and their sum is not 0",
-                "@taper != 'custom' or len(@taper_values) == @fft_size and sum(@taper_values) != 0",
+                "There are as many Taper Values as FFT Size, with a finite sum that is not 0",
+                "@taper != 'custom' or len(@taper_values) == @fft_size"
+                " and 0 < abs(sum(@taper_values)) < 1e999",
             ),
         ),
         cpp=cpp_vector("taper_values", "std::vector<double>", "repr(float(x))"),
@@ -151,7 +160,7 @@ def _own_options(block: str) -> list[Parameter]:
     decibels = _switch("db", "Decibels")
     inputs = _number(
         _fields("inputs", "Inputs", "int", "2", "part"),
-        check("There are 2 or more Inputs", "@inputs >= 2"),
+        check("There are 2 to 1024 Inputs", "2 <= @inputs <= 1024"),
     )
     return {
         "stddev": _ddof(block),
@@ -202,11 +211,11 @@ def _tuning() -> list[Parameter]:
         ),
         _number(
             _fields("max_latency", "Max Latency (s)", "real", "0.01"),
-            check("Max Latency is 0 or more, and finite", "0 <= @max_latency < 1e999"),
+            check("Max Latency is 0 to 3600 seconds", "0 <= @max_latency <= 3600"),
         ),
         _number(
             _fields("batch_bytes", "Batch Bytes (0: auto)", "int", "0"),
-            check("Batch Bytes is 0 or more", "@batch_bytes >= 0"),
+            check("Batch Bytes is 0 to 2^28", "0 <= @batch_bytes <= 2**28"),
         ),
         _choice("transfer", "Transfer to GPU", {"auto": "Automatic", "staged": "Staged"}),
     ]

@@ -53,3 +53,11 @@ def as_complex(name: str) -> str:
     if is_complex(name):
         return name
     return next(wide for wide, row in SAMPLE_TYPES.items() if row.part == name and wide != name)
+
+
+def rails(name: str) -> list[float]:
+    """clip_count's default limits."""
+    if name == "cu8":
+        return [-127.5, 127.5]
+    half_range = 2 ** (8 * SAMPLE_TYPES[SAMPLE_TYPES[name].part].size - 1)
+    return [-1, 1] if is_float(name) else [-half_range, half_range - 1]

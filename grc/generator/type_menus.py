@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 
 from . import catalog
 from .expressions import Fields, check, visibility
-from .sample_types import SAMPLE_TYPES, SampleType, as_complex, in_menu_order, is_float
+from .sample_types import SAMPLE_TYPES, SampleType, as_complex, in_menu_order, is_float, rails
 
 HAS_TAPS = "len(@taps) > 0"
 
@@ -38,6 +38,8 @@ def type_menus(block: str) -> TypeMenus:
         _add_second_operand(menus, block, dtype)
     if catalog.is_windowed(block):
         _add_output(menus, block, dtype)
+    if block == "clip_count":
+        dtype["option_attributes"]["rails"] = [rails(each) for each in dtype["options"]]
     if block == "mean_stddev":
         for menu in menus.parameters[1:]:
             _describe_real_port(menu)
@@ -116,7 +118,9 @@ def _add_second_operand(menus: TypeMenus, block: str, dtype: Fields) -> None:
         f"(@dtype_b if @dtype_b != 'auto' else @dtype_b_taps if {HAS_TAPS}"
         f" else dict({by_input}).get(@dtype, @dtype))"
     )
-    menus.b_is_complex = f"('c' in {menus.dtype_b} or any(map(lambda tap: tap.imag, @taps)))"
+    # As in Python, a tap of a complex type counts even while its imaginary part is 0.
+    complex_taps = "'complex' in str(set(map(type, @taps)))"
+    menus.b_is_complex = f"('c' in {menus.dtype_b} or {complex_taps})"
     menus.asserts += [
         check(
             "Input B Type goes with Input Type",
