@@ -1,0 +1,172 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Flowgraphs of File Source, our block, File Sink, checked against the same call in Python."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from companion_support import Flowgraph
+from gnuradio import blocks, cureduce, gr
+
+# How a user reaches each type from a stock block: the port, its vector length, and NumPy's type.
+STOCK_PORTS = {
+    "u8": ("byte", 1, "u1"),
+    "s8": ("byte", 1, "i1"),
+    "u16": ("short", 1, "u2"),
+    "s16": ("short", 1, "i2"),
+    "u32": ("int", 1, "u4"),
+    "s32": ("int", 1, "i4"),
+    "s64": ("int", 2, "i8"),
+    "f32": ("float", 1, "f4"),
+    "f64": ("float", 2, "f8"),
+    "cu8": ("byte", 2, "u1"),
+    "sc8": ("byte", 2, "i1"),
+    "sc16": ("short", 2, "i2"),
+    "sc32": ("int", 2, "i4"),
+    "sc64": ("int", 4, "i8"),
+    "fc32": ("complex", 1, "f4"),
+    "fc64": ("complex", 2, "f8"),
+}
+PORT_BYTES = {"byte": 1, "short": 2, "int": 4, "float": 4, "complex": 8}
+SAMPLES = 240
+SMALL_BATCH = 4096  # keeps the buffers of a flowgraph with many chains small
+
+
+@dataclass
+class Chain:
+    block: str
+    keywords: dict  # of the Python call
+    dialog: dict = field(default_factory=dict)  # Companion's parameters, if not the same
+
+    def input_types(self):
+        first = self.keywords["dtype"]
+        if self.block.endswith("_every"):
+            return [first] * self.keywords.get("inputs", 2)
+        if self.block in ("dot_product", "relative_error", "evm") and "taps" not in self.keywords:
+            return [first, self.keywords.get("dtype_b") or first]
+        return [first]
+
+
+def item_bytes(sample_type, vlen):
+    port, lanes, _ = STOCK_PORTS[sample_type]
+    return PORT_BYTES[port] * lanes * vlen
+
+
+def stock_port(sample_type, vlen):
+    port, lanes, _ = STOCK_PORTS[sample_type]
+    return {"type": port, "vlen": lanes * vlen}
+
+
+class Chains:
+    """Many chains in one flowgraph. Each input type and port has one source, which they share."""
+
+    def __init__(self, folder, backend, chains, flowgraph=None):
+        self.folder, self.chains = folder, chains
+        self.tuning = {"backend": backend, "batch_bytes": SMALL_BATCH}
+        self.flowgraph = flowgraph or Flowgraph("chains")
+        self.sources = {}
+        self.references = []
+        for index, chain in enumerate(chains):
+            self._add(f"chain_{index}", chain)
+
+    def _add(self, name, chain):
+        reference = getattr(cureduce, chain.block)(**chain.keywords, **self.tuning)
+        self.flowgraph.add(
+            f"cureduce_{chain.block}", name, **(chain.dialog or chain.keywords), **self.tuning
+        )
+        sources = [
+            self._source(sample_type, chain.keywords.get("vlen", 1), port)
+            for port, sample_type in enumerate(chain.input_types())
+        ]
+        for port, source in enumerate(sources):
+            self.flowgraph.connect(source, 0, name, port)
+        for port, info in enumerate(reference.ports()):
+            sink = f"{name}_{port}"
+            shape = stock_port(info["type"], info["vlen"])
+            self.flowgraph.add("blocks_file_sink", sink, file=f'"{self.folder / sink}"', **shape)
+            self.flowgraph.connect(name, port, sink, 0)
+        self.references.append((name, reference, sources))
+
+    def _source(self, sample_type, vlen, port):
+        name = f"source_{sample_type}_{vlen}_{port}"
+        if name not in self.sources:
+            self.sources[name] = item_bytes(sample_type, vlen)
+            part = np.dtype(STOCK_PORTS[sample_type][2])
+            count = SAMPLES * item_bytes(sample_type, 1) // part.itemsize
+            low = 0 if part.kind == "u" else -128
+            values = np.random.default_rng(port).integers(low, 128, count)
+            values.astype(part).tofile(self.folder / name)
+            self.flowgraph.add(
+                "blocks_file_source",
+                name,
+                file=f'"{self.folder / name}"',
+                repeat=False,
+                **stock_port(sample_type, vlen),
+            )
+        return name
+
+    def check_outputs(self):
+        """Once the generated program has run, its files must hold what Python's blocks give."""
+        top = gr.top_block()
+        readers = {
+            name: blocks.file_source(size, str(self.folder / name))
+            for name, size in self.sources.items()
+        }
+        sinks = []
+        for chain, (name, reference, sources) in zip(self.chains, self.references, strict=True):
+            for port, source in enumerate(sources):
+                top.connect(readers[source], (reference, port))
+            for port, info in enumerate(reference.ports()):
+                sink = blocks.vector_sink_b(item_bytes(info["type"], info["vlen"]), 1)
+                top.connect((reference, port), sink)
+                sinks.append((chain, f"{name}_{port}", sink))
+        top.run()
+
+        for chain, file, sink in sinks:
+            given, expected = (self.folder / file).read_bytes(), bytes(sink.data())
+            assert expected, chain
+            if chain.block == "spectrum":  # FFTW may plan differently in another process
+                part = "f8" if chain.keywords.get("out") == "f64" else "f4"
+                given, expected = np.frombuffer(given, part), np.frombuffer(expected, part)
+                np.testing.assert_allclose(given, expected, 1e-3, 1e-3, err_msg=str(chain))
+            else:
+                assert given == expected, chain
+
+
+def _option_chains():
+    def chain(block, dtype, dialog=None, **keywords):
+        keywords = {"dtype": dtype, **keywords}
+        if not block.endswith("_every"):
+            keywords.setdefault("window", 4)
+        return Chain(block, keywords, {**keywords, **(dialog or {})})
+
+    ramp = list(range(1, 17))
+    return [
+        chain("sum", "s16", out="s8", scale=3, window=7, tail="emit"),
+        chain("sum", "f64", vlen=3, cumulative=True, sample_rate=0, max_latency=0.5),
+        chain("mean", "sc16", vlen=3, per_bin=False, transfer="staged", reset_tag="rx_freq"),
+        chain("mean", "cu8", {"window": "2**4", "vlen": "1 + 1"}, window=16, vlen=2),
+        chain("mean", "f32", {"window": "1e1", "sample_rate": "2e6"}, window=10),
+        chain("stddev", "sc8", ddof=0),
+        chain("mean_stddev", "sc16", out="sc64", vlen=2, ddof=2),
+        chain("dot_product", "fc32", conjugate=True, normalize=True),
+        chain("dot_product", "s16", dtype_b="sc16", normalize=True, out="fc64"),
+        chain("dot_product", "s16", taps=[1, -2, 0.1, 4]),
+        chain("dot_product", "f32", taps=[1, 2j, 3, 4], conjugate=True),
+        chain("dot_product", "f64", taps=[1 + 0j, 2, 3, 4]),
+        chain("dot_product", "s8", taps=[1, 2, 3, 4], dtype_b="fc64"),
+        chain("dot_product", "cu8", taps=[1, 2, 3, 4], vlen=2),
+        chain("power", "cu8", db=True, scale=-2),
+        chain("min_max", "sc8", indices=True, vlen=2),
+        chain("clip_count", "s16", low=-50, high=20.5),
+        chain("clip_count", "fc32", high=100, out="f32"),
+        chain("min_every", "s16", inputs=3, vlen=2),
+        chain("max_every", "f64", inputs=4),
+        chain("spectrum", "sc8", fft_size=20, taper="flattop", db=True, cumulative=True),
+        chain(
+            "spectrum", "fc32", {"taper": "custom", "taper_values": ramp}, fft_size=16, taper=ramp
+        ),
+    ]
+
+
+# Every option away from its default at least once, under the ids that Python uses.
+OPTION_CHAINS = _option_chains()

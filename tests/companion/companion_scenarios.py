@@ -1,0 +1,104 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Uses a compiled Qt example as a person would: `companion_scenarios.py EXAMPLE FOLDER BACKEND`.
+
+It runs in a process of its own, which owns the Qt application.
+"""
+
+import importlib
+import math
+import sys
+import time
+
+import numpy as np
+from PyQt5 import Qt
+
+PATIENCE = 60  # seconds; only to end a failing test
+
+
+def expect(read, low, high):
+    """Keeps the window alive until a reading lies between two limits."""
+    deadline = time.monotonic() + PATIENCE
+    while not low <= (value := read()) <= high:
+        assert time.monotonic() < deadline, f"{value} is not within {low} to {high}"
+        Qt.QApplication.processEvents()
+        time.sleep(0.02)
+
+
+def radiometer(example):
+    for source_db in (-15, 0):
+        example.set_source_db(source_db)
+        total = 10 * math.log10(1 + 10 ** (source_db / 10))
+        expect(example.total_power.last, total - 0.02, total + 0.02)
+    example.set_integration_ms(7)
+    expect(example.total_power.window, 7000, 7000)
+
+
+def spectrum_analyser(example):
+    def carrier(block, port):
+        return lambda: block.last(port)[example.fft_size // 4]
+
+    now, least, most = (
+        carrier(example.analyser, 0),
+        carrier(example.hold, 0),
+        carrier(example.hold, 1),
+    )
+    for trace in (now, least, most):
+        expect(trace, -0.1, 0.1)
+    expect(lambda: np.median(example.analyser.last(0)), -69, -65)
+
+    example.carrier.set_amplitude(0.1)
+    expect(least, -20.1, -19.9)
+    assert abs(most()) < 0.1
+    example.reset_button.click()
+    expect(most, -20.1, -19.9)
+
+
+def correlator(example):
+    for phase_deg, noise_db in ((40, 0), (-100, -10)):
+        example.set_phase_deg(phase_deg)
+        example.set_noise_db(noise_db)
+        expected = np.exp(1j * np.radians(phase_deg)) / (1 + 10 ** (noise_db / 10))
+        expect(lambda expected=expected: abs(example.correlation.last() - expected), 0, 0.01)
+
+
+def adc_monitor(example):
+    example.set_level(20)
+    expect(lambda: abs(example.moments.last(0) - (3 - 2j)), 0, 0.2)
+    expect(lambda: example.moments.last(1), 19.8, 20.2)
+    expect(example.clipping.last, 0, 0)
+
+    example.set_level(180)
+    share = math.erfc(127 / 180)  # I and Q each have a deviation of level / √2
+    expect(lambda: example.clipping.last() / (2 * example.samples), share - 0.01, share + 0.01)
+
+
+def fixed_point(example):
+    expect(example.float_power.last, 0.0098, 0.0102)
+    expect(example.fixed_power.last, 0.0098 * 2**15, 0.0102 * 2**15)
+    expect(example.power_error.last, 1e-6, 2e-3)
+    rounding = 2**-15 / math.sqrt(12) / 0.1
+    expect(example.sample_error.last, 0.95 * rounding, 1.05 * rounding)
+
+    example.set_level_db(-60)  # a power of 1e-6 is below Q15's last bit
+    expect(example.fixed_power.last, 0, 0)
+    expect(example.power_error.last, 1, 1)
+
+
+def main(name, folder, backend):
+    sys.path.insert(0, folder)
+    application = Qt.QApplication([])
+    example = getattr(importlib.import_module(name), name)()
+    example.start()
+    example.show()
+    try:
+        globals()[name](example)
+        ours = [block for block in vars(example).values() if hasattr(block, "backend")]
+        assert {(block.backend(), block.error()) for block in ours} == {(backend, "")}
+    finally:
+        example.stop()
+        example.wait()
+        application.quit()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,142 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""What a block's dialog offers, and what it refuses before anything runs."""
+
+import pytest
+from companion_support import Flowgraph, complaints, lone_block
+from gnuradio import cureduce
+
+BLOCKS = sorted({row["block"] for row in cureduce.variants()})
+
+
+@pytest.mark.parametrize("block", BLOCKS)
+def test_a_new_block_is_valid_and_documented(platform, block):
+    subject = lone_block(platform, block)
+    assert complaints(subject) == []
+    assert subject.category == ["CUDA Reduce"]
+    assert subject.params["sample_rate"].hide == "none"
+    for tuning in ("backend", "device", "max_latency", "batch_bytes", "transfer"):
+        assert subject.params[tuning].category == "Advanced"
+    assert "Formula:" in subject.documentation[""]
+    assert "0 for full speed from a file" in subject.documentation[""]
+
+
+BAD_VALUES = [
+    ("sum", {"window": 0}, "Window is a whole number"),
+    ("sum", {"window": 2.5}, "Window is a whole number"),
+    ("sum", {"window": 2**40 + 1}, "at most 2^40"),
+    ("sum", {"window": 2**39, "vlen": 4, "per_bin": False}, "at most 2^40"),
+    ("sum", {"vlen": 0}, "Vector Length is 1 to"),
+    ("sum", {"vlen": 2**21}, "Vector Length is 1 to"),
+    ("sum", {"vlen": 2**20 - 1}, "fits in 1 GiB"),
+    ("sum", {"scale": 64}, "Scale is"),
+    ("sum", {"scale": -64}, "Scale is"),
+    ("sum", {"out": "s16"}, "Output Type goes with"),
+    ("sum", {"dtype": "fc32", "out": "f32"}, "Output Type goes with"),
+    ("mean", {"sample_rate": -1}, "Sample Rate is"),
+    ("mean", {"max_latency": -0.1}, "Max Latency is"),
+    ("mean", {"batch_bytes": -1}, "Batch Bytes is"),
+    ("mean", {"max_latency": 3601}, "Max Latency is"),
+    ("mean", {"batch_bytes": 2**28 + 1}, "Batch Bytes is"),
+    ("dot_product", {"window": 129, "vlen": 2**20, "taps": [1] * 129}, "Taps times Vector Length"),
+    ("mean", {"device": -1}, "CUDA Device is"),
+    ("stddev", {"window": 1}, "ddof"),
+    ("mean_stddev", {"ddof": -1}, "ddof"),
+    ("dot_product", {"dtype_b": "s16"}, "Input B Type goes with"),
+    ("dot_product", {"window": 4, "taps": [1, 2, 3]}, "as many Taps as Window"),
+    ("dot_product", {"window": 2, "dtype": "s32", "taps": [1, 2]}, "Input Type takes Taps"),
+    ("dot_product", {"window": 2, "dtype": "s16", "taps": [1, 2], "out": "s32"}, "Output Type"),
+    ("dot_product", {"dtype": "s32", "normalize": True}, "Normalize goes with"),
+    ("power", {"dtype": "s16", "db": True, "out": "s16"}, "Output Type goes with"),
+    ("clip_count", {"low": 2, "high": 1}, "Low Limit is below"),
+    ("clip_count", {"high": float("nan")}, "The limits are numbers"),
+    ("clip_count", {"low": 1}, "Low Limit is below"),
+    ("clip_count", {"dtype": "sc8", "low": 127}, "Low Limit is below"),
+    ("clip_count", {"dtype": "cu8", "high": -127.5}, "Low Limit is below"),
+    ("min_every", {"inputs": 1025}, "2 to 1024 Inputs"),
+    ("max_every", {"inputs": 1}, "2 to 1024 Inputs"),
+    ("spectrum", {"fft_size": 15}, "FFT Size is 16"),
+    ("spectrum", {"fft_size": 2**21}, "FFT Size is 16"),
+    ("spectrum", {"fft_size": 2**20 - 1}, "fits in 1 GiB"),
+    ("spectrum", {"fft_size": 16, "taper": [1, 2]}, "as many Taper Values"),
+    ("spectrum", {"fft_size": 16, "taper": [1, -1] * 8}, "sum that is not 0"),
+]
+
+GOOD_VALUES = [
+    ("sum", {"window": 1e6, "scale": -63}),
+    ("sum", {"window": 2**40, "vlen": 2**20}),
+    ("sum", {"vlen": 2**18 - 1, "dtype": "s8", "out": "s8"}),
+    ("stddev", {"window": 1, "vlen": 2, "per_bin": False}),
+    ("mean", {"max_latency": 0}),
+    ("mean", {"max_latency": 3600, "batch_bytes": 2**28}),
+    ("clip_count", {"low": 0}),
+    ("clip_count", {"dtype": "sc8", "low": 126}),
+    ("spectrum", {"fft_size": 1000}),
+]
+
+
+def in_python(block, keywords):
+    sizes = {} if block.endswith("_every") else {"window": 1024}
+    if block == "spectrum":
+        sizes["fft_size"] = 1024
+    return getattr(cureduce, block)(**(sizes | keywords), backend="cpu")
+
+
+def in_companion(platform, block, keywords):
+    dialog = {key: str(value).replace("nan", "float('nan')") for key, value in keywords.items()}
+    if "taper" in dialog:
+        dialog |= {"taper": "custom", "taper_values": dialog["taper"]}
+    return lone_block(platform, block, **dialog)
+
+
+@pytest.mark.parametrize(
+    ("block", "keywords", "rule"), BAD_VALUES, ids=lambda value: str(value)[:60]
+)
+def test_asserts_catch_what_the_block_refuses(platform, block, keywords, rule):
+    assert any(rule in text for text in complaints(in_companion(platform, block, keywords)))
+    with pytest.raises(ValueError):
+        in_python(block, keywords)
+
+
+@pytest.mark.parametrize(("block", "keywords"), GOOD_VALUES, ids=lambda value: str(value)[:60])
+def test_asserts_pass_what_the_block_takes(platform, block, keywords):
+    assert complaints(in_companion(platform, block, keywords)) == []
+    assert in_python(block, keywords).error() == ""
+
+
+def test_grcc_refuses_a_bad_value(grcc, tmp_path):
+    flowgraph = Flowgraph("bad")
+    flowgraph.add("blocks_null_source", "source", type="float")
+    flowgraph.add("cureduce_mean", "average", window=2.5)
+    flowgraph.connect("source", 0, "average", 0)
+    with pytest.raises(AssertionError, match="Window is a whole number"):
+        grcc.compile(tmp_path, flowgraph.document)
+
+
+@pytest.mark.parametrize(("dtype", "connects"), [("sc8", True), ("cu8", False), ("s16", False)])
+def test_a_radio_of_signed_bytes_connects_only_to_sc8(platform, dtype, connects):
+    flowgraph = Flowgraph("radio")
+    flowgraph.add("soapy_rtlsdr_source", "source", type="sc8", samp_rate=1e6, center_freq=1e8)
+    flowgraph.add("cureduce_power", "level", dtype=dtype)
+    flowgraph.connect("source", 0, "level", 0)
+    assert flowgraph.load(platform).is_valid() == connects
+
+
+@pytest.mark.parametrize(
+    ("samp_rate", "dialog", "items_a_second"),
+    [
+        (1e6, {}, 1e6),
+        (1e6, {"vlen": 1000}, 1e3),
+        (1e6, {"vlen": "4 * 25", "sample_rate": "samp_rate + 1e6"}, 2e4),
+        (1e6, {"sample_rate": 0}, 0),
+        (None, {}, 0),
+    ],
+)
+def test_sample_rate_reaches_the_block_in_items(platform, samp_rate, dialog, items_a_second):
+    variables = {"samp_rate": samp_rate} if samp_rate else {}
+    flowgraph = Flowgraph("rate")
+    for name, value in variables.items():
+        flowgraph.add("variable", name, value=value)
+    flowgraph.add("cureduce_mean", "average", **dialog)
+    code = flowgraph.load(platform).get_block("average").templates.render("make")
+    call = code.replace("cureduce.mean", "(lambda window, **keywords: keywords)")
+    assert eval(call, variables)["sample_rate"] == items_a_second

@@ -1,0 +1,139 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Flowgraphs of every block, type choice and option, compiled by grcc and run."""
+
+import pytest
+from companion_chains import OPTION_CHAINS, Chain, Chains
+from companion_cpp import build_project
+from companion_support import Flowgraph, complaints, lone_block, run, run_python
+from gnuradio import cureduce
+
+BLOCKS = sorted({row["block"] for row in cureduce.variants()})
+
+
+def menu_choices(subject, labels):
+    """Goes through the visible menus as a user would. Yields each set of choices by id."""
+    if not labels:
+        assert complaints(subject) == []
+        yield {}
+        return
+    menus = [p for p in subject.params.values() if p.name == labels[0] and p.hide != "all"]
+    assert len(menus) <= 1
+    if not menus:
+        yield from menu_choices(subject, labels[1:])
+        return
+    for option in menus[0].options:
+        menus[0].set_value(option)
+        subject.rewrite()
+        subject.validate()
+        for rest in menu_choices(subject, labels[1:]):
+            yield {menus[0].key: option, **rest}
+
+
+def menu_chains(platform, block, **fixed):
+    """A chain for each combination that the type menus offer."""
+    subject = lone_block(platform, block, **fixed)
+    for chosen in menu_choices(subject, ["Input Type", "Input B Type", "Output Type"]):
+        keywords = dict(fixed)
+        for menu, value in chosen.items():
+            keywords[next(k for k in ("out", "dtype_b", "dtype") if menu.startswith(k))] = value
+        yield Chain(block, keywords, fixed | chosen)
+
+
+def sizes(block):
+    if block == "spectrum":
+        return {"fft_size": 16, "window": 5}
+    return {} if block.endswith("_every") else {"window": 8}
+
+
+def types_of(row):
+    return row["dtype"], row.get("dtype_b") or row["dtype"], row.get("out", row["dtype"])
+
+
+@pytest.fixture(scope="module")
+def offered(platform):
+    return {block: list(menu_chains(platform, block, **sizes(block))) for block in BLOCKS}
+
+
+@pytest.mark.parametrize("block", BLOCKS)
+def test_menus_offer_the_catalog_and_no_more(offered, block):
+    catalog = {types_of(row) for row in cureduce.variants() if row["block"] == block}
+    assert {types_of(chain.keywords) for chain in offered[block]} == catalog
+
+
+@pytest.fixture(scope="module")
+def compiled(grcc, offered, backend, tmp_path_factory):
+    """One flowgraph for each block, all from one call of grcc."""
+    folder = tmp_path_factory.mktemp("every_type")
+    flowgraphs = {}
+    for block, chains in offered.items():
+        (folder / block).mkdir()
+        flowgraphs[block] = Chains(folder / block, backend, chains, Flowgraph(f"every_{block}"))
+    grcc.compile(folder, *(each.flowgraph.document for each in flowgraphs.values()))
+    return flowgraphs
+
+
+@pytest.mark.parametrize("block", BLOCKS)
+def test_every_type_choice_runs(compiled, block):
+    run_python(compiled[block].folder.parent / f"every_{block}.py")
+    compiled[block].check_outputs()
+
+
+def test_decibels_leave_only_float_outputs(platform):
+    assert {chain.keywords["out"] for chain in menu_chains(platform, "power", db=True)} == {
+        "f32",
+        "f64",
+    }
+
+
+def test_every_option_runs(grcc, backend, tmp_path):
+    chains = Chains(tmp_path, backend, OPTION_CHAINS)
+    grcc.compile(tmp_path, chains.flowgraph.document)
+    run_python(tmp_path / "chains.py")
+    chains.check_outputs()
+
+
+def add_variables(flowgraph):
+    flowgraph.add("variable", "samp_rate", value=1e6)
+    flowgraph.add("variable", "length", value=4)
+    flowgraph.add("variable", "weights", value=[1.0, 2.0])
+    return flowgraph
+
+
+# Chains whose window and taps follow those variables.
+VARIABLE_CHAINS = [
+    Chain("sum", {"window": 8, "dtype": "f32"}, {"window": "2 * length"}),
+    Chain(
+        "dot_product",
+        {"window": 2, "dtype": "f32", "taps": [1, 2]},
+        {"window": 2, "taps": "weights"},
+    ),
+]
+
+
+def test_variables_change_window_and_taps(grcc, backend, tmp_path):
+    changed = [
+        Chain("sum", VARIABLE_CHAINS[0].keywords | {"window": 20}, VARIABLE_CHAINS[0].dialog),
+        Chain(
+            "dot_product", VARIABLE_CHAINS[1].keywords | {"taps": [5, 7]}, VARIABLE_CHAINS[1].dialog
+        ),
+    ]
+    chains = Chains(tmp_path, backend, changed, add_variables(Flowgraph("live")))
+    setters = "self.set_length(10)\nself.set_weights([5, 7])"
+    chains.flowgraph.add("snippet", "change", section="main_after_init", code=setters)
+    grcc.compile(tmp_path, chains.flowgraph.document)
+    run_python(tmp_path / "live.py")
+    chains.check_outputs()
+
+
+def test_generated_cpp_runs(grcc, tmp_path):
+    others = [Chain(block, {"window": 4, "dtype": "sc16"}) for block in ("relative_error", "evm")]
+    flowgraph = add_variables(Flowgraph("in_cpp", output_language="cpp"))
+    chains = Chains(tmp_path, "auto", OPTION_CHAINS + VARIABLE_CHAINS + others, flowgraph)
+    assert {chain.block for chain in chains.chains} == set(BLOCKS)
+    grcc.compile(tmp_path, flowgraph.document)
+    source = (tmp_path / "in_cpp/in_cpp.cpp").read_text()
+    assert "set_window((2 * this->length))" in source
+    assert "set_taps(cureduce::tap_list(std::begin(this->weights)" in source
+
+    run(build_project(tmp_path / "in_cpp", tmp_path / "build") / "in_cpp")
+    chains.check_outputs()

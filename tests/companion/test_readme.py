@@ -1,0 +1,55 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The code in the README and in the pages on blocks and NPP runs as it is written."""
+
+import re
+
+import pytest
+from companion_cpp import build_project
+from companion_support import CHECKOUT, run, run_python
+
+PAGES = ["README.md", "docs/blocks.md", "docs/npp.md"]
+
+PROJECT = """\
+cmake_minimum_required(VERSION 3.18)
+project(snippet CXX)
+find_package(gnuradio-cureduce REQUIRED)
+add_executable(snippet snippet.cpp)
+target_link_libraries(snippet gnuradio::gnuradio-cureduce gnuradio::gnuradio-blocks)
+"""
+
+
+def code_blocks(page, language):
+    path = CHECKOUT / page
+    text = path.read_text() if path.exists() else ""
+    return re.findall(rf"^```{language}\n(.*?)^```$", text, re.MULTILINE | re.DOTALL)
+
+
+def each_block(language):
+    return [
+        pytest.param(code, id=f"{page}-{number}")
+        for page in PAGES
+        for number, code in enumerate(code_blocks(page, language), 1)
+    ]
+
+
+def check_promised_output(code, output):
+    """A comment `prints: TEXT` promises that text."""
+    for promised in re.findall(r"(?:#|//) prints: (.*)", code):
+        assert promised in output
+
+
+def test_the_readme_has_an_example():
+    assert code_blocks("README.md", "python")
+
+
+@pytest.mark.parametrize("code", each_block("python"))
+def test_python_runs(code, tmp_path):
+    check_promised_output(code, run_python("-c", code, cwd=tmp_path))
+
+
+@pytest.mark.parametrize("code", each_block("cpp"))
+def test_cpp_runs(code, tmp_path):
+    (tmp_path / "snippet.cpp").write_text(code)
+    (tmp_path / "CMakeLists.txt").write_text(PROJECT)
+    program = build_project(tmp_path, tmp_path / "build") / "snippet"
+    check_promised_output(code, run(program, cwd=tmp_path))
