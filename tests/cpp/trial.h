@@ -95,7 +95,8 @@ protected:
             op, size, choice < all_patterns.size() ? all_patterns[choice] : pattern::full_range);
     }
 
-    random_bits d_random{20240607};
+    /// The same on every run; --gtest_random_seed=N explores other data.
+    random_bits d_random{static_cast<std::uint64_t>(testing::GTEST_FLAG(random_seed))};
 };
 
 inline auto on(backend where, const std::vector<std::string>& blocks = reducer_blocks())
