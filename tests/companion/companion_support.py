@@ -42,8 +42,10 @@ class Grcc:
     def __init__(self, home, block_paths):
         self.environment = {
             "HOME": str(home),
-            "GRC_BLOCKS_PATH": "",
-            "GR_CONF_GRC_GLOBAL_BLOCKS_PATH": os.pathsep.join(block_paths),
+            "XDG_CACHE_HOME": str(home / ".cache"),
+            "GRC_BLOCKS_PATH": os.pathsep.join(block_paths),
+            # Generated C++ asks CMake for each of these, and conda installs only some components.
+            "GR_CONF_GRC_ENABLED_COMPONENTS": "gr-blocks",
         }
 
     def compile(self, folder, *documents):
@@ -79,15 +81,11 @@ class Flowgraph:
 
     def load(self, platform):
         """The flowgraph as Companion holds it, validated."""
-        return load(platform, self.document)
-
-
-def load(platform, document):
-    loaded = platform.make_flow_graph()
-    bad_connections = loaded.import_data(document)
-    assert not bad_connections
-    loaded.validate()
-    return loaded
+        loaded = platform.make_flow_graph()
+        bad_connections = loaded.import_data(self.document)
+        assert not bad_connections
+        loaded.validate()
+        return loaded
 
 
 def lone_block(platform, block, **parameters):

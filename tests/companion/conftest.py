@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Companion and its compiler, set up to see this checkout's blocks and none of the user's files."""
+"""Companion and its compiler, set up to use this checkout's blocks and a cache of their own."""
 
-import os
+import inspect
 import shutil
 
 import pytest
@@ -20,20 +20,24 @@ def platform(companion_home):
     core = pytest.importorskip("gnuradio.grc.core.platform", reason="Companion is not installed")
     from gnuradio import gr
 
-    parts = (gr.major_version(), gr.api_version(), gr.minor_version())
-    library = core.Platform(
-        name="tests", prefs=gr.prefs(), version=gr.version(), version_parts=parts
-    )
-    stock = [
-        path
-        for path in library.config.block_paths
-        if os.path.exists(os.path.join(path, "options.block.yml"))
-    ]
+    settings = {
+        "prefs": gr.prefs(),
+        "version": gr.version(),
+        "version_parts": (gr.major_version(), gr.api_version(), gr.minor_version()),
+    }
+    if "install_prefix" in inspect.signature(core.Config).parameters:  # not in 3.10.5
+        settings["install_prefix"] = gr.prefix()
+    library = core.Platform(**settings)
+
     # The last definition of a block wins, so the checkout's replace any installed copy.
-    library.search_path = [*stock, str(CHECKOUT / "grc")]
+    ours = str(CHECKOUT / "grc")
+    library.search_path = [*(path for path in library.config.block_paths if path != ours), ours]
     with pytest.MonkeyPatch.context() as patch:
-        cache = companion_home / ".cache" / "grc_gnuradio" / "cache_v2.json"
-        patch.setattr(core.Constants, "CACHE_FILE", str(cache))
+        cache = companion_home / ".cache"
+        patch.setenv("XDG_CACHE_HOME", str(cache))
+        # 3.10.5 ignores that variable.
+        old_cache = str(cache / "grc_gnuradio/cache_v2.json")
+        patch.setattr(core.Constants, "CACHE_FILE", old_cache, raising=False)
         library.build_library(library.search_path)
     return library
 

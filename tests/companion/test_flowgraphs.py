@@ -125,6 +125,21 @@ def test_variables_change_window_and_taps(grcc, backend, tmp_path):
     chains.check_outputs()
 
 
+def test_a_function_probe_reads_last(grcc, tmp_path):
+    flowgraph = Flowgraph("probed")
+    flowgraph.add("blocks_vector_source_x", "source", type="float", vector=[1, 7, 4], repeat=False)
+    flowgraph.add("cureduce_min_max", "extremes", window=3, dtype="f32")
+    flowgraph.connect("source", 0, "extremes", 0)
+    probe = {"block_id": "extremes", "function_name": "last", "function_args": 1}
+    flowgraph.add("variable_function_probe", "peak", poll_rate=100, **probe)
+    report = (
+        "for _ in range(3000):\n    time.sleep(0.01 * (self.peak != 7))\nprint('peak', self.peak)"
+    )
+    flowgraph.add("snippet", "report", section="main_after_stop", code=report)
+    grcc.compile(tmp_path, flowgraph.document)
+    assert "peak 7.0" in run_python(tmp_path / "probed.py")
+
+
 def test_generated_cpp_runs(grcc, tmp_path):
     others = [Chain(block, {"window": 4, "dtype": "sc16"}) for block in ("relative_error", "evm")]
     flowgraph = add_variables(Flowgraph("in_cpp", output_language="cpp"))
