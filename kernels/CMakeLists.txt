@@ -3,11 +3,12 @@ add_library(cureduce_kernels OBJECT tiling.cc cpu/dispatch.cc cpu/unpack.cc)
 target_include_directories(cureduce_kernels PRIVATE . ../include)
 set_target_properties(cureduce_kernels PROPERTIES CXX_VISIBILITY_PRESET hidden
                                                   CUDA_VISIBILITY_PRESET hidden)
-# No fusing, so that every path gives the same bits. The other two let sqrt and selects vectorise,
-# and change no value.
+# The CUDA compiler may not fuse on its own, since aligned and unaligned tiles take different paths
+# that must give the same bits; on the CPU a tile has one path. The next two flags let sqrt and
+# selects vectorise, and change no value. SIMD values never cross a call, so their ABI is moot.
 target_compile_options(
     cureduce_kernels PRIVATE
-    "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
+    "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=fast;-fno-math-errno;-fno-trapping-math;-Wno-psabi>"
     "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;-Xfatbin=-compress-all>")
 if(CUREDUCE_CUDA)
     target_sources(cureduce_kernels PRIVATE cuda/shape.cc cuda/unpack.cu)

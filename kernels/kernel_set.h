@@ -29,14 +29,14 @@ struct job {
 
 /// Stores one bin's state of a tile of `rows` rows, or finishes it.
 template <class Op>
-CUREDUCE_INLINE void deliver(const job& work, const typename Op::state& total, uint32_t rows,
+CUREDUCE_INLINE void deliver(const job& work, const typename Op::partial& total, uint32_t rows,
                              uint64_t index)
 {
     index += work.first_value;
     if (work.states)
-        static_cast<typename Op::state*>(work.states)[index] = total;
+        static_cast<typename Op::state*>(work.states)[index] = Op::widen(total);
     else
-        Op::finish(total, rows, work.with, output(work.to, index));
+        Op::finish(Op::widen(total), rows, work.with, output(work.to, index));
 }
 
 struct cpu_kernels {

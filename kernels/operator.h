@@ -5,12 +5,16 @@
 //
 //   a_type, b_type   the samples it reads; b_type is `nothing` for one input
 //   exact            true if the order of steps cannot change the result
-//   lane             a vec: what one thread or SIMD lane accumulates over a short run
-//   state            what any number of samples come to; may be far wider than a lane
+//   any_number       optional: start() and step() are templates that also take SIMD vectors
+//   lane             a vec or vec_pair: what one thread or SIMD lane accumulates over a short run
+//   partial          what the samples of one tile come to
+//   state            what any number of samples come to; a partial, or wider
 //   start(a, at)                 a lane that is about to step over `a`, its first sample
 //   step(lane, a, b, at, with)   takes in one sample; `at` is its position in the tile
-//   seal(lane, count, origin)    the state of a lane's samples; `origin` is the tile's position
-//   identity(), merge(x, y)      the state of no samples, and of two states' samples together
+//   seal(lane, count, origin)    the partial of a lane's samples; `origin` is the tile's position
+//   identity()                   the partial of no samples
+//   merge(x, y)                  two partials, or two states, together
+//   widen(partial)               its state
 //   finish(state, count, with, out)   writes the result
 //
 // Each file in ops/ ends with `<file name>_operators`, the list that the build instantiates.
@@ -38,7 +42,8 @@ struct settings {
     int32_t high_value = 0;
 };
 
-/// What a lane sums samples in, and products of two in.
+/// What a lane sums samples in, and products of two in. A 64-bit word also holds a whole tile,
+/// which has at most 2^15 products of 47 bits.
 template <class T>
 using sum_word =
     std::conditional_t<!T::exact, double, std::conditional_t<(T::bits <= 16), int32_t, int64_t>>;
@@ -52,10 +57,15 @@ using product_word = std::conditional_t<
 template <class Word, class X, class Y>
 CUREDUCE_INLINE void add_product(Word& total, X x, Y y)
 {
-    if constexpr (std::is_same_v<Word, int128>)
-        total += int64_t(x) * y;
-    else
-        total = multiply_add(Word(x), Word(y), total);
+#ifdef __CUDA_ARCH__
+    // If the compiler sees where these come from, it widens them first, and then takes four
+    // instructions for a 64-bit product instead of one.
+    if constexpr (std::is_same_v<Word, int64_t>) {
+        asm("" : "+r"(x));
+        asm("" : "+r"(y));
+    }
+#endif
+    total = multiply_add(Word(x), Word(y), total);
 }
 
 /// Adds |x|^2.
@@ -63,8 +73,18 @@ template <class Word, class T>
 CUREDUCE_INLINE void add_energy(Word& total, const T& x)
 {
     CUREDUCE_UNROLL
-    for (int p = 0; p < T::parts; ++p)
+    for (int p = 0; p < T::size; ++p)
         add_product(total, x[p], x[p]);
+}
+
+template <class To, class From>
+CUREDUCE_INLINE To converted(const From& words)
+{
+    To each;
+    CUREDUCE_UNROLL
+    for (int i = 0; i < To::size; ++i)
+        each[i] = words[i];
+    return each;
 }
 
 /// The base of an operator whose state is N plain sums: it needs only step() and finish().
@@ -74,26 +94,40 @@ struct sums {
     using b_type = B;
     static constexpr bool exact = !std::is_floating_point_v<Word>;
     using lane = vec<Word, N>;
+    using partial = vec<std::conditional_t<std::is_same_v<Word, int32_t>, int64_t, Word>, N>;
     using state = vec<std::conditional_t<exact, int128, double>, N>;
 
-    CUREDUCE_INLINE static lane start(const A&, uint32_t) { return {}; }
-    CUREDUCE_INLINE static state identity() { return {}; }
+    static constexpr bool any_number = !exact;
 
-    CUREDUCE_INLINE static state seal(const lane& totals, uint32_t, uint64_t)
+    template <class Lane = lane, class X, class At>
+    CUREDUCE_INLINE static Lane start(const X&, At)
     {
-        state sealed;
-        CUREDUCE_UNROLL
-        for (int i = 0; i < N; ++i)
-            sealed[i] = totals[i];
-        return sealed;
+        return {};
+    }
+    CUREDUCE_INLINE static partial identity() { return {}; }
+    CUREDUCE_INLINE static state widen(const partial& tile) { return converted<state>(tile); }
+
+    CUREDUCE_INLINE static partial seal(const lane& totals, uint32_t, uint64_t)
+    {
+        return converted<partial>(totals);
     }
 
-    CUREDUCE_INLINE static state merge(state x, const state& y)
+    template <class Totals>
+    CUREDUCE_INLINE static Totals merge(Totals x, const Totals& y)
     {
         CUREDUCE_UNROLL
         for (int i = 0; i < N; ++i)
             x[i] += y[i];
         return x;
+    }
+};
+
+/// The base of an operator whose partial is its state.
+struct never_widens {
+    template <class State>
+    CUREDUCE_INLINE static State widen(const State& tile)
+    {
+        return tile;
     }
 };
 

@@ -62,12 +62,12 @@ public:
 
     CUREDUCE_INLINE void ratio(double numerator, uint64_t denominator) const
     {
-        real(numerator / double(denominator));
+        real(over(numerator, denominator));
     }
 
     CUREDUCE_INLINE void ratio(int128 numerator, uint64_t denominator) const
     {
-        const double estimate = to_double(numerator) / double(denominator) * d_to.factor;
+        const double estimate = over(to_double(numerator), denominator) * d_to.factor;
         if (is_float())
             store_float(estimate);
         else
@@ -102,6 +102,11 @@ public:
     }
 
 private:
+    CUREDUCE_INLINE static double over(double x, uint64_t denominator)
+    {
+        return denominator == 1 ? x : quotient(x, double(denominator));
+    }
+
     CUREDUCE_INLINE bool is_float() const
     {
         return d_to.number == sample_type::f32 || d_to.number == sample_type::f64;

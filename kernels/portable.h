@@ -34,8 +34,7 @@ using std::uint64_t;
 using int128 = __int128;
 using uint128 = unsigned __int128;
 
-/// a * b + c. Compilers are told not to fuse on their own, since they may do so differently on
-/// two paths that must give the same bits.
+/// a * b + c, fused where that is quicker.
 template <class T>
 CUREDUCE_INLINE T multiply_add(T a, T b, T c)
 {
@@ -45,6 +44,18 @@ CUREDUCE_INLINE T multiply_add(T a, T b, T c)
 #ifdef __CUDA_ARCH__
 CUREDUCE_INLINE double multiply_add(double a, double b, double c) { return fma(a, b, c); }
 #endif
+
+/// x / n. A GPU has no divider, but the reciprocal is the same for a whole loop of short windows,
+/// and one correction (Markstein's) then gives the rounded quotient.
+CUREDUCE_INLINE double quotient(double x, double n)
+{
+#ifdef __CUDA_ARCH__
+    const double reciprocal = 1 / n, guess = x * reciprocal;
+    return isinf(x) ? x : fma(fma(-guess, n, x), reciprocal, guess);
+#else
+    return x / n;
+#endif
+}
 
 template <class T>
 CUREDUCE_INLINE T lesser(T a, T b)
@@ -85,6 +96,13 @@ struct vec {
 
     CUREDUCE_INLINE T& operator[](int i) { return at[i]; }
     CUREDUCE_INLINE const T& operator[](int i) const { return at[i]; }
+};
+
+/// Words of two types.
+template <class First, class Second>
+struct vec_pair {
+    First first;
+    Second second;
 };
 
 } // namespace gr::cureduce::kernels

@@ -128,7 +128,7 @@ CUREDUCE_INLINE double estimate_deviation(const exact_spread& s)
     } else {
         numerator = wide_numerator(s);
     }
-    return sqrt(numerator / (double(s.count) * double(s.divisor)));
+    return sqrt(numerator * (1 / (double(s.count) * double(s.divisor))));
 }
 
 } // namespace gr::cureduce::kernels

@@ -17,6 +17,7 @@ struct sample {
     using value = decltype(+Part{});
     static constexpr sample_type type = Type;
     static constexpr int parts = Parts;
+    static constexpr int size = Parts; ///< as a vec has
     static constexpr int bits = 8 * sizeof(Part);
     static constexpr bool exact = std::is_integral_v<Part>;
     /// Values are this many times too large. Doubling makes cu8's byte - 127.5 an integer.
@@ -52,6 +53,7 @@ using fc64 = sample<sample_type::fc64, double, 2>;
 
 /// The second operand of an operator that has one input.
 struct nothing {
+    static constexpr int parts = 0;
 };
 
 template <class... Operators>

@@ -8,9 +8,9 @@ namespace gr::cureduce::kernels {
 
 namespace {
 
-// One thread block's share: 16 loads a thread hide the cost of merging, and an 8 MiB batch still
-// gives most of a large card's multiprocessors a tile.
-constexpr size_t gpu_tile_bytes = 64 << 10;
+// One thread block's share: enough loads to hide the cost of merging, and as many f32 as 256
+// threads may take within max_float_run.
+constexpr size_t gpu_tile_bytes = 128 << 10;
 
 // Leftovers are copied, so the CPU's tile is well under GNU Radio's usual 32 KiB call.
 constexpr uint32_t cpu_tile_samples = 4096;

@@ -30,7 +30,10 @@ struct tiling {
 
     CUREDUCE_INLINE tile_extent locate(uint64_t index) const
     {
-        const uint64_t windows_before = per_window == 1 ? index : (first + index) / per_window;
+        if (per_window == 1)
+            return {index * window, b_repeats ? 0 : index * window, origin + index * origin_step,
+                    uint32_t(window)};
+        const uint64_t windows_before = (first + index) / per_window;
         const uint64_t within = (first + index - windows_before * per_window) * tile;
         const uint64_t row = windows_before * window + within - first * tile;
         return {row, b_repeats ? within : row, origin + windows_before * origin_step + within,

@@ -189,7 +189,10 @@ std::uint64_t recipe::window_rows(std::uint64_t window) const
     if (window < 1 || window > most_rows / step_rows)
         refuse("window", std::int64_t(window),
                "it must be from 1 to " + shown(most_rows / step_rows) +
-                   ", since a result covers at most 2^40 samples");
+                   ", since a result covers at most 2^40 samples" +
+                   (step_rows > 1
+                        ? " and per_bin=False takes vlen=" + shown(step_rows) + " of each item"
+                        : ""));
     const std::uint64_t rows = window * step_rows;
     if (entry.has(with_ddof) && rows <= with.ddof)
         refuse("window", window,

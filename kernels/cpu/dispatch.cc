@@ -9,7 +9,8 @@ namespace gr::cureduce::kernels::cpu {
 bool use_avx2()
 {
 #ifdef __x86_64__
-    static const bool use = __builtin_cpu_supports("avx2") && !std::getenv("CUREDUCE_CPU_BASELINE");
+    static const bool use = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                            !std::getenv("CUREDUCE_CPU_BASELINE");
     return use;
 #else
     return false;

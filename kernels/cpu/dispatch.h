@@ -5,17 +5,16 @@ namespace gr::cureduce::kernels::cpu {
 
 #ifdef __x86_64__
 template <auto Function, class... Args>
-__attribute__((target("avx2"), flatten)) void with_avx2(Args... args)
+__attribute__((target("avx2,fma"), flatten)) void with_avx2(Args... args)
 {
     Function(args...);
 }
 #endif
 
-/// Whether to use AVX2: the processor has it, and CUREDUCE_CPU_BASELINE is not set.
+/// Whether to use AVX2 and FMA: the processor has them, and CUREDUCE_CPU_BASELINE is not set.
 bool use_avx2();
 
 /// Calls an inline function, compiled for the best instruction set that this processor has.
-/// Nothing is reassociated or fused, so each gives the same bits.
 template <auto Function, class... Args>
 void dispatch(Args... args)
 {

@@ -1,154 +1,68 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-// Runs any operator on the CPU. Lanes are laid out word by word, which the compiler vectorises
-// without reordering any addition.
+// Runs any operator on the CPU.
 
 #include "../kernel_set.h"
 #include "dispatch.h"
+#include "lanes.h"
 
 namespace gr::cureduce::kernels::cpu {
 
-// Eight AVX2 registers of doubles: enough independent sums to hide the latency of an addition.
-constexpr uint32_t flat_lanes = 32;
-// Below this a tile is quicker in one lane than in many that must then be merged.
-constexpr uint32_t fewest_for_lanes = 2 * flat_lanes;
+/// Lanes that share a flat tile: up to eight registers of words, which hides the latency of an
+/// addition and leaves the other eight for the samples. The vectoriser needs a register of bytes.
+template <class Op>
+constexpr uint32_t flat_lanes = [] {
+    if constexpr (takes_quads<Op>)
+        return 4 * uint32_t(floor_power_of_two(Op::lane::size == 1 ? 4 : 8 / Op::lane::size));
+    else
+        return 32U;
+}();
+
 // Bins taken at once: long runs of each row for the prefetcher, with the lanes still in L1.
 constexpr uint32_t bin_lanes = 512;
-// Rows that a lane takes in between loading and storing its words.
-constexpr uint32_t rows_at_once = 4;
-
-/// A place in the inputs.
-template <class Op>
-struct cursor {
-    using A = typename Op::a_type;
-    using B = typename Op::b_type;
-    const A* a;
-    const B* b;
-
-    /// Part by part, since the vectoriser cannot follow a copy of the whole struct.
-    template <class T>
-    CUREDUCE_INLINE static T read(const T* from, size_t i)
-    {
-        T x;
-        CUREDUCE_UNROLL
-        for (int p = 0; p < T::parts; ++p)
-            x.raw[p] = from[i].raw[p];
-        return x;
-    }
-
-    CUREDUCE_INLINE cursor operator+(size_t samples) const
-    {
-        return {a + samples, has_two_inputs<Op> ? b + samples : b};
-    }
-
-    CUREDUCE_INLINE typename Op::lane start(size_t i, uint32_t at) const
-    {
-        return Op::start(read(a, i), at);
-    }
-
-    CUREDUCE_INLINE void step(typename Op::lane& run, size_t i, uint32_t at,
-                              const settings& with) const
-    {
-        if constexpr (has_two_inputs<Op>)
-            Op::step(run, read(a, i), read(b, i), at, with);
-        else
-            Op::step(run, read(a, i), nothing{}, at, with);
-    }
-};
-
-/// Lanes that each take one column of a table. If `Flat`, the table is one run of samples, so
-/// positions count along its rows; otherwise they count rows.
-template <class Op, uint32_t Lanes, bool Flat>
-class lane_bank
-{
-public:
-    using lane = typename Op::lane;
-
-    CUREDUCE_INLINE lane get(size_t column) const
-    {
-        lane run;
-        CUREDUCE_UNROLL
-        for (int w = 0; w < lane::size; ++w)
-            run[w] = d_words[w][column];
-        return run;
-    }
-
-    CUREDUCE_INLINE void run(cursor<Op> in, uint32_t columns, size_t stride, uint32_t rows,
-                             const settings& with)
-    {
-        for (size_t c = 0; c < columns; ++c)
-            put(c, in.start(c, position(0, c)));
-        uint32_t row = 0;
-        for (; row + rows_at_once <= rows; row += rows_at_once)
-            step_rows<rows_at_once>(in + row * stride, columns, stride, row, with);
-        for (; row < rows; ++row)
-            step_rows<1>(in + row * stride, columns, stride, row, with);
-    }
-
-private:
-    CUREDUCE_INLINE static uint32_t position(uint32_t row, size_t column)
-    {
-        return Flat ? row * Lanes + uint32_t(column) : row;
-    }
-
-    CUREDUCE_INLINE void put(size_t column, const lane& run)
-    {
-        CUREDUCE_UNROLL
-        for (int w = 0; w < lane::size; ++w)
-            d_words[w][column] = run[w];
-    }
-
-    template <uint32_t Rows>
-    CUREDUCE_INLINE void step_rows(cursor<Op> in, size_t columns, size_t stride, uint32_t row,
-                                   const settings& with)
-    {
-#if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC ivdep
-#pragma GCC unroll 1
-#endif
-        for (size_t c = 0; c < columns; ++c) {
-            lane run = get(c);
-            CUREDUCE_UNROLL
-            for (uint32_t r = 0; r < Rows; ++r)
-                in.step(run, r * stride + c, position(row + r, c), with);
-            put(c, run);
-        }
-    }
-
-    alignas(64) typename lane::word d_words[lane::size][Lanes];
-};
 
 template <class Op>
-CUREDUCE_INLINE typename Op::state in_one_lane(cursor<Op> in, uint32_t count, uint64_t origin,
-                                               const settings& with)
+CUREDUCE_INLINE typename Op::partial in_one_lane(cursor<Op> in, uint32_t count, uint64_t origin,
+                                                 const settings& with)
 {
-    auto run = in.start(0, 0);
+    auto run = single<Op>::start(in, 0, 0);
     for (size_t i = 0; i < count; ++i)
-        in.step(run, i, uint32_t(i), with);
+        single<Op>::step(run, in + i, uint32_t(i), 0, with);
     return Op::seal(run, count, origin);
 }
 
+template <class Op, uint32_t Count>
+CUREDUCE_INLINE typename Op::partial merge_tree(typename Op::partial* each)
+{
+    if constexpr (Count == 1) {
+        return each[0];
+    } else {
+        for (uint32_t i = 0; i < Count / 2; ++i)
+            each[i] = Op::merge(each[i], each[i + Count / 2]);
+        return merge_tree<Op, Count / 2>(each);
+    }
+}
+
 template <class Op>
-CUREDUCE_INLINE typename Op::state reduce_flat_tile(cursor<Op> in, uint32_t count, uint64_t origin,
-                                                    const settings& with)
+CUREDUCE_INLINE typename Op::partial reduce_flat_tile(cursor<Op> in, uint32_t count,
+                                                      uint64_t origin, const settings& with)
 {
     auto total = Op::identity();
     uint32_t done = 0;
     // The compiler may vectorise an exact lane by itself.
     if constexpr (!Op::exact) {
-        lane_bank<Op, flat_lanes, true> lanes;
-        while (count - done >= fewest_for_lanes) {
-            const uint32_t rows = lesser((count - done) / flat_lanes, max_float_run);
-            lanes.run(in + done, flat_lanes, flat_lanes, rows, with);
-            typename Op::state sealed[flat_lanes];
-            for (uint32_t c = 0; c < flat_lanes; ++c)
+        constexpr uint32_t width = flat_lanes<Op>;
+        lane_bank<Op, widest_stepper<Op>, width, true> lanes;
+        while (count - done >= 2 * width) {
+            const uint32_t rows = lesser((count - done) / width, max_float_run);
+            lanes.run(in + done, width, width, rows, with);
+            typename Op::partial sealed[width];
+            CUREDUCE_UNROLL
+            for (uint32_t c = 0; c < width; ++c)
                 sealed[c] = Op::seal(lanes.get(c), rows, origin + done);
-            for (uint32_t half = flat_lanes / 2; half > 0; half /= 2)
-                for (uint32_t c = 0; c < half; ++c)
-                    sealed[c] = Op::merge(sealed[c], sealed[c + half]);
-            total = Op::merge(total, sealed[0]);
-            done += rows * flat_lanes;
+            total = Op::merge(total, merge_tree<Op, width>(sealed));
+            done += rows * width;
         }
     }
     for (; done < count; done += max_exact_run) {
@@ -180,29 +94,39 @@ CUREDUCE_INLINE void reduce_flat(const job* shared)
     }
 }
 
+/// Reduces the bins of tile `t` from `bin` to `end`, which are a multiple of the stepper's width.
+template <class Op, class Stepper>
+CUREDUCE_INLINE void reduce_bin_range(const job& work, uint64_t t, size_t bin, size_t end)
+{
+    const size_t bins = work.tiles.bins;
+    const tile_extent tile = work.tiles.locate(t);
+    lane_bank<Op, Stepper, bin_lanes, false> lanes;
+    typename Op::partial totals[bin_lanes];
+    for (; bin < end; bin += bin_lanes) {
+        const auto columns = uint32_t(lesser<size_t>(end - bin, bin_lanes));
+        for (uint32_t row = 0; row < tile.rows; row += max_float_run) {
+            const uint32_t rows = lesser(tile.rows - row, max_float_run);
+            lanes.run(tile_start<Op>(work, tile) + (row * bins + bin), columns, bins, rows,
+                      work.with);
+            for (uint32_t c = 0; c < columns; ++c) {
+                const auto sealed = Op::seal(lanes.get(c), rows, tile.origin + row);
+                totals[c] = row == 0 ? sealed : Op::merge(totals[c], sealed);
+            }
+        }
+        for (uint32_t c = 0; c < columns; ++c)
+            deliver<Op>(work, totals[c], tile.rows, t * bins + bin + c);
+    }
+}
+
 template <class Op>
 CUREDUCE_INLINE void reduce_bins(const job* shared)
 {
     const job work = *shared;
-    const size_t bins = work.tiles.bins;
-    lane_bank<Op, bin_lanes, false> lanes;
-    typename Op::state totals[bin_lanes];
+    const size_t bins = work.tiles.bins, together = bins - bins % widest_stepper<Op>::width;
     for (uint64_t t = 0; t < work.tiles.count; ++t) {
-        const tile_extent tile = work.tiles.locate(t);
-        for (size_t bin = 0; bin < bins; bin += bin_lanes) {
-            const auto columns = uint32_t(lesser<size_t>(bins - bin, bin_lanes));
-            for (uint32_t row = 0; row < tile.rows; row += max_float_run) {
-                const uint32_t rows = lesser(tile.rows - row, max_float_run);
-                lanes.run(tile_start<Op>(work, tile) + (row * bins + bin), columns, bins, rows,
-                          work.with);
-                for (uint32_t c = 0; c < columns; ++c) {
-                    const auto sealed = Op::seal(lanes.get(c), rows, tile.origin + row);
-                    totals[c] = row == 0 ? sealed : Op::merge(totals[c], sealed);
-                }
-            }
-            for (uint32_t c = 0; c < columns; ++c)
-                deliver<Op>(work, totals[c], tile.rows, t * bins + bin + c);
-        }
+        reduce_bin_range<Op, widest_stepper<Op>>(work, t, 0, together);
+        if constexpr (takes_quads<Op>)
+            reduce_bin_range<Op, single<Op>>(work, t, together, bins);
     }
 }
 

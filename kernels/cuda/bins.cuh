@@ -5,6 +5,7 @@
 // n threads of a pack then merge through shared memory.
 
 #include "../kernel_set.h"
+#include "merge.cuh"
 #include "pack.cuh"
 
 namespace gr::cureduce::kernels::cuda {
@@ -12,9 +13,8 @@ namespace gr::cureduce::kernels::cuda {
 struct bin_shape {
     uint32_t lanes_log2;
     uint32_t row_packs;
-    /// Rows start on pack boundaries. Otherwise a thread's bins lie `row_packs` apart, so that
-    /// its single loads still coalesce with its neighbours'.
-    bool aligned;
+    bool aligned;  ///< rows start on pack boundaries
+    uint64_t rows; ///< in the whole first input
 };
 
 /// Bins a thread: a 16-byte load, unless their lanes would take more than 32 registers.
@@ -33,47 +33,62 @@ __device__ __forceinline__ void run_down_rows(typename Op::lane (&runs)[Width], 
 {
     using A = typename Op::a_type;
     using B = typename Op::b_type;
-    constexpr int in_flight = !Aligned ? 2 : has_two_inputs<Op> ? 2 : 4;
+    // 64 bytes a thread, or as near as the registers allow once loads also have to be shifted.
+    constexpr int in_flight =
+        has_two_inputs<Op> ? (Aligned ? 2 : 1) : (Aligned || sizeof(A) >= 4 ? 4 : 2);
     const uint32_t bins = work.tiles.bins, lanes = 1U << shape.lanes_log2;
     const A* a = static_cast<const A*>(work.a) + (tile.a_row + first_row) * bins + bin;
     const B* b = static_cast<const B*>(work.b) + (tile.b_row + first_row) * bins + bin;
-    const size_t stride = size_t(bins) * lanes;
-    const uint32_t present = Aligned ? Width : (bins - bin - 1) / shape.row_packs + 1;
+    const uint32_t stride = bins * lanes;
 
-    const auto load = [&](auto* from) {
+    const auto load_exactly = [&](auto* from) {
         if constexpr (Aligned)
             return load_aligned<Width>(from);
         else
-            return gather<Width>(from, shape.row_packs, present);
+            return gather<Width>(from, bins - bin);
     };
-    const auto step = [&](const pack<A, Width>& x, const pack<B, Width>& y, uint32_t row) {
+    uint32_t row = first_row;
+    const auto take = [&](const pack<A, Width>& x, const pack<B, Width>& y) {
         CUREDUCE_UNROLL
         for (int i = 0; i < Width; ++i)
             Op::step(runs[i], x[i], y[i], row, work.with);
+        row += lanes;
+    };
+    const auto take_exactly = [&](int count) {
+        CUREDUCE_KEEP_LOOP
+        for (; count > 0; --count, a += stride, b += stride)
+            take(load_exactly(a), load_exactly(b));
     };
 
-    const auto opening = load(a);
+    const auto opening = load_exactly(a);
     CUREDUCE_UNROLL
     for (int i = 0; i < Width; ++i)
         runs[i] = Op::start(opening[i], first_row);
 
-    uint32_t row = first_row;
-    CUREDUCE_KEEP_LOOP
-    for (; row + (in_flight - 1) * lanes < tile.rows; row += in_flight * lanes) {
-        pack<A, Width> x[in_flight];
-        pack<B, Width> y[in_flight];
-        CUREDUCE_UNROLL
-        for (int i = 0; i < in_flight; ++i, a += stride, b += stride) {
-            x[i] = load(a);
-            y[i] = load(b);
-        }
-        CUREDUCE_UNROLL
-        for (int i = 0; i < in_flight; ++i)
-            step(x[i], y[i], row + i * lanes);
+    int left = (tile.rows - first_row + lanes - 1) >> shape.lanes_log2, last = 0;
+    if constexpr (!Aligned) {
+        // A straddling load runs into the rows on either side. So it is kept from an input's
+        // first and last, and from rows so short that it would run through them.
+        const bool taps = work.tiles.b_repeats;
+        const int first = bins < 2 * Width ? left : taps || tile.a_row + first_row == 0;
+        take_exactly(first);
+        last = left > first && (taps || tile.a_row + tile.rows == shape.rows);
+        left -= first + last;
     }
     CUREDUCE_KEEP_LOOP
-    for (; row < tile.rows; row += lanes, a += stride, b += stride)
-        step(load(a), load(b), row);
+    for (; left >= in_flight; left -= in_flight) {
+        incoming<A, Width, Aligned> x[in_flight] = {};
+        incoming<B, Width, Aligned> y[in_flight] = {};
+        CUREDUCE_UNROLL
+        for (int i = 0; i < in_flight; ++i) {
+            x[i].load(true, a + i * stride, skew_of(a + i * stride));
+            y[i].load(true, b + i * stride, skew_of(b + i * stride));
+        }
+        CUREDUCE_UNROLL
+        for (int i = 0; i < in_flight; ++i, a += stride, b += stride)
+            take(x[i].extract(skew_of(a)), y[i].extract(skew_of(b)));
+    }
+    take_exactly(left + last);
 }
 
 template <class Op>
@@ -84,44 +99,48 @@ __global__ __launch_bounds__(block_threads, 4) void reduce_bins(job work, bin_sh
 
     const uint32_t lanes = 1U << shape.lanes_log2;
     const uint32_t columns = block_threads >> shape.lanes_log2;
+    // The tile and first bin of one of this block's columns.
     const uint64_t first_column = uint64_t(blockIdx.x) * columns;
-    const auto bin_of = [&](uint64_t column, uint64_t index, uint32_t place) {
-        const auto which = uint32_t(column - index * shape.row_packs);
-        return shape.aligned ? which * width + place : which + place * shape.row_packs;
+    const auto find = [&](uint32_t column, uint64_t& index) {
+        const uint64_t first_index = first_column / shape.row_packs;
+        const uint32_t within = uint32_t(first_column - first_index * shape.row_packs) + column;
+        index = first_index + within / shape.row_packs;
+        return within % shape.row_packs * width;
     };
 
-    const uint32_t lane = threadIdx.x / columns;
-    const uint64_t column = first_column + threadIdx.x % columns;
-    if (const uint64_t index = column / shape.row_packs; index < work.tiles.count) {
-        if (const tile_extent tile = work.tiles.locate(index); lane < tile.rows) {
-            typename Op::lane runs[width];
-            if (width == 1 || shape.aligned)
-                run_down_rows<Op, true>(runs, work, tile, shape, bin_of(column, index, 0), lane);
-            else
-                run_down_rows<Op, false>(runs, work, tile, shape, bin_of(column, index, 0), lane);
-            CUREDUCE_UNROLL
-            for (int i = 0; i < width; ++i)
-                parked[threadIdx.x * width + i] = runs[i];
-        }
+    uint64_t index;
+    const uint32_t lane = threadIdx.x / columns, bin = find(threadIdx.x & (columns - 1), index);
+    if (const tile_extent tile = work.tiles.locate(index);
+        index < work.tiles.count && lane < tile.rows) {
+        typename Op::lane runs[width];
+        if (width == 1 || shape.aligned)
+            run_down_rows<Op, true>(runs, work, tile, shape, bin, lane);
+        else
+            run_down_rows<Op, false>(runs, work, tile, shape, bin, lane);
+        CUREDUCE_UNROLL
+        for (int i = 0; i < width; ++i)
+            parked[threadIdx.x * width + i] = runs[i];
     }
     __syncthreads();
 
+    // Every thread has a part in this: where there are fewer bins than threads, several share one.
+    const uint32_t sharing = max(lanes / width, 1U);
+    const uint32_t helper = threadIdx.x & (sharing - 1);
     CUREDUCE_KEEP_LOOP
-    for (uint32_t slot = threadIdx.x; slot < columns * width; slot += block_threads) {
-        const uint64_t its_column = first_column + slot / width;
-        const uint64_t index = its_column / shape.row_packs;
-        const uint32_t bin = bin_of(its_column, index, slot % width);
-        if (index >= work.tiles.count || bin >= work.tiles.bins)
-            continue;
+    for (uint32_t slot = threadIdx.x / sharing; slot < columns * width; slot += block_threads) {
+        const uint32_t its_bin = find(slot / width, index) + slot % width;
+        const bool present = index < work.tiles.count && its_bin < work.tiles.bins;
         const tile_extent tile = work.tiles.locate(index);
         auto total = Op::identity();
         CUREDUCE_KEEP_LOOP
-        for (uint32_t l = 0; l < min(lanes, tile.rows); ++l) {
+        for (uint32_t l = helper; present && l < min(lanes, tile.rows); l += sharing) {
             const uint32_t rows = (tile.rows - l + lanes - 1) >> shape.lanes_log2;
             total =
                 Op::merge(total, Op::seal(parked[l * columns * width + slot], rows, tile.origin));
         }
-        deliver<Op>(work, total, tile.rows, index * work.tiles.bins + bin);
+        total = merge_group<Op>(total, sharing);
+        if (present && helper == 0)
+            deliver<Op>(work, total, tile.rows, index * work.tiles.bins + its_bin);
     }
 }
 

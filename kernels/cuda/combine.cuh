@@ -22,13 +22,14 @@ __global__ __launch_bounds__(combine_threads) void combine_tiles(job work, uint3
         static_cast<const state*>(work.states) + index / bins * tiles * bins + index % bins;
 
     constexpr int in_flight = sizeof(state) <= 16 ? 8 : sizeof(state) <= 48 ? 4 : 2;
-    state total = Op::identity();
+    state total = Op::widen(Op::identity());
     CUREDUCE_KEEP_LOOP
     for (uint64_t t = lane; t < tiles; t += in_flight * lanes) {
         state loaded[in_flight];
         CUREDUCE_UNROLL
         for (int i = 0; i < in_flight; ++i)
-            loaded[i] = t + i * lanes < tiles ? states[(t + i * lanes) * bins] : Op::identity();
+            loaded[i] =
+                t + i * lanes < tiles ? states[(t + i * lanes) * bins] : Op::widen(Op::identity());
         CUREDUCE_UNROLL
         for (int half = in_flight / 2; half > 0; half /= 2) {
             CUREDUCE_UNROLL

@@ -28,7 +28,8 @@ int launch_bins(const job& work, cudaStream_t stream)
     const tiling& tiles = work.tiles;
     const bin_shape shape{bin_lanes_log2(tiles), uint32_t(divide_up(tiles.bins, bins_per_pack<Op>)),
                           is_pack_aligned(work.a) && is_pack_aligned(work.b) &&
-                              tiles.bins % bins_per_pack<Op> == 0};
+                              tiles.bins % bins_per_pack<Op> == 0,
+                          tiles.rows()};
     const uint64_t threads = tiles.count * shape.row_packs << shape.lanes_log2;
     return launch(reduce_bins<Op>, {divide_up(threads, block_threads)}, stream, work, shape);
 }
@@ -48,10 +49,11 @@ int launch_flat(const job& work, cudaStream_t stream)
     }
 
     const bool one_window = tiles.first + tiles.count <= tiles.per_window;
-    const flat_shape shape{flat_lanes_log2(tiles, widest_sample<Op>),
-                           is_pack_aligned(work.a) && is_pack_aligned(work.b) &&
-                               (one_window || tiles.window % flat_lane<Op>::per_pack == 0),
-                           tiles.rows()};
+    const flat_shape shape{
+        flat_lanes_log2(tiles, widest_sample<Op>, a_bytes + b_bytes, sizeof(typename Op::partial)),
+        is_pack_aligned(work.a) && is_pack_aligned(work.b) &&
+            (one_window || tiles.window % samples_per_pack<Op> == 0),
+        tiles.rows()};
     const uint64_t blocks = divide_up(tiles.count << shape.lanes_log2, block_threads);
     return launch(reduce_flat<Op>, {blocks}, stream, work, shape);
 }

@@ -5,6 +5,7 @@
 // p mod lanes, whatever its address, so alignment changes how it is loaded but never the bits.
 
 #include "../kernel_set.h"
+#include "merge.cuh"
 #include "pack.cuh"
 
 namespace gr::cureduce::kernels::cuda {
@@ -15,163 +16,132 @@ struct flat_shape {
     uint64_t rows; ///< in the whole first input
 };
 
-template <class State>
-__device__ __forceinline__ State shuffle_down(const State& mine, uint32_t distance)
-{
-    uint32_t words[sizeof(State) / 4];
-    memcpy(words, &mine, sizeof(State));
-    CUREDUCE_UNROLL
-    for (uint32_t& word : words)
-        word = __shfl_down_sync(~0U, word, distance);
-    State theirs;
-    memcpy(&theirs, words, sizeof(State));
-    return theirs;
-}
-
-/// Leaves each group's total in its first thread. The whole block must call it.
 template <class Op>
-__device__ __forceinline__ typename Op::state merge_group(typename Op::state total, uint32_t lanes)
-{
-    __shared__ typename Op::state warp_totals[block_threads / 32];
-    const uint32_t warp = threadIdx.x / 32, place = threadIdx.x % 32;
-    // Once within each warp and, for a wider group, once more over its warps.
-    CUREDUCE_KEEP_LOOP
-    for (uint32_t left = lanes;; left /= 32) {
-        CUREDUCE_KEEP_LOOP
-        for (uint32_t distance = min(left, 32U) / 2; distance > 0; distance /= 2)
-            total = Op::merge(total, shuffle_down(total, distance));
-        if (left <= 32)
-            return total;
-        if (place == 0)
-            warp_totals[warp] = total;
-        __syncthreads();
-        if (threadIdx.x & (lanes - 32))
-            return total;
-        total = place < left / 32 ? warp_totals[warp + place] : Op::identity();
-    }
-}
+constexpr uint32_t samples_per_pack = pack_bytes / widest_sample<Op>;
 
-/// One thread's share of a tile.
+/// One thread's share of a tile: every `lanes`-th pack, and then every `lanes`-th of the samples
+/// left over.
 template <class Op>
 class flat_lane
 {
     using A = typename Op::a_type;
     using B = typename Op::b_type;
-
-public:
-    static constexpr int per_pack = pack_bytes / widest_sample<Op>;
+    static constexpr uint32_t width = samples_per_pack<Op>;
     // 64 bytes in flight for each thread saturate the bus at half occupancy.
     static constexpr int in_flight = has_two_inputs<Op> ? 2 : 4;
 
+public:
     __device__ __forceinline__ flat_lane(const job& work, const tile_extent& tile, uint32_t lane,
-                                         uint32_t lanes)
-        : d_with(work.with), d_a(static_cast<const A*>(work.a) + tile.a_row),
-          d_b(static_cast<const B*>(work.b) + tile.b_row), d_at(lane * per_pack),
-          d_stride(lanes * per_pack), d_run(Op::start(load_sample(d_a + d_at), d_at))
+                                         uint32_t lanes_log2)
+        : d_work(work), d_tile(tile), d_a(static_cast<const A*>(work.a) + tile.a_row),
+          d_b(static_cast<const B*>(work.b) + tile.b_row), d_lanes(1U << lanes_log2),
+          d_at(lane * width), d_packs((tile.rows / width + d_lanes - 1 - lane) >> lanes_log2),
+          d_odd_at(tile.rows / width * width + lane),
+          d_count(d_packs * width + ((tile.rows % width + d_lanes - 1 - lane) >> lanes_log2))
     {
     }
 
-    /// Takes in this lane's packs that end at or before sample `end`.
-    template <bool Aligned>
-    __device__ __forceinline__ void take_packs(uint32_t end)
+    __device__ __forceinline__ bool is_empty() const { return d_count == 0; }
+
+    __device__ __forceinline__ typename Op::partial reduce(const flat_shape& shape)
     {
-        while (d_at + per_pack <= end) {
-            std::conditional_t<Aligned, pack<A, per_pack>, straddling_pack<A, per_pack>>
-                a[in_flight];
-            std::conditional_t<Aligned, pack<B, per_pack>, straddling_pack<B, per_pack>>
-                b[in_flight];
-            CUREDUCE_UNROLL
-            for (int i = 0; i < in_flight; ++i) {
-                // Past the end, load the first again: that is cheaper than a branch.
-                const uint32_t ahead = d_at + i * d_stride;
-                const uint32_t at = ahead + per_pack <= end ? ahead : d_at;
-                if constexpr (Aligned) {
-                    a[i] = load_aligned<per_pack>(d_a + at);
-                    b[i] = load_aligned<per_pack>(d_b + at);
-                } else {
-                    a[i].load(d_a + at);
-                    b[i].load(d_b + at);
-                }
-            }
-            CUREDUCE_UNROLL
-            for (int i = 0; i < in_flight; ++i) {
-                if constexpr (Aligned)
-                    step(a[i], b[i], d_at + per_pack <= end);
-                else
-                    step(a[i].extract(d_a), b[i].extract(d_b), d_at + per_pack <= end);
-            }
+        const uint32_t first = d_packs > 0 ? d_at : d_odd_at;
+        d_run = Op::start(load_sample(d_a + first), first);
+        // Asked for now, so that it does not cost a wait of its own at the end.
+        const auto first_odd = load_aligned<1>(d_a + min(d_odd_at, d_tile.rows - 1));
+        if (width == 1 || shape.aligned) {
+            take_packs<true>(d_packs);
+        } else {
+            // A straddling load must not reach outside the inputs, nor outside the taps.
+            const bool taps = d_work.tiles.b_repeats;
+            const bool opens = (taps || d_tile.a_row < width) && d_packs > 0;
+            const bool closes =
+                (taps || d_tile.a_row + d_tile.rows + width > shape.rows) && d_packs > opens;
+            if (opens)
+                take_pack_by_samples();
+            take_packs<false>(d_packs - opens - closes);
+            if (closes)
+                take_pack_by_samples();
         }
-    }
-
-    /// Takes in this lane's samples before `end`, touching no other byte.
-    __device__ __forceinline__ void take_samples(uint32_t end)
-    {
+        if constexpr (width > 1 && !has_two_inputs<Op>) { // two inputs leave no register for it
+            if (d_odd_at < d_tile.rows)
+                Op::step(d_run, first_odd[0], nothing{}, d_odd_at, d_work.with);
+            d_odd_at += d_lanes;
+        }
         CUREDUCE_KEEP_LOOP
-        for (; d_at < end; d_at += d_stride) {
-            const uint32_t stop = min(d_at + per_pack, end);
-            CUREDUCE_KEEP_LOOP
-            for (uint32_t at = d_at; at < stop; ++at)
-                Op::step(d_run, load_sample(d_a + at), load_sample(d_b + at), at, d_with);
-            d_count += stop - d_at;
-        }
-    }
-
-    __device__ __forceinline__ typename Op::state seal(uint64_t origin) const
-    {
-        return Op::seal(d_run, d_count, origin);
+        for (uint32_t at = d_odd_at; at < d_tile.rows; at += d_lanes)
+            take_sample(at);
+        return Op::seal(d_run, d_count, d_tile.origin);
     }
 
 private:
-    __device__ __forceinline__ void step(const pack<A, per_pack>& a, const pack<B, per_pack>& b,
-                                         bool within)
+    __device__ __forceinline__ void take_sample(uint32_t at)
     {
-        // Selecting, not branching, keeps the compiler from moving each load down to its use.
-        auto run = d_run;
-        CUREDUCE_UNROLL
-        for (int i = 0; i < per_pack; ++i)
-            Op::step(run, a[i], b[i], d_at + i, d_with);
-        CUREDUCE_UNROLL
-        for (int w = 0; w < Op::lane::size; ++w)
-            d_run[w] = within ? run[w] : d_run[w];
-        d_at += within ? d_stride : 0;
-        d_count += within ? per_pack : 0;
+        Op::step(d_run, load_sample(d_a + at), load_sample(d_b + at), at, d_work.with);
     }
 
-    const settings& d_with;
+    __device__ __forceinline__ void take_pack_by_samples()
+    {
+        CUREDUCE_KEEP_LOOP
+        for (uint32_t i = 0; i < width; ++i)
+            take_sample(d_at + i);
+        d_at += d_lanes * width;
+    }
+
+    template <bool Aligned>
+    __device__ __forceinline__ void take_packs(int left)
+    {
+        const uint32_t stride = d_lanes * width;
+        const A* a = d_a + d_at;
+        const B* b = d_b + d_at;
+        const uint32_t a_skew = skew_of(a), b_skew = skew_of(b);
+        // Zeroed, or registers that a load might leave alone would be held from the kernel's start.
+        // A single spill costs a tenth of the bandwidth.
+        incoming<A, width, Aligned> x[in_flight] = {};
+        incoming<B, width, Aligned> y[in_flight] = {};
+        CUREDUCE_KEEP_LOOP
+        for (; left > 0; left -= in_flight) {
+            CUREDUCE_UNROLL
+            for (int i = 0; i < in_flight; ++i) {
+                x[i].load(i < left, a + i * stride, a_skew);
+                y[i].load(i < left, b + i * stride, b_skew);
+            }
+            CUREDUCE_UNROLL
+            for (int i = 0; i < in_flight && i < left; ++i, a += stride, b += stride) {
+                const auto xs = x[i].extract(a_skew);
+                const auto ys = y[i].extract(b_skew);
+                CUREDUCE_UNROLL
+                for (int s = 0; s < width; ++s)
+                    Op::step(d_run, xs[s], ys[s], d_at + s, d_work.with);
+                d_at += stride;
+            }
+        }
+    }
+
+    const job& d_work;
+    const tile_extent& d_tile;
     const A* d_a;
     const B* d_b;
+    uint32_t d_lanes;
     uint32_t d_at;
-    uint32_t d_stride;
-    uint32_t d_count = 0;
+    uint32_t d_packs;
+    uint32_t d_odd_at;
+    uint32_t d_count;
     typename Op::lane d_run;
 };
 
 template <class Op>
 __global__ __launch_bounds__(block_threads, 4) void reduce_flat(job work, flat_shape shape)
 {
-    constexpr uint32_t per_pack = flat_lane<Op>::per_pack;
     const uint32_t lanes = 1U << shape.lanes_log2;
     const uint32_t lane = threadIdx.x & (lanes - 1);
     const uint64_t index = (uint64_t(blockIdx.x) * block_threads + threadIdx.x) >> shape.lanes_log2;
     const bool present = index < work.tiles.count;
-    const tile_extent tile = work.tiles.locate(present ? index : 0);
+    const tile_extent tile = work.tiles.locate(index);
 
     auto total = Op::identity();
-    if (present && lane * per_pack < tile.rows) {
-        flat_lane<Op> mine(work, tile, lane, lanes);
-        if (per_pack == 1 || shape.aligned) {
-            mine.template take_packs<true>(tile.rows);
-        } else {
-            // A straddling load must not reach outside the inputs, nor outside the taps.
-            const bool taps = work.tiles.b_repeats;
-            if (taps || tile.a_row < per_pack)
-                mine.take_samples(min(per_pack, tile.rows));
-            const bool at_end = taps || tile.a_row + tile.rows + per_pack > shape.rows;
-            mine.template take_packs<false>(tile.rows - (at_end ? min(per_pack, tile.rows) : 0));
-        }
-        mine.take_samples(tile.rows);
-        total = mine.seal(tile.origin);
-    }
+    if (flat_lane<Op> mine(work, tile, lane, shape.lanes_log2); present && !mine.is_empty())
+        total = mine.reduce(shape);
     total = merge_group<Op>(total, lanes);
     if (present && lane == 0)
         deliver<Op>(work, total, tile.rows, index);

@@ -24,11 +24,10 @@ struct alignas(sizeof(T) * N) pack {
         if constexpr (sizeof(T) >= sizeof(word)) {
             memcpy(&x, &words[i * (sizeof(T) / sizeof(word))], sizeof(T));
         } else {
-            CUREDUCE_UNROLL
-            for (int p = 0; p < T::parts; ++p) {
-                const int byte = (i * T::parts + p) * sizeof(typename T::part);
-                x.raw[p] = typename T::part(words[byte / sizeof(word)] >> byte % sizeof(word) * 8);
-            }
+            constexpr int per_word = sizeof(word) / sizeof(T);
+            T neighbours[per_word];
+            memcpy(neighbours, &words[i / per_word], sizeof(word));
+            x = neighbours[i % per_word];
         }
         return x;
     }
@@ -94,76 +93,112 @@ __device__ __forceinline__ pack<T, N> load_aligned(const T* from)
     return loaded;
 }
 
+/// As load_aligned, if `wanted`. With a plain `if`, the compiler would move each of several such
+/// loads down to its use, and only one would be in flight. Whole cache lines are fetched, which
+/// helps windows that do not start on one.
+template <int N, class T>
+__device__ __forceinline__ void load_if(bool wanted, pack<T, N>& into, const T* from)
+{
+#if __CUDA_ARCH__ >= 750
+    if constexpr (sizeof(into) == pack_bytes / 2) {
+        asm volatile("{ .reg .pred p; setp.ne.u32 p, %3, 0;"
+                     "  @p ld.global.nc.L2::128B.v2.u32 {%0, %1}, [%2]; }"
+                     : "+r"(into.words[0]), "+r"(into.words[1])
+                     : "l"(from), "r"(uint32_t(wanted)));
+        return;
+    } else if constexpr (sizeof(into) == pack_bytes) {
+        asm volatile("{ .reg .pred p; setp.ne.u32 p, %5, 0;"
+                     "  @p ld.global.nc.L2::128B.v4.u32 {%0, %1, %2, %3}, [%4]; }"
+                     : "+r"(into.words[0]), "+r"(into.words[1]), "+r"(into.words[2]),
+                       "+r"(into.words[3])
+                     : "l"(from), "r"(uint32_t(wanted)));
+        return;
+    }
+#endif
+    if (wanted)
+        into = load_aligned<N>(from);
+}
+
 template <class T>
 __device__ __forceinline__ T load_sample(const T* from)
 {
     return load_aligned<1>(from)[0];
 }
 
-/// The first `count` of N samples that lie `stride` apart; the rest are zeros.
+/// The first `count` of N samples, one at a time; the rest are zeros.
 template <int N, class T>
-__device__ __forceinline__ pack<T, N> gather(const T* from, uint32_t stride = 1, uint32_t count = N)
+__device__ __forceinline__ pack<T, N> gather(const T* from, uint32_t count = N)
 {
     pack<T, N> loaded{};
     if constexpr (!std::is_same_v<T, nothing>) {
         CUREDUCE_UNROLL
         for (int i = 0; i < N; ++i)
             if (i < count)
-                loaded.set(i, load_aligned<1>(from + i * stride));
+                loaded.set(i, load_aligned<1>(from + i));
     }
     return loaded;
 }
 
-/// The aligned loads that cover a pack at any address. Loading and extracting are apart so that a
-/// thread can have many loads in flight before it uses the first.
-template <class T, int N,
-          bool Wide = !std::is_same_v<T, nothing> && sizeof(T) * N == pack_bytes && (N > 1)>
-struct straddling_pack {
+/// Bytes past a 16-byte boundary.
+__device__ __forceinline__ uint32_t skew_of(const void* address)
+{
+    return reinterpret_cast<uintptr_t>(address) % pack_bytes;
+}
+
+/// A pack on its way from memory. Loading and extracting are apart so that a thread can have many
+/// loads in flight before it uses the first.
+template <class T, int N, bool Aligned,
+          bool Straddles =
+              !Aligned && !std::is_same_v<T, nothing> && sizeof(T) * N == pack_bytes && (N > 1)>
+struct incoming {
     pack<T, N> samples;
 
-    __device__ __forceinline__ void load(const T* from) { samples = gather<N>(from); }
-    __device__ __forceinline__ pack<T, N> extract(const T*) const { return samples; }
+    __device__ __forceinline__ void load(bool wanted, const T* from, uint32_t)
+    {
+        if constexpr (Aligned || N == 1)
+            load_if(wanted, samples, from);
+        else
+            samples = gather<N>(from, wanted ? N : 0);
+    }
+
+    __device__ __forceinline__ pack<T, N> extract(uint32_t) const { return samples; }
 };
 
-/// Reads up to 15 bytes on either side of the pack.
+/// At any address, from the aligned half packs that cover it. It reads up to 7 bytes either side.
+/// Two whole packs would take a third more registers, and twice the instructions to shift.
 template <class T, int N>
-struct straddling_pack<T, N, true> {
-    pack<T, N> low, high;
+struct incoming<T, N, false, true> {
+    static constexpr int half = N / 2;
+    static constexpr int halves = half == 1 ? 2 : 3;
+    pack<T, half> parts[halves];
 
-    __device__ __forceinline__ static uint32_t skew(const T* from)
+    __device__ __forceinline__ void load(bool wanted, const T* from, uint32_t skew)
     {
-        return reinterpret_cast<uintptr_t>(from) % pack_bytes;
+        const uint32_t within = half == 1 ? 0 : skew % (pack_bytes / 2);
+        const auto* aligned =
+            reinterpret_cast<const T*>(reinterpret_cast<const char*>(from) - within);
+        CUREDUCE_UNROLL
+        for (int i = 0; i < halves; ++i)
+            load_if(wanted && (i < 2 || within != 0), parts[i], aligned + i * half);
     }
 
-    __device__ __forceinline__ void load(const T* from)
+    __device__ __forceinline__ pack<T, N> extract(uint32_t skew) const
     {
-        const T* aligned = from - skew(from) / sizeof(T);
-        low = load_aligned<N>(aligned);
-        high = load_aligned<N>(aligned + (skew(from) ? N : 0));
-    }
-
-    /// `from` is any address a whole number of packs from the one loaded.
-    __device__ __forceinline__ pack<T, N> extract(const T* from) const
-    {
-        const uint32_t bytes = skew(from);
-        uint32_t w[8];
-        CUREDUCE_UNROLL
-        for (int i = 0; i < 4; ++i) {
-            w[i] = low.words[i];
-            w[i + 4] = high.words[i];
-        }
-        CUREDUCE_UNROLL
-        for (int i = 0; i < 6; ++i)
-            w[i] = bytes & 8 ? w[i + 2] : w[i];
-        if constexpr (sizeof(T) <= 4) {
-            CUREDUCE_UNROLL
-            for (int i = 0; i < 5; ++i)
-                w[i] = bytes & 4 ? w[i + 1] : w[i];
-        }
+        const auto word = [&](int i) { return parts[i / 2].words[i % 2]; };
+        const auto from_start = [&](int i) {
+            if constexpr (half == 1)
+                return word(i);
+            else
+                return skew & 4 ? word(i + 1) : word(i);
+        };
         pack<T, N> shifted;
         CUREDUCE_UNROLL
-        for (int i = 0; i < 4; ++i)
-            shifted.words[i] = sizeof(T) < 4 ? __funnelshift_r(w[i], w[i + 1], bytes * 8) : w[i];
+        for (int i = 0; i < 4; ++i) {
+            if constexpr (sizeof(T) < 4)
+                shifted.words[i] = __funnelshift_r(from_start(i), from_start(i + 1), skew * 8);
+            else
+                shifted.words[i] = from_start(i);
+        }
         return shifted;
     }
 };

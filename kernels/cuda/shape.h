@@ -17,7 +17,8 @@ constexpr uint32_t pack_bytes = 16;
 uint32_t staged_windows(const tiling& tiles, size_t sample_bytes, size_t both_samples_bytes);
 
 /// log2 of the threads that share a flat tile, from one to a whole block.
-uint32_t flat_lanes_log2(const tiling& tiles, size_t sample_bytes);
+uint32_t flat_lanes_log2(const tiling& tiles, size_t sample_bytes, size_t both_samples_bytes,
+                         size_t partial_bytes);
 
 /// log2 of the threads that share the rows of one bin of a tile.
 uint32_t bin_lanes_log2(const tiling& tiles);

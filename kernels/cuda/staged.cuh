@@ -23,7 +23,7 @@ __device__ __forceinline__ const pack<T, 1>* stage(const T* from, uint32_t count
 {
     const char* source = reinterpret_cast<const char*>(from);
     const uint32_t bytes = count * sizeof(T);
-    const uint32_t skew = reinterpret_cast<uintptr_t>(from) % pack_bytes;
+    const uint32_t skew = skew_of(from);
     char* target = shared + skew;
     const uint32_t head = min(bytes, (pack_bytes - skew) % pack_bytes);
     const uint32_t tail = bytes - (bytes - head) % pack_bytes;
@@ -36,6 +36,44 @@ __device__ __forceinline__ const pack<T, 1>* stage(const T* from, uint32_t count
     return reinterpret_cast<const pack<T, 1>*>(target);
 }
 
+/// Each thread reduces every blockDim.x-th of the block's staged windows.
+template <class Op, class A, class B>
+__device__ __forceinline__ void reduce_each(const job& work, const pack<A, 1>* a,
+                                            const pack<B, 1>* b, uint64_t first, uint32_t windows)
+{
+    const uint32_t rows = work.tiles.tile;
+    // By value, or the sample would be copied out of shared memory byte by byte.
+    const auto sample_of = [](auto one) { return one[0]; };
+    const uint32_t stride = blockDim.x * rows;
+    a += threadIdx.x * rows, b += threadIdx.x * rows;
+    CUREDUCE_KEEP_LOOP
+    for (uint32_t w = threadIdx.x; w < windows; w += blockDim.x, a += stride, b += stride) {
+        auto run = Op::start(sample_of(a[0]), 0);
+        const auto step = [&](uint32_t at) {
+            if constexpr (has_two_inputs<Op>)
+                Op::step(run, sample_of(a[at]), sample_of(b[at]), at, work.with);
+            else
+                Op::step(run, sample_of(a[at]), nothing{}, at, work.with);
+        };
+        uint32_t at = 0;
+        CUREDUCE_KEEP_LOOP
+        for (; at + 4 <= rows; at += 4) {
+            CUREDUCE_UNROLL
+            for (int i = 0; i < 4; ++i)
+                step(at + i);
+        }
+        if (rows & 2) {
+            step(at++);
+            step(at++);
+        }
+        if (rows & 1)
+            step(at);
+        const uint64_t index = first + w;
+        const uint64_t origin = work.tiles.origin + index * work.tiles.origin_step;
+        deliver<Op>(work, Op::seal(run, rows, origin), rows, index);
+    }
+}
+
 template <class Op>
 __global__ __launch_bounds__(block_threads, 4) void reduce_staged(job work, uint32_t per_block)
 {
@@ -45,6 +83,7 @@ __global__ __launch_bounds__(block_threads, 4) void reduce_staged(job work, uint
     char* shared = reinterpret_cast<char*>(staging);
 
     const uint32_t rows = work.tiles.tile;
+    __builtin_assume(rows < 256);
     const uint64_t first = uint64_t(blockIdx.x) * per_block;
     const auto windows = uint32_t(lesser<uint64_t>(per_block, work.tiles.count - first));
     const auto* a = stage(static_cast<const A*>(work.a) + first * rows, windows * rows, shared);
@@ -56,27 +95,15 @@ __global__ __launch_bounds__(block_threads, 4) void reduce_staged(job work, uint
     __pipeline_wait_prior(0);
     __syncthreads();
 
-    CUREDUCE_KEEP_LOOP
-    for (uint32_t w = threadIdx.x; w < windows; w += blockDim.x) {
-        const uint32_t start = w * rows;
-        auto run = Op::start(a[start][0], 0);
-        const auto step = [&](uint32_t at) {
-            if constexpr (has_two_inputs<Op>)
-                Op::step(run, a[start + at][0], b[start + at][0], at, work.with);
-            else
-                Op::step(run, a[start + at][0], nothing{}, at, work.with);
-        };
-        uint32_t at = 0;
-        CUREDUCE_KEEP_LOOP
-        for (; at + 2 <= rows; at += 2) {
-            step(at);
-            step(at + 1);
-        }
-        if (at < rows)
-            step(at);
-        const uint64_t index = first + w;
-        const uint64_t origin = work.tiles.origin + index * work.tiles.origin_step;
-        deliver<Op>(work, Op::seal(run, rows, origin), rows, index);
+    // Finishing is most of the work here, so the usual output gets a loop with no choices in it.
+    if (!work.states && work.to.number == sample_type::f32 && !work.to.db) {
+        job usual = work;
+        usual.states = nullptr;
+        usual.to.number = sample_type::f32;
+        usual.to.db = false;
+        reduce_each<Op>(usual, a, b, first, windows);
+    } else {
+        reduce_each<Op>(work, a, b, first, windows);
     }
 }
 

@@ -9,11 +9,11 @@ namespace gr::cureduce::kernels {
 template <class A, class B>
 struct coherence_op : dot_op<A, B, 2> {
     using dot = dot_op<A, B, 2>;
-    using typename dot::lane;
     using typename dot::state;
     enum { energy_a = dot::products, energy_b };
 
-    CUREDUCE_INLINE static void step(lane& total, const A& a, const B& b, uint32_t at,
+    template <class Lane, class X, class Y, class At>
+    CUREDUCE_INLINE static void step(Lane& total, const X& a, const Y& b, At at,
                                      const settings& with)
     {
         dot::step(total, a, b, at, with);

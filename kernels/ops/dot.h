@@ -14,11 +14,30 @@ struct dot_op : sums<A, B, product_word<A, B>, A::parts * B::parts + More> {
     static constexpr int products = A::parts * B::parts;
     static constexpr int parts = products > 1 ? 2 : 1;
 
-    CUREDUCE_INLINE static void step(lane& total, const A& a, const B& b, uint32_t, const settings&)
+    /// Products of 32-bit parts are raised by this to keep them positive, since extending a sign
+    /// to 128 bits would cost as much as the sum itself.
+    static constexpr int64_t lift = std::is_same_v<typename lane::word, int128> ? 1LL << 62 : 0;
+
+    template <class Lane, class X, class Y, class At>
+    CUREDUCE_INLINE static void step(Lane& total, const X& a, const Y& b, At, const settings&)
     {
         CUREDUCE_UNROLL
-        for (int k = 0; k < products; ++k)
-            add_product(total[k], a[k / B::parts], b[k % B::parts]);
+        for (int k = 0; k < products; ++k) {
+            if constexpr (lift != 0)
+                total[k] += uint64_t(int64_t(a[k / B::parts]) * b[k % B::parts]) + lift;
+            else
+                add_product(total[k], a[k / B::parts], b[k % B::parts]);
+        }
+    }
+
+    CUREDUCE_INLINE static auto seal(lane total, uint32_t count, uint64_t origin)
+    {
+        if constexpr (lift != 0) {
+            CUREDUCE_UNROLL
+            for (int k = 0; k < products; ++k)
+                total[k] -= int128(lift) * count;
+        }
+        return dot_op::sums::seal(total, count, origin);
     }
 
     CUREDUCE_INLINE static vec<typename state::word, parts> value(const state& total,

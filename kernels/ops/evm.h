@@ -8,16 +8,16 @@ namespace gr::cureduce::kernels {
 /// sqrt(sum |a - b|^2 / sum |b|^2).
 template <class T>
 struct evm_op : sums<T, T, product_word<T, T>, 2> {
-    using typename evm_op::sums::lane;
     using typename evm_op::sums::state;
     enum { error, reference };
 
-    CUREDUCE_INLINE static void step(lane& energy, const T& a, const T& b, uint32_t,
-                                     const settings&)
+    template <class Lane, class X, class Y, class At>
+    CUREDUCE_INLINE static void step(Lane& energy, const X& a, const Y& b, At, const settings&)
     {
         CUREDUCE_UNROLL
         for (int p = 0; p < T::parts; ++p) {
-            const auto difference = sum_word<T>(a[p]) - sum_word<T>(b[p]);
+            using number = std::conditional_t<T::exact, int32_t, typename Lane::word>;
+            const number difference = number(a[p]) - number(b[p]);
             add_product(energy[error], difference, difference);
         }
         add_energy(energy[reference], b);

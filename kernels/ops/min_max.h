@@ -8,10 +8,11 @@ namespace gr::cureduce::kernels {
 /// The least and greatest sample, and where each first stands. Complex samples compare by |x|^2.
 /// A NaN beats every number, both ways.
 template <class T>
-struct min_max_op {
+struct min_max_op : never_widens {
     using a_type = T;
     using b_type = nothing;
     static constexpr bool exact = false; // a lane must see its samples in order
+    static constexpr bool any_number = !T::exact;
     /// Unsigned, since |x|^2 of an sc16 reaches 2^31.
     using key = std::conditional_t<T::parts == 1, typename T::value,
                                    std::conditional_t<T::exact, uint32_t, double>>;
@@ -23,36 +24,44 @@ struct min_max_op {
         key best[2];
         uint64_t position[2];
     };
+    using partial = state;
 
-    CUREDUCE_INLINE static key key_of(const T& x)
+    template <class Key, class X>
+    CUREDUCE_INLINE static Key key_of(const X& x)
     {
         if constexpr (T::parts == 1) {
             return x[0];
         } else {
-            key energy = 0;
+            Key energy{};
             add_energy(energy, x);
             return energy;
         }
     }
 
-    CUREDUCE_INLINE static bool beats(int side, key x, key held)
+    template <class Key>
+    CUREDUCE_INLINE static auto beats(int side, Key x, Key held)
     {
-        return !(side == least ? x >= held : x <= held) & !is_nan(held);
+        const auto is_number = held == held; // NOLINT(misc-redundant-expression)
+        return ((side == least ? x >= held : x <= held) == 0) & is_number;
     }
 
-    CUREDUCE_INLINE static lane start(const T& x, uint32_t at)
+    template <class Lane = lane, class X, class At>
+    CUREDUCE_INLINE static Lane start(const X& x, At at)
     {
-        return {{key_of(x), key_of(x), key(int32_t(at)), key(int32_t(at))}};
+        using word = typename Lane::word;
+        return {{key_of<word>(x), key_of<word>(x), word(at), word(at)}};
     }
 
-    CUREDUCE_INLINE static void step(lane& run, const T& x, nothing, uint32_t at, const settings&)
+    template <class Lane, class X, class At>
+    CUREDUCE_INLINE static void step(Lane& run, const X& x, nothing, At at, const settings&)
     {
-        const key k = key_of(x);
+        using word = typename Lane::word;
+        const word k = key_of<word>(x);
         CUREDUCE_UNROLL
         for (int side = least; side <= greatest; ++side) {
-            const bool better = beats(side, k, run[side]);
+            const auto better = beats(side, k, run[side]);
             run[side] = better ? k : run[side];
-            run[where + side] = better ? key(int32_t(at)) : run[where + side];
+            run[where + side] = better ? word(at) : run[where + side];
         }
     }
 

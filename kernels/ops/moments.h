@@ -30,16 +30,29 @@ CUREDUCE_INLINE cell deviation_cell(const settings& with, const output& out)
 /// Mean and deviation of integers, whose raw sums are exact and so cannot cancel.
 template <class T>
 struct integer_moments_op : sums<T, nothing, product_word<T, T>, T::parts + 1> {
-    using typename integer_moments_op::sums::lane;
+    using lane = vec_pair<vec<sum_word<T>, T::parts>, vec<product_word<T, T>, 1>>;
+    using typename integer_moments_op::sums::partial;
     using typename integer_moments_op::sums::state;
     enum { squares = T::parts };
 
-    CUREDUCE_INLINE static void step(lane& total, const T& x, nothing, uint32_t, const settings&)
+    CUREDUCE_INLINE static lane start(const T&, uint32_t) { return {}; }
+
+    CUREDUCE_INLINE static void step(lane& run, const T& x, nothing, uint32_t, const settings&)
     {
         CUREDUCE_UNROLL
         for (int p = 0; p < T::parts; ++p)
-            total[p] += x[p];
-        add_energy(total[squares], x);
+            run.first[p] += x[p];
+        add_energy(run.second[0], x);
+    }
+
+    CUREDUCE_INLINE static partial seal(const lane& run, uint32_t, uint64_t)
+    {
+        partial total;
+        CUREDUCE_UNROLL
+        for (int p = 0; p < T::parts; ++p)
+            total[p] = run.first[p];
+        total[squares] = run.second[0];
+        return total;
     }
 
     CUREDUCE_INLINE static void finish(const state& total, uint64_t count, const settings& with,
@@ -56,10 +69,11 @@ struct integer_moments_op : sums<T, nothing, product_word<T, T>, T::parts + 1> {
 /// the update of Chan, Golub and LeVeque. The centre is kept as two doubles, so a small deviation
 /// on a large offset loses nothing.
 template <class T>
-struct float_moments_op {
+struct float_moments_op : never_widens {
     using a_type = T;
     using b_type = nothing;
     static constexpr bool exact = false;
+    static constexpr bool any_number = true;
     static constexpr int parts = T::parts;
     enum { total = 0, pivot = parts, offset = 2 * parts, squares = 3 * parts };
     using lane = vec<double, squares + 1>;
@@ -71,21 +85,24 @@ struct float_moments_op {
         double spread; ///< sum |x - centre|^2
         double count;
     };
+    using partial = state;
 
-    CUREDUCE_INLINE static lane start(const T& x, uint32_t)
+    template <class Lane = lane, class X, class At>
+    CUREDUCE_INLINE static Lane start(const X& x, At)
     {
-        lane run{};
+        Lane run{};
         CUREDUCE_UNROLL
         for (int p = 0; p < parts; ++p)
             run[pivot + p] = x[p];
         return run;
     }
 
-    CUREDUCE_INLINE static void step(lane& run, const T& x, nothing, uint32_t, const settings&)
+    template <class Lane, class X, class At>
+    CUREDUCE_INLINE static void step(Lane& run, const X& x, nothing, At, const settings&)
     {
         CUREDUCE_UNROLL
         for (int p = 0; p < parts; ++p) {
-            const double distance = x[p] - run[pivot + p];
+            const auto distance = x[p] - run[pivot + p];
             run[total + p] += x[p];
             run[offset + p] += distance;
             add_product(run[squares], distance, distance);
@@ -141,7 +158,7 @@ struct float_moments_op {
     {
         const cell deviation = deviation_cell(with, out);
         if (finish_mean<T>(s.total, count, with, out, deviation))
-            deviation.real(sqrt(s.spread / double(count - with.ddof)));
+            deviation.real(sqrt(s.spread * (1 / double(count - with.ddof))));
     }
 };
 

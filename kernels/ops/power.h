@@ -8,10 +8,10 @@ namespace gr::cureduce::kernels {
 /// The mean of |x|^2.
 template <class T>
 struct power_op : sums<T, nothing, product_word<T, T>, 1> {
-    using typename power_op::sums::lane;
     using typename power_op::sums::state;
 
-    CUREDUCE_INLINE static void step(lane& energy, const T& x, nothing, uint32_t, const settings&)
+    template <class Lane, class X, class At>
+    CUREDUCE_INLINE static void step(Lane& energy, const X& x, nothing, At, const settings&)
     {
         add_energy(energy[0], x);
     }

@@ -12,6 +12,7 @@ struct relative_error_op : sums<T, T, double, 1> {
     using typename relative_error_op::sums::lane;
     using typename relative_error_op::sums::state;
     static constexpr bool single = T::parts == 1 ? T::exact || T::bits == 32 : T::bits <= 16;
+    static constexpr bool any_number = false;
     using real = std::conditional_t<single, float, double>;
     using value = typename T::value;
 

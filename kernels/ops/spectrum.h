@@ -6,28 +6,40 @@
 namespace gr::cureduce::kernels {
 
 /// The mean, greatest and least |X|^2 of each bin of an FFT's output.
-struct spectrum_op {
+struct spectrum_op : never_widens {
     using a_type = fc32;
     using b_type = nothing;
     static constexpr bool exact = false;
+    static constexpr bool any_number = true;
     enum { total, greatest, least };
     using lane = vec<double, 3>;
+    using partial = lane;
     using state = lane;
 
-    CUREDUCE_INLINE static state identity() { return {{0, 0, HUGE_VAL}}; }
-    CUREDUCE_INLINE static lane start(const fc32&, uint32_t) { return identity(); }
+    template <class Lane = lane, class X, class At>
+    CUREDUCE_INLINE static Lane start(const X&, At)
+    {
+        Lane run{};
+        run[least] += HUGE_VAL;
+        return run;
+    }
+
+    CUREDUCE_INLINE static state identity() { return start(0, 0); }
     CUREDUCE_INLINE static state seal(const lane& run, uint32_t, uint64_t) { return run; }
 
-    CUREDUCE_INLINE static state merge(const state& x, const state& y)
+    template <class Lane>
+    CUREDUCE_INLINE static Lane merge(const Lane& x, const Lane& y)
     {
         return {
             {x[total] + y[total], greater(x[greatest], y[greatest]), lesser(x[least], y[least])}};
     }
 
-    CUREDUCE_INLINE static void step(lane& run, const fc32& x, nothing, uint32_t, const settings&)
+    template <class Lane, class X, class At>
+    CUREDUCE_INLINE static void step(Lane& run, const X& x, nothing, At, const settings&)
     {
-        const double power = multiply_add(double(x[0]), double(x[0]), double(x[1]) * x[1]);
-        run = merge(run, {{power, power, power}});
+        using number = typename Lane::word;
+        const number power = multiply_add(number(x[0]), number(x[0]), number(x[1]) * number(x[1]));
+        run = merge(run, Lane{{power, power, power}});
     }
 
     CUREDUCE_INLINE static void finish(const state& s, uint64_t count, const settings&,

@@ -8,10 +8,10 @@ namespace gr::cureduce::kernels {
 /// The sum, or with `average` the mean.
 template <class T>
 struct sum_op : sums<T, nothing, sum_word<T>, T::parts> {
-    using typename sum_op::sums::lane;
     using typename sum_op::sums::state;
 
-    CUREDUCE_INLINE static void step(lane& total, const T& x, nothing, uint32_t, const settings&)
+    template <class Lane, class X, class At>
+    CUREDUCE_INLINE static void step(Lane& total, const X& x, nothing, At, const settings&)
     {
         CUREDUCE_UNROLL
         for (int p = 0; p < T::parts; ++p)

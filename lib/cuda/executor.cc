@@ -3,6 +3,7 @@
 // Uploads on one stream and reduces on another, so that the link never waits for a kernel.
 
 #include "backend.h"
+#include "completion.h"
 #include "spectrum.h"
 
 #include <cstring>
@@ -11,6 +12,10 @@
 namespace gr::cureduce::cuda {
 
 namespace {
+
+// On a paced stream each CUDA call costs 5 to 20 microseconds of cold caches. A kernel can write
+// this much straight to the host in less time than it takes to ask for a copy.
+constexpr std::size_t most_direct_answer_bytes = 32 << 10;
 
 /// How one input reaches the GPU while the block runs.
 struct input_route {
@@ -35,15 +40,21 @@ public:
             d_input_offsets.push_back(slot_bytes);
             slot_bytes += batch_bytes(i);
         }
-        for (slot_resources& slot : d_slots)
-            slot = {allocate(slot_bytes, d_device_bytes), make_event(), make_event()};
+        for (slot_resources& slot : d_slots) {
+            slot.input = allocate(slot_bytes, d_device_bytes);
+            slot.uploaded = make_event(cudaEventDefault);
+            slot.answered.emplace();
+        }
         d_answer = allocate(context.plan.slot_bytes, d_device_bytes);
         if (context.taps)
             d_taps = allocate(context.taps->size() * sizeof(double), d_device_bytes);
         if (d_what.entry.has(with_fft))
             d_spectrum.emplace(context, d_work_queue.get(), d_device_bytes);
-        for (const host_buffer& buffer : d_memory.answers)
-            pin_workspace(buffer);
+        for (std::size_t slot = 0; slot < slots; ++slot) {
+            pin_workspace(d_memory.answers[slot]);
+            CUREDUCE_CUDA_CALL(cudaHostGetDevicePointer(&d_slots[slot].host_answer,
+                                                        d_memory.answers[slot].data(), 0));
+        }
         for (const host_buffer& buffer : d_memory.kept_tile)
             pin_workspace(buffer);
     }
@@ -80,6 +91,7 @@ public:
             cudaStreamSynchronize(d_upload_queue.get());
             cudaStreamSynchronize(d_work_queue.get());
         });
+        d_in_flight = 0;
         d_routes.clear();
         d_attached = {};
     }
@@ -87,11 +99,16 @@ public:
     void submit(std::size_t slot, const batch& work, const input_pointers& in,
                 const result_layout& layout) override
     {
-        const slot_resources& mine = d_slots[slot];
+        slot_resources& mine = d_slots[slot];
         cudaStream_t queue = d_work_queue.get();
-        upload(slot, work, in);
-        CUREDUCE_CUDA_CALL(cudaEventRecord(mine.uploaded.get(), d_upload_queue.get()));
-        CUREDUCE_CUDA_CALL(cudaStreamWaitEvent(queue, mine.uploaded.get(), 0));
+        const bool alone = d_in_flight++ == 0;
+        if (alone) { // there is no kernel to overlap with
+            upload(slot, work, in, queue);
+        } else {
+            upload(slot, work, in, d_upload_queue.get());
+            CUREDUCE_CUDA_CALL(cudaEventRecord(mine.uploaded.get(), d_upload_queue.get()));
+            CUREDUCE_CUDA_CALL(cudaStreamWaitEvent(queue, mine.uploaded.get(), 0));
+        }
         if (work.taps != d_loaded_taps) {
             CUREDUCE_CUDA_CALL(cudaMemcpyAsync(d_taps.get(), work.taps->data(),
                                                work.taps->size() * sizeof(double),
@@ -99,7 +116,11 @@ public:
             d_loaded_taps = work.taps;
         }
 
-        for_each_pass(job_for(d_what, work, layout, d_answer.get()), d_on_device, d_taps.get(),
+        const std::size_t bytes =
+            work.as_states ? work.tiles.count * d_what.row_state_bytes() : layout.bytes();
+        const bool direct = bytes <= most_direct_answer_bytes;
+        std::byte* answer = direct ? static_cast<std::byte*>(mine.host_answer) : d_answer.get();
+        for_each_pass(job_for(d_what, work, layout, answer), d_on_device, d_taps.get(),
                       [&](const kernels::job& job) {
                           if (d_spectrum)
                               d_spectrum->reduce(job);
@@ -107,23 +128,24 @@ public:
                               CUREDUCE_CUDA_CALL(d_what.cuda().reduce(job, queue));
                       });
 
-        const std::size_t bytes =
-            work.as_states ? work.tiles.count * d_what.row_state_bytes() : layout.bytes();
-        CUREDUCE_CUDA_CALL(cudaMemcpyAsync(d_memory.answers[slot].data(), d_answer.get(), bytes,
-                                           cudaMemcpyDeviceToHost, queue));
-        CUREDUCE_CUDA_CALL(cudaEventRecord(mine.answered.get(), queue));
+        if (!direct)
+            CUREDUCE_CUDA_CALL(cudaMemcpyAsync(d_memory.answers[slot].data(), d_answer.get(), bytes,
+                                               cudaMemcpyDeviceToHost, queue));
+        mine.answered->record(queue, alone);
     }
 
     void wait(std::size_t slot) override
     {
-        CUREDUCE_CUDA_CALL(cudaEventSynchronize(d_slots[slot].answered.get()));
+        d_slots[slot].answered->wait();
+        --d_in_flight;
     }
 
 private:
     struct slot_resources {
         device_memory input;
         event uploaded;
-        event answered;
+        std::optional<completion> answered;
+        void* host_answer = nullptr; ///< as the GPU addresses it
     };
 
     std::size_t batch_bytes(std::size_t input) const
@@ -154,7 +176,7 @@ private:
         return true;
     }
 
-    void upload(std::size_t slot, const batch& work, const input_pointers& in)
+    void upload(std::size_t slot, const batch& work, const input_pointers& in, cudaStream_t queue)
     {
         d_on_device.resize(in.size());
         for (std::size_t i = 0; i < in.size(); ++i) {
@@ -167,8 +189,7 @@ private:
                 from = staged;
             }
             std::byte* to = d_slots[slot].input.get() + d_input_offsets[i];
-            CUREDUCE_CUDA_CALL(
-                cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, d_upload_queue.get()));
+            CUREDUCE_CUDA_CALL(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, queue));
             d_on_device[i] = to;
         }
     }
@@ -194,6 +215,7 @@ private:
     std::vector<input_route> d_routes;
     executor_status d_attached;
     input_pointers d_on_device;
+    std::size_t d_in_flight = 0;
 };
 
 } // namespace

@@ -27,7 +27,8 @@ pin::pin(const void* base, std::size_t bytes, std::shared_ptr<void> owner)
 {
     const std::lock_guard<std::mutex> guard(pins().mutex);
     if (pins().by_base.count(d_base) == 0)
-        CUREDUCE_CUDA_CALL(cudaHostRegister(d_base, bytes, cudaHostRegisterPortable));
+        CUREDUCE_CUDA_CALL(
+            cudaHostRegister(d_base, bytes, cudaHostRegisterPortable | cudaHostRegisterMapped));
     ++pins().by_base[d_base];
 }
 

@@ -56,12 +56,10 @@ inline stream make_stream()
     return stream(handle);
 }
 
-/// Waiting for it sleeps rather than spins.
-inline event make_event()
+inline event make_event(unsigned flags)
 {
     cudaEvent_t handle = nullptr;
-    CUREDUCE_CUDA_CALL(
-        cudaEventCreateWithFlags(&handle, cudaEventBlockingSync | cudaEventDisableTiming));
+    CUREDUCE_CUDA_CALL(cudaEventCreateWithFlags(&handle, flags | cudaEventDisableTiming));
     return event(handle);
 }
 

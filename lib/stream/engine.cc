@@ -50,9 +50,9 @@ void engine::start(const std::vector<ring>& rings, std::uint64_t first_item)
     d_idle = true;
 
     std::uint64_t target = d_plan.largest_batch_samples();
+    // A third of the ring stays free, so that the source never waits for a sleeping block.
     for (std::size_t i = 0; i < rings.size(); ++i)
-        target =
-            std::min<std::uint64_t>(target, rings[i].bytes / size_of(d_what.input_types[i]) / 2);
+        target = std::min(target, rings[i].bytes / size_of(d_what.input_types[i]) * 2 / 3);
     d_pacer.emplace(std::max<std::uint64_t>(target, 1),
                     d_plan.sample_rate * double(d_what.item_samples), d_plan.max_latency,
                     stream_clock::now(), d_batcher.position());

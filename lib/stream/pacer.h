@@ -63,7 +63,7 @@ public:
 
 private:
     // The rest of max_latency is for waking up and for the batch itself.
-    static constexpr double latency_share = 0.9;
+    static constexpr double latency_share = 0.95;
     // Waking a little early keeps a bursty source from spilling into a second, tiny batch.
     static constexpr double fill_share = 0.9;
     // Linux's timer slack: a shorter sleep lasts this long anyway.

@@ -17,6 +17,7 @@ constexpr std::uint64_t mebibyte = 1 << 20;
 // batches stays in its cache.
 constexpr std::uint64_t gpu_batch_bytes = 8 * mebibyte;
 constexpr std::uint64_t cpu_batch_bytes = 1 * mebibyte;
+constexpr std::uint64_t least_batch_bytes = 32 << 10; // half of GNU Radio's smallest buffer
 constexpr std::int64_t most_batch_bytes = 256 * mebibyte;
 
 // Results are rarely this large. When they are, a smaller batch still keeps the link busy.
@@ -90,21 +91,21 @@ stream_plan::stream_plan(const recipe& what, const options& opts, bool on_gpu)
     // A ring of four batches lets the source fill one while the others are in flight.
     half_ring_items = round_number(2 * batch_samples / what.item_samples);
     if (opts.batch_bytes == 0 && sample_rate > 0) {
-        // A source may fill half the ring before it shows anything to any of its readers. A paced
-        // one needs no batch in reserve, so a batch may be that whole half.
+        // A source may fill half the ring before it shows anything to any of its readers.
         const double timely = std::min(sample_rate * max_latency, double(half_ring_items));
         half_ring_items = round_number(std::uint64_t(timely));
-        batch_samples = half_ring_items * what.item_samples;
-        // GNU Radio's own least buffer may hold more than that.
-        batch_samples = std::max(batch_samples, (32 << 10) / sample_bytes);
+        // A paced source needs no batch in reserve, and each batch costs a wake-up, so one batch
+        // takes all that arrives in max_latency.
+        batch_samples =
+            std::max(half_ring_items * what.item_samples * 4 / 3, least_batch_bytes / sample_bytes);
     }
 
     std::size_t one_result = 0;
     for (std::size_t port = 0; port < what.ports.size(); ++port)
         one_result += what.result_bytes(port);
-    const std::uint64_t room = elementwise ? largest_batch_samples() * sample_bytes
-                               : on_gpu    ? gpu_result_bytes
-                                           : cpu_result_bytes;
+    const std::uint64_t room = !on_gpu       ? cpu_result_bytes
+                               : elementwise ? gpu_batch_bytes
+                                             : gpu_result_bytes;
     const auto fitting = [&](std::size_t bytes) {
         return std::clamp<std::uint64_t>(room / bytes, 1, largest_batch_samples() / what.bins);
     };

@@ -235,7 +235,7 @@ TEST_F(Gpu, NothingIsAllocatedWhileStreaming)
         bool streaming = false;
         const injecting watch([&](const char* text) {
             const std::string call = text;
-            streaming |= call.rfind("cudaEventSynchronize", 0) == 0;
+            streaming |= call.rfind("cudaEventRecord", 0) == 0;
             for (const char* allocator : {"Malloc", "Register", "Create", "plan_1d"})
                 EXPECT_FALSE(streaming && call.find(allocator) != std::string::npos) << call;
             return 0;
@@ -245,13 +245,13 @@ TEST_F(Gpu, NothingIsAllocatedWhileStreaming)
     }
 }
 
-/// Whether all is as it should be after the context dies at a batch's wait.
+/// Whether all is as it should be after the context dies in the middle of the stream.
 bool survives_dead_context(const char* backend)
 {
     const outcome right = run(jobs[0], "cpu");
-    int waits = 0;
+    int events = 0;
     const injecting killer([&](const char* call) {
-        if (std::string(call).rfind("cudaEventSynchronize", 0) == 0 && ++waits == 2)
+        if (std::string(call).rfind("cudaEventRecord", 0) == 0 && ++events == 6)
             kill_cuda_context();
         return 0;
     });
