@@ -10,6 +10,7 @@
 
 #include <gnuradio/block_detail.h>
 #include <gnuradio/buffer.h>
+#include <gnuradio/buffer_reader.h>
 #include <gnuradio/cureduce/block.h>
 #include <gnuradio/io_signature.h>
 
@@ -199,9 +200,13 @@ private:
         }
     }
 
-    /// The scheduler notices only once an output is full, which long windows take hours to do.
+    /// The scheduler notices only once an output is full, which long windows take hours to do. But
+    /// ending also ends the other readers of an input, so with any of those it is left to do so.
     bool downstream_is_done() const
     {
+        for (int port = 0; port < detail()->ninputs(); ++port)
+            if (detail()->input(port)->buffer()->nreaders() > 1)
+                return false;
         for (int port = 0; port < detail()->noutputs(); ++port) {
             const buffer_sptr buffer = detail()->output(port);
             const gr::thread::scoped_lock guard(*buffer->mutex());

@@ -7,16 +7,21 @@
 
 namespace gr::cureduce::kernels::cpu {
 
-// The processor's own prefetcher stops at each page's end, and falls behind a loop that computes.
-constexpr size_t prefetch_bytes = 2048;
 constexpr size_t cache_line = 64;
 
+/// Fetches as many bytes of the next four pages as are being read at `from`. It takes the pages in
+/// turn, since one core gets more from memory with several streams than with one.
 /// Always inlined: GCC deletes a call to a function that only prefetches.
-CUREDUCE_INLINE void prefetch_after(const void* from, size_t bytes)
+template <size_t Bytes>
+CUREDUCE_INLINE void prefetch_after(const void* from)
 {
+    constexpr size_t page = 4096, pages = 4, group = page * pages;
+    const size_t within = reinterpret_cast<std::uintptr_t>(from) % group, turn = within / Bytes;
+    const char* ahead = static_cast<const char*>(from) + (group - within) + turn % pages * page +
+                        turn / pages * Bytes;
     CUREDUCE_UNROLL
-    for (size_t byte = 0; byte < bytes; byte += cache_line)
-        __builtin_prefetch(static_cast<const char*>(from) + prefetch_bytes + byte);
+    for (size_t byte = 0; byte < Bytes; byte += cache_line)
+        __builtin_prefetch(ahead + byte, 0, 2); // into L2
 }
 
 /// A place in the inputs.
@@ -32,11 +37,12 @@ struct cursor {
         return {a + samples, has_two_inputs<Op> ? b + samples : b};
     }
 
-    CUREDUCE_INLINE void prefetch(size_t samples) const
+    template <size_t Samples>
+    CUREDUCE_INLINE void prefetch() const
     {
-        prefetch_after(a, samples * sizeof(A));
+        prefetch_after<Samples * sizeof(A)>(a);
         if constexpr (has_two_inputs<Op>)
-            prefetch_after(b, samples * sizeof(B));
+            prefetch_after<Samples * sizeof(B)>(b);
     }
 };
 
@@ -202,7 +208,7 @@ private:
             d_lanes.put(c / width, run);
         };
         if constexpr (Flat)
-            in.prefetch(Rows * Lanes);
+            in.template prefetch<Rows * Lanes>();
         if constexpr (Flat && width > 1) { // unrolled, the lanes stay in registers
             CUREDUCE_UNROLL
             for (size_t c = 0; c < Lanes; c += width)

@@ -37,10 +37,10 @@ void batcher::reset_at(std::uint64_t item)
 
 void batcher::change(const window_change& next)
 {
-    // Of several changes that wait for one boundary, only the last matters.
-    if (!d_changes.empty() && std::max(d_changes.back().item, items(d_position)) >= next.item)
-        d_changes.pop_back();
     d_changes.push_back(next);
+    // Of the changes that the stream has reached, which all wait for one boundary, the last wins.
+    while (d_changes.size() > 1 && d_changes[1].item * d_what.item_samples <= d_position)
+        d_changes.pop_front();
 }
 
 void batcher::apply(const window_change& next)

@@ -142,28 +142,39 @@ class Gpu : public testing::Test
     }
 };
 
-/// Calls `check` under an injector for the first and the third use of each call site.
+/// Runs each job with the first, and then the third, use of each of its call sites failing, and
+/// calls `check(right, got)`. How often a block waits or polls depends on timing, so a fault
+/// may not come about; each site must have failed in some run.
 template <class Check>
-void for_each_fault(const job& work, Check check)
+void for_each_fault(const char* backend, Check check)
 {
-    std::map<std::string, int> uses;
-    {
-        const injecting watch([&](const char* call) { return ++uses[call], 0; });
-        ASSERT_GT(run(work, "cuda").stats.gpu_batches, 3U);
-    }
-    ASSERT_GT(uses.size(), 15U);
-    for (const auto& site : uses) {
-        for (int use = 1; use <= std::min(site.second, 3); use += 2) {
-            SCOPED_TRACE(testing::Message()
-                         << work.name << ": use " << use << " of " << site.first);
-            int left = use;
-            const injecting fault([&](const char* call) {
-                return call == site.first && --left == 0 ? cudaErrorLaunchFailure : cudaSuccess;
-            });
-            check();
-            EXPECT_LE(left, 0);
+    std::map<std::string, int> failures;
+    for (const job& work : jobs) {
+        std::map<std::string, int> uses;
+        {
+            const injecting watch([&](const char* call) { return ++uses[call], 0; });
+            ASSERT_GT(run(work, "cuda").stats.gpu_batches, 3U);
+        }
+        const outcome right = run(work, "cpu");
+        for (const auto& site : uses) {
+            for (int use = 1; use <= std::min(site.second, 3); use += 2) {
+                SCOPED_TRACE(testing::Message()
+                             << work.name << ": use " << use << " of " << site.first);
+                int left = use;
+                const injecting fault([&](const char* call) {
+                    return call == site.first && --left == 0 ? cudaErrorLaunchFailure : cudaSuccess;
+                });
+                const outcome got = run(work, backend);
+                failures[site.first] += left <= 0;
+                expect_start_of(right.results, got.results, work);
+                if (left <= 0)
+                    check(right, got);
+            }
         }
     }
+    EXPECT_GE(failures.size(), 25U);
+    for (const auto& site : failures)
+        EXPECT_GT(site.second, 0) << site.first;
 }
 
 /// Staging is the answer to an upstream buffer that cannot be pinned.
@@ -174,32 +185,22 @@ bool survived_by_staging(const outcome& got)
 
 TEST_F(Gpu, AutoGoesOnWithTheCpuAfterAnyCallFails)
 {
-    for (const job& work : jobs) {
-        const outcome right = run(work, "cpu");
-        for_each_fault(work, [&] {
-            const outcome got = run(work, "auto");
-            EXPECT_EQ(got.error, "");
-            EXPECT_EQ(got.results.size(), right.results.size());
-            expect_start_of(right.results, got.results, work);
-            EXPECT_TRUE(got.backend == "cpu" || survived_by_staging(got));
-            EXPECT_LE(got.stats.fallbacks, 1U);
-            EXPECT_GE(got.stats.fallbacks, got.backend == "cpu" && got.stats.gpu_batches > 0);
-        });
-    }
+    for_each_fault("auto", [](const outcome& right, const outcome& got) {
+        EXPECT_EQ(got.error, "");
+        EXPECT_EQ(got.results.size(), right.results.size());
+        EXPECT_TRUE(got.backend == "cpu" || survived_by_staging(got));
+        EXPECT_LE(got.stats.fallbacks, 1U);
+        EXPECT_GE(got.stats.fallbacks, got.backend == "cpu" && got.stats.gpu_batches > 0);
+    });
 }
 
 TEST_F(Gpu, CudaEndsItsChainWithTheCauseAfterAnyCallFails)
 {
-    for (const job& work : jobs) {
-        const outcome right = run(work, "cpu");
-        for_each_fault(work, [&] {
-            const outcome got = run(work, "cuda");
-            expect_start_of(right.results, got.results, work);
-            if (!survived_by_staging(got)) {
-                EXPECT_SAYS(got.error, "cudaErrorLaunchFailure");
-            }
-        });
-    }
+    for_each_fault("cuda", [](const outcome&, const outcome& got) {
+        if (!survived_by_staging(got)) {
+            EXPECT_SAYS(got.error, "cudaErrorLaunchFailure");
+        }
+    });
 }
 
 TEST_F(Gpu, ARingThatCannotBePinnedIsStaged)
