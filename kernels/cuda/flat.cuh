@@ -16,9 +16,6 @@ struct flat_shape {
     uint64_t rows; ///< in the whole first input
 };
 
-template <class Op>
-constexpr uint32_t samples_per_pack = pack_bytes / widest_sample<Op>;
-
 /// One thread's share of a tile: every `lanes`-th pack, and then every `lanes`-th of the samples
 /// left over.
 template <class Op>

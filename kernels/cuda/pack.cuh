@@ -209,6 +209,9 @@ constexpr size_t widest_sample = sizeof(typename Op::a_type) > sizeof(typename O
                                      ? sizeof(typename Op::a_type)
                                      : sizeof(typename Op::b_type);
 
+template <class Op>
+constexpr uint32_t samples_per_pack = pack_bytes / widest_sample<Op>;
+
 inline bool is_pack_aligned(const void* address)
 {
     return reinterpret_cast<uintptr_t>(address) % pack_bytes == 0;

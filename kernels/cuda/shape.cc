@@ -19,11 +19,11 @@ constexpr uint32_t cheap_merge_lanes = 16;
 constexpr uint32_t costly_merge_lanes = 8;
 constexpr size_t cheap_partial_bytes = 32;
 
-// With a pack or two a thread has too few bytes in flight, and a short window that is not whole
-// packs spends most of its time on the odd samples. Longer windows of whole packs are not staged,
-// since their threads would collide on shared memory's banks.
+// With a few packs a thread does too little for what it costs to start, and a short window that is
+// not whole packs spends most of its time on the odd samples. Longer windows of whole packs are not
+// staged, since their threads would collide on shared memory's banks.
 constexpr size_t longest_staged_bytes = 128;
-constexpr size_t most_staged_pack_samples = 8;
+constexpr size_t most_staged_packs = 4;
 
 // What a block stages: enough to keep the bus busy, and little enough for several blocks a core.
 constexpr size_t staged_bytes = 32 << 10;
@@ -44,10 +44,8 @@ uint32_t floor_log2(uint64_t wanted, uint32_t most)
 uint32_t staged_windows(const tiling& tiles, size_t sample_bytes, size_t both_samples_bytes)
 {
     const size_t bytes = tiles.tile * sample_bytes;
-    const bool awkward = bytes % pack_bytes != 0
-                             ? bytes < longest_staged_bytes
-                             : bytes == pack_bytes || (bytes == 2 * pack_bytes &&
-                                                       tiles.tile <= most_staged_pack_samples);
+    const bool awkward = bytes % pack_bytes != 0 ? bytes < longest_staged_bytes
+                                                 : bytes <= most_staged_packs * pack_bytes;
     if (!awkward || tiles.per_window > 1 || tiles.window != tiles.tile || tiles.b_repeats)
         return 0;
     const size_t rounds = staged_bytes / (block_threads * tiles.tile * both_samples_bytes);

@@ -39,11 +39,13 @@ __device__ __forceinline__ const pack<T, 1>* stage(const T* from, uint32_t count
 /// Each thread reduces every blockDim.x-th of the block's staged windows.
 template <class Op, class A, class B>
 __device__ __forceinline__ void reduce_each(const job& work, const pack<A, 1>* a,
-                                            const pack<B, 1>* b, uint64_t first, uint32_t windows)
+                                            const pack<B, 1>* b, uint64_t first, uint32_t windows,
+                                            bool by_packs)
 {
     const uint32_t rows = work.tiles.tile;
     // By value, or the sample would be copied out of shared memory byte by byte.
     const auto sample_of = [](auto one) { return one[0]; };
+    constexpr uint32_t width = samples_per_pack<Op>;
     const uint32_t stride = blockDim.x * rows;
     a += threadIdx.x * rows, b += threadIdx.x * rows;
     CUREDUCE_KEEP_LOOP
@@ -56,17 +58,29 @@ __device__ __forceinline__ void reduce_each(const job& work, const pack<A, 1>* a
                 Op::step(run, sample_of(a[at]), nothing{}, at, work.with);
         };
         uint32_t at = 0;
+        // Neighbours a whole number of packs apart would collide on shared memory's banks, were
+        // they to read a sample at a time.
+        CUREDUCE_KEEP_LOOP
+        for (; by_packs && at < rows; at += width) {
+            const auto x = *reinterpret_cast<const pack<A, width>*>(a + at);
+            pack<B, width> y;
+            if constexpr (has_two_inputs<Op>)
+                y = *reinterpret_cast<const pack<B, width>*>(b + at);
+            CUREDUCE_UNROLL
+            for (int i = 0; i < width; ++i)
+                Op::step(run, x[i], y[i], at + i, work.with);
+        }
         CUREDUCE_KEEP_LOOP
         for (; at + 4 <= rows; at += 4) {
             CUREDUCE_UNROLL
             for (int i = 0; i < 4; ++i)
                 step(at + i);
         }
-        if (rows & 2) {
+        if (!by_packs && rows & 2) {
             step(at++);
             step(at++);
         }
-        if (rows & 1)
+        if (!by_packs && rows & 1)
             step(at);
         const uint64_t index = first + w;
         const uint64_t origin = work.tiles.origin + index * work.tiles.origin_step;
@@ -95,15 +109,20 @@ __global__ __launch_bounds__(block_threads, 4) void reduce_staged(job work, uint
     __pipeline_wait_prior(0);
     __syncthreads();
 
-    // Finishing is most of the work here, so the usual output gets a loop with no choices in it.
+    constexpr uint32_t width = samples_per_pack<Op>;
+    const bool by_packs = width > 1 && rows % width == 0 && skew_of(a) == 0 && skew_of(b) == 0;
+    // Finishing is most of the work here, so the usual output gets loops with no choices in them.
     if (!work.states && work.to.number == sample_type::f32 && !work.to.db) {
         job usual = work;
         usual.states = nullptr;
         usual.to.number = sample_type::f32;
         usual.to.db = false;
-        reduce_each<Op>(usual, a, b, first, windows);
+        if (by_packs)
+            reduce_each<Op>(usual, a, b, first, windows, true);
+        else
+            reduce_each<Op>(usual, a, b, first, windows, false);
     } else {
-        reduce_each<Op>(work, a, b, first, windows);
+        reduce_each<Op>(work, a, b, first, windows, by_packs);
     }
 }
 

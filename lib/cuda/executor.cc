@@ -46,8 +46,12 @@ public:
             slot.answered.emplace();
         }
         d_answer = allocate(context.plan.slot_bytes, d_device_bytes);
+        // The padding between ports is copied with them.
+        CUREDUCE_CUDA_CALL(
+            cudaMemsetAsync(d_answer.get(), 0, context.plan.slot_bytes, d_work_queue.get()));
         if (context.taps)
             d_taps = allocate(context.taps->size() * sizeof(double), d_device_bytes);
+        load_taps(context.taps);
         if (d_what.entry.has(with_fft))
             d_spectrum.emplace(context, d_work_queue.get(), d_device_bytes);
         for (std::size_t slot = 0; slot < slots; ++slot) {
@@ -109,12 +113,7 @@ public:
             CUREDUCE_CUDA_CALL(cudaEventRecord(mine.uploaded.get(), d_upload_queue.get()));
             CUREDUCE_CUDA_CALL(cudaStreamWaitEvent(queue, mine.uploaded.get(), 0));
         }
-        if (work.taps != d_loaded_taps) {
-            CUREDUCE_CUDA_CALL(cudaMemcpyAsync(d_taps.get(), work.taps->data(),
-                                               work.taps->size() * sizeof(double),
-                                               cudaMemcpyHostToDevice, queue));
-            d_loaded_taps = work.taps;
-        }
+        load_taps(work.taps);
 
         const std::size_t bytes =
             work.as_states ? work.tiles.count * d_what.row_state_bytes() : layout.bytes();
@@ -151,6 +150,18 @@ private:
     std::size_t batch_bytes(std::size_t input) const
     {
         return kernels::round_up(d_batch_samples * size_of(d_what.input_types[input]), 256);
+    }
+
+    /// Taps change seldom and are not pinned, so this simply waits for the copy.
+    void load_taps(const tap_table& taps)
+    {
+        if (taps == d_loaded_taps)
+            return;
+        CUREDUCE_CUDA_CALL(cudaMemcpyAsync(d_taps.get(), taps->data(),
+                                           taps->size() * sizeof(double), cudaMemcpyHostToDevice,
+                                           d_work_queue.get()));
+        CUREDUCE_CUDA_CALL(cudaStreamSynchronize(d_work_queue.get()));
+        d_loaded_taps = taps;
     }
 
     void pin_workspace(const host_buffer& buffer)

@@ -6,6 +6,8 @@
 #include <gnuradio/fft/fft.h>
 
 #include <cstring>
+#include <deque>
+#include <future>
 
 namespace gr::cureduce {
 
@@ -20,33 +22,32 @@ public:
     }
 
     bool on_gpu() const override { return false; }
+    /// A batch is finished as it is submitted, and should be given out while it is in cache.
+    std::size_t depth() const override { return 1; }
 
     void submit(std::size_t slot, const batch& work, const input_pointers& in,
                 const result_layout& layout) override
     {
         for_each_pass(job_for(d_what, work, layout, d_memory.answers[slot].data()), in,
-                      work.taps ? work.taps->data() : nullptr,
-                      [&](const kernels::job& job) { reduce(job); });
+                      work.taps ? work.taps->data() : nullptr, d_what.cpu().reduce);
     }
 
-protected:
-    virtual void reduce(const kernels::job& job) { d_what.cpu().reduce(job); }
-
+private:
     const recipe& d_what;
     const workspace& d_memory;
 };
 
-class cpu_spectrum_executor : public cpu_executor
+/// Transforms and reduces one batch's frames.
+class frame_worker
 {
 public:
-    explicit cpu_spectrum_executor(const executor_context& context)
-        : cpu_executor(context), d_taper(context.taper), d_frames(context.plan.longest_tile),
+    explicit frame_worker(const executor_context& context)
+        : d_what(context.what), d_taper(context.taper), d_frames(context.plan.longest_tile),
           d_fft(int(context.what.bins)), d_spectra(context.plan.tile_samples * sizeof(gr_complex))
     {
     }
 
-private:
-    void reduce(const kernels::job& job) override
+    void reduce(const kernels::job& job)
     {
         const std::size_t frame_bytes = d_what.bins * size_of(d_what.in.a);
         const std::size_t spectrum_bytes = d_what.bins * sizeof(gr_complex);
@@ -65,10 +66,49 @@ private:
         });
     }
 
+private:
+    const recipe& d_what;
     const std::vector<kernels::fc32>& d_taper;
     std::uint64_t d_frames;
     fft::fft_complex_fwd d_fft;
     host_buffer d_spectra;
+};
+
+/// A spectrum is the one job that arithmetic limits, so each batch in flight gets a thread.
+class cpu_spectrum_executor : public executor
+{
+public:
+    explicit cpu_spectrum_executor(const executor_context& context)
+        : d_what(context.what), d_memory(context.memory)
+    {
+        // FFTW remembers its first plan for a size, so every worker gives the same bits.
+        for (std::size_t slot = 0; slot < slots; ++slot)
+            d_workers.emplace_back(context);
+    }
+
+    bool on_gpu() const override { return false; }
+    void detach() noexcept override { d_running = {}; }
+
+    void submit(std::size_t slot, const batch& work, const input_pointers& in,
+                const result_layout& layout) override
+    {
+        kernels::job job = job_for(d_what, work, layout, d_memory.answers[slot].data());
+        job.a = in[0];
+        const bool worth_a_thread = job.tiles.rows() * d_what.bins >= least_thread_samples;
+        d_running[slot] = std::async(worth_a_thread ? std::launch::async : std::launch::deferred,
+                                     [this, slot, job] { d_workers[slot].reduce(job); });
+    }
+
+    void wait(std::size_t slot) override { d_running[slot].get(); }
+
+private:
+    // About five times what starting a thread costs.
+    static constexpr std::uint64_t least_thread_samples = 1 << 16;
+
+    const recipe& d_what;
+    const workspace& d_memory;
+    std::deque<frame_worker> d_workers;
+    std::array<std::future<void>, slots> d_running; ///< destroying one waits for it
 };
 
 } // namespace

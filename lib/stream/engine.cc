@@ -156,8 +156,7 @@ void engine::fill(const input_view& in, std::size_t connected)
         d_pacer->sent(end);
     }
 
-    // The CPU finishes a batch as it is submitted, and should give it out while it is in cache.
-    while (d_queued < (d_executor->on_gpu() ? slots : 1)) {
+    while (d_queued < d_executor->depth()) {
         const bool full = backlog(in) >= d_pacer->target();
         if (!full && !is_urgent(in) && d_batcher.position() >= d_flush_to)
             return;

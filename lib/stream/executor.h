@@ -73,6 +73,8 @@ public:
     virtual ~executor() = default;
 
     virtual bool on_gpu() const = 0;
+    /// How many batches it can work on at once.
+    virtual std::size_t depth() const { return slots; }
     virtual executor_status status() const { return {}; }
 
     /// Called on the thread that will submit.

@@ -45,7 +45,10 @@ public:
         const seconds elapsed = d_last_look - d_last_batch;
         if (elapsed < shortest_sleep)
             return;
-        d_measured_rate = double(arrived - d_arrived_at_batch) / elapsed.count();
+        // Smoothed, since a lull between a fast source's bursts must not pass for a slow stream.
+        const double lately = double(arrived - d_arrived_at_batch) / elapsed.count();
+        const double before = d_measured_rate.value_or(lately);
+        d_measured_rate = before + (lately - before) * (elapsed / (elapsed + rate_memory));
         d_last_batch = d_last_look;
         d_arrived_at_batch = arrived;
     }
@@ -63,11 +66,12 @@ public:
 
 private:
     // The rest of max_latency is for waking up and for the batch itself.
-    static constexpr double latency_share = 0.95;
+    static constexpr double latency_share = 0.9;
     // Waking a little early keeps a bursty source from spilling into a second, tiny batch.
     static constexpr double fill_share = 0.9;
     // Linux's timer slack: a shorter sleep lasts this long anyway.
     static constexpr seconds shortest_sleep{50e-6};
+    static constexpr seconds rate_memory{0.02};
     // With no rate yet, a short wait measures one.
     static constexpr seconds first_wait{200e-6};
 

@@ -13,9 +13,10 @@ namespace {
 
 constexpr std::uint64_t mebibyte = 1 << 20;
 
-// At 8 MiB a transfer is long beside its own start-up. The CPU is quickest when the ring of four
-// batches stays in its cache.
-constexpr std::uint64_t gpu_batch_bytes = 8 * mebibyte;
+// The ring holds four batches. Smaller ones leave the link idle (93% busy at 4 MiB, 79% at 1 MiB),
+// and larger ones push a source that writes out of its cache. The CPU is quickest when the ring
+// stays in its own.
+constexpr std::uint64_t gpu_batch_bytes = 6 * mebibyte;
 constexpr std::uint64_t cpu_batch_bytes = 1 * mebibyte;
 constexpr std::uint64_t least_batch_bytes = 32 << 10; // half of GNU Radio's smallest buffer
 constexpr std::int64_t most_batch_bytes = 256 * mebibyte;
@@ -23,6 +24,12 @@ constexpr std::int64_t most_batch_bytes = 256 * mebibyte;
 // Results are rarely this large. When they are, a smaller batch still keeps the link busy.
 constexpr std::uint64_t gpu_result_bytes = 4 * mebibyte;
 constexpr std::uint64_t cpu_result_bytes = mebibyte / 4;
+
+// The rest of max_latency is the source's, to write what it has gathered.
+constexpr double ring_latency_share = 0.8;
+// Where the rate is known, fewer and larger batches save wake-ups; this keeps a block under 256
+// MiB.
+constexpr double paced_ring_growth = 4.0 / 3;
 
 constexpr std::uint64_t page_bytes = 4096;
 constexpr std::uint64_t most_ring_bytes = 1024 * mebibyte;
@@ -92,7 +99,8 @@ stream_plan::stream_plan(const recipe& what, const options& opts, bool on_gpu)
     half_ring_items = round_number(2 * batch_samples / what.item_samples);
     if (opts.batch_bytes == 0 && sample_rate > 0) {
         // A source may fill half the ring before it shows anything to any of its readers.
-        const double timely = std::min(sample_rate * max_latency, double(half_ring_items));
+        const double timely = std::min(sample_rate * max_latency * ring_latency_share,
+                                       paced_ring_growth * double(half_ring_items));
         half_ring_items = round_number(std::uint64_t(timely));
         // A paced source needs no batch in reserve, and each batch costs a wake-up, so one batch
         // takes all that arrives in max_latency.
