@@ -21,6 +21,7 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
 if(CUREDUCE_SANITIZE)
     add_compile_options(
         "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${CUREDUCE_SANITIZE};-fno-sanitize-recover=all>")
+    add_compile_definitions(CUREDUCE_SANITIZED)
     add_link_options(-fsanitize=${CUREDUCE_SANITIZE})
 endif()
 

@@ -8,6 +8,9 @@
 #ifdef __CUDACC__
 #define CUREDUCE_INLINE __host__ __device__ __forceinline__
 #define CUREDUCE_RARE inline __host__ __device__ __noinline__
+#elif defined(CUREDUCE_SANITIZED) // instrumenting the inlined and unrolled code takes half an hour
+#define CUREDUCE_INLINE inline
+#define CUREDUCE_RARE inline
 #else
 #define CUREDUCE_INLINE inline __attribute__((always_inline))
 #define CUREDUCE_RARE inline __attribute__((noinline))
@@ -16,7 +19,7 @@
 #if defined(__CUDA_ARCH__)
 #define CUREDUCE_UNROLL _Pragma("unroll")
 #define CUREDUCE_KEEP_LOOP _Pragma("unroll 1")
-#elif defined(__CUDACC__)
+#elif defined(__CUDACC__) || defined(CUREDUCE_SANITIZED)
 #define CUREDUCE_UNROLL
 #define CUREDUCE_KEEP_LOOP
 #else

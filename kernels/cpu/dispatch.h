@@ -3,7 +3,9 @@
 
 namespace gr::cureduce::kernels::cpu {
 
-#ifdef __x86_64__
+// Only code that is inlined whole can be compiled again for another instruction set.
+#if defined(__x86_64__) && !defined(CUREDUCE_SANITIZED)
+#define CUREDUCE_AVX2
 template <auto Function, class... Args>
 __attribute__((target("avx2,fma"), flatten)) void with_avx2(Args... args)
 {
@@ -18,7 +20,7 @@ bool use_avx2();
 template <auto Function, class... Args>
 void dispatch(Args... args)
 {
-#ifdef __x86_64__
+#ifdef CUREDUCE_AVX2
     if (use_avx2())
         return with_avx2<Function, Args...>(args...);
 #endif

@@ -17,11 +17,13 @@ struct bin_shape {
     uint64_t rows; ///< in the whole first input
 };
 
-/// Bins a thread: a 16-byte load, unless their lanes would take more than 32 registers.
+/// Bins a thread: a 16-byte load, unless their lanes would take more than 32 registers. Integer
+/// samples also need registers to be unpacked into, so their lanes get half that.
 template <class Op>
 constexpr int bins_per_pack = [] {
     const size_t by_size = pack_bytes / widest_sample<Op>;
-    const size_t by_registers = floor_power_of_two(128 / sizeof(typename Op::lane));
+    const size_t by_registers =
+        floor_power_of_two((Op::exact ? 64 : 128) / sizeof(typename Op::lane));
     const size_t most = by_registers < 8 ? by_registers : 8;
     return int(by_size < most ? by_size : most);
 }();
@@ -34,8 +36,9 @@ __device__ __forceinline__ void run_down_rows(typename Op::lane (&runs)[Width], 
     using A = typename Op::a_type;
     using B = typename Op::b_type;
     // 64 bytes a thread, or as near as the registers allow once loads also have to be shifted.
-    constexpr int in_flight =
+    constexpr int whole_packs =
         has_two_inputs<Op> ? (Aligned ? 2 : 1) : (Aligned || sizeof(A) >= 4 ? 4 : 2);
+    constexpr int in_flight = whole_packs * (Width * widest_sample<Op> < pack_bytes ? 2 : 1);
     const uint32_t bins = work.tiles.bins, lanes = 1U << shape.lanes_log2;
     const A* a = static_cast<const A*>(work.a) + (tile.a_row + first_row) * bins + bin;
     const B* b = static_cast<const B*>(work.b) + (tile.b_row + first_row) * bins + bin;
