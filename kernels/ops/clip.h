@@ -18,10 +18,10 @@ struct clip_op : sums<T, nothing, int32_t, T::exact ? 1 : 2> {
         CUREDUCE_UNROLL
         for (int p = 0; p < T::parts; ++p) {
             if constexpr (T::exact) {
-                seen[clipped] += (x[p] <= with.low_value) | (x[p] >= with.high_value);
+                seen[clipped] += (x[p] <= with.low_value) + (x[p] >= with.high_value);
             } else {
                 using value = typename T::value;
-                seen[clipped] += (x[p] <= value(with.low)) | (x[p] >= value(with.high));
+                seen[clipped] += (x[p] <= value(with.low)) + (x[p] >= value(with.high));
                 seen[nans] += is_nan(x[p]);
             }
         }

@@ -59,7 +59,7 @@ std::string pinning_advice()
 std::string explain(int status)
 {
     const auto error = static_cast<cudaError_t>(status);
-    const std::string cause =
+    std::string cause =
         std::string(cudaGetErrorString(error)) + " (" + cudaGetErrorName(error) + ")";
     switch (error) {
     case cudaErrorInsufficientDriver:
