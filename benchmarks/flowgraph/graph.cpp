@@ -140,20 +140,27 @@ void graph::start()
 
 double graph::steady_rate(const std::vector<std::function<mark()>>& counts) const
 {
-    // A mark is made as items pass, so whole batches between two marks give an exact rate.
-    std::vector<mark> previous(counts.size());
+    // A mark is made as items pass, so whole batches between two marks give an exact rate. Blocks
+    // that share a link take turns unevenly, so their items are added up over one span of time.
+    const auto total = [&] {
+        if (counts.size() == 1)
+            return counts.front()();
+        mark all{now(), 0};
+        for (const auto& count : counts)
+            all.items += count().items;
+        return all;
+    };
+    for (const auto& count : counts)
+        wait_until([&] { return count().items > 0; });
+    mark previous{};
     std::vector<double> rates;
     for (int interval = 0; interval <= timed_intervals; ++interval) {
         sleep_until(now() + interval_seconds);
-        double rate = 0;
-        for (std::size_t i = 0; i < counts.size(); ++i) {
-            wait_until([&] { return counts[i]().items > previous[i].items; });
-            const mark latest = counts[i]();
-            rate += (latest.items - previous[i].items) / (latest.time - previous[i].time);
-            previous[i] = latest;
-        }
+        wait_until([&] { return total().items > previous.items; });
+        const mark latest = total();
         if (interval > 0)
-            rates.push_back(rate);
+            rates.push_back((latest.items - previous.items) / (latest.time - previous.time));
+        previous = latest;
     }
     return median(rates);
 }

@@ -2,12 +2,12 @@
 
 #include "executor.h"
 #include "kernels/unpack.h"
+#include "worker_thread.h"
 
 #include <gnuradio/fft/fft.h>
 
 #include <cstring>
 #include <deque>
-#include <future>
 
 namespace gr::cureduce {
 
@@ -87,28 +87,34 @@ public:
     }
 
     bool on_gpu() const override { return false; }
-    void detach() noexcept override { d_running = {}; }
+
+    void detach() noexcept override
+    {
+        for (worker_thread& thread : d_threads)
+            thread.wait();
+    }
 
     void submit(std::size_t slot, const batch& work, const input_pointers& in,
                 const result_layout& layout) override
     {
         kernels::job job = job_for(d_what, work, layout, d_memory.answers[slot].data());
         job.a = in[0];
-        const bool worth_a_thread = job.tiles.rows() * d_what.bins >= least_thread_samples;
-        d_running[slot] = std::async(worth_a_thread ? std::launch::async : std::launch::deferred,
-                                     [this, slot, job] { d_workers[slot].reduce(job); });
+        if (job.tiles.rows() * d_what.bins < least_thread_samples)
+            d_workers[slot].reduce(job);
+        else
+            d_threads[slot].start([this, slot, job] { d_workers[slot].reduce(job); });
     }
 
-    void wait(std::size_t slot) override { d_running[slot].get(); }
+    void wait(std::size_t slot) override { d_threads[slot].wait(); }
 
 private:
-    // About five times what starting a thread costs.
+    // About five times what waking a thread costs.
     static constexpr std::uint64_t least_thread_samples = 1 << 16;
 
     const recipe& d_what;
     const workspace& d_memory;
     std::deque<frame_worker> d_workers;
-    std::array<std::future<void>, slots> d_running; ///< destroying one waits for it
+    std::array<worker_thread, slots> d_threads;
 };
 
 } // namespace

@@ -2,6 +2,7 @@
 
 // Meant for ThreadSanitizer, which cannot see inside GNU Radio's scheduler.
 
+#include "lib/stream/worker_thread.h"
 #include "rig.h"
 
 #include <gtest/gtest.h>
@@ -56,6 +57,21 @@ TEST(Threads, ControlAndQueriesLoseNoSample)
 
     EXPECT_EQ(std::accumulate(bench.results.begin(), bench.results.end(), 0L), 777'000);
     EXPECT_EQ(shared.stats().windows, bench.results.size());
+}
+
+TEST(Threads, AWorkerHandsItsWritesBack)
+{
+    int count = 0;
+    {
+        worker_thread worker;
+        for (int round = 1; round <= 1000; ++round) {
+            worker.start([&] { ++count; });
+            worker.wait();
+            ASSERT_EQ(count, round);
+        }
+        worker.start([&] { ++count; });
+    }
+    EXPECT_EQ(count, 1001);
 }
 
 } // namespace
