@@ -29,6 +29,11 @@ include(GNUInstallDirs)
 # Read by GNU Radio's package, which would otherwise ask for Boost.Test.
 set(ENABLE_TESTING OFF CACHE BOOL "Unused; see CUREDUCE_BUILD_TESTS")
 find_package(Gnuradio 3.10 REQUIRED COMPONENTS blocks fft)
+if(Gnuradio_VERSION VERSION_GREATER_EQUAL 3.11)
+    message(FATAL_ERROR "gr-cureduce needs GNU Radio 3.10, and ${Gnuradio_DIR} is "
+                        "${Gnuradio_VERSION}, whose buffers and tags differ. Name a 3.10 with "
+                        "-DGnuradio_DIR, or use environment.yml.")
+endif()
 find_package(Threads REQUIRED)
 include(cmake/Cuda.cmake)
 

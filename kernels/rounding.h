@@ -96,7 +96,8 @@ CUREDUCE_RARE radical deviation_of(const exact_spread& s)
     x.numerator.multiply(s.count);
     CUREDUCE_KEEP_LOOP
     for (int part = 0; part < 2; ++part) {
-        const uint128 sum = magnitude(part ? s.sum_q : s.sum_i);
+        // With the choice inside one call, nvcc 12.0 to 12.8 never finish.
+        const uint128 sum = part ? magnitude(s.sum_q) : magnitude(s.sum_i);
         wide_unsigned square(sum);
         square.multiply_long(sum);
         x.numerator.add(square, -1);
