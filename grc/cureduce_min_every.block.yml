@@ -19,7 +19,7 @@ parameters:
   hide: none
 - id: inputs
   label: Inputs
-  dtype: int
+  dtype: real
   default: '2'
   hide: part
 - id: sample_rate
@@ -31,7 +31,7 @@ parameters:
   option_labels: [samp_rate, 0 (full speed)]
 - id: vlen
   label: Vector Length
-  dtype: int
+  dtype: real
   default: '1'
   hide: ${ 'none' if vlen != 1 else 'part' }
 - id: backend
@@ -56,7 +56,7 @@ parameters:
   category: Advanced
 - id: batch_bytes
   label: 'Batch Bytes (0: auto)'
-  dtype: int
+  dtype: real
   default: '0'
   hide: ${ 'none' if batch_bytes != 0 else 'part' }
   category: Advanced
@@ -73,27 +73,30 @@ inputs:
 - label: in
   domain: stream
   dtype: ${ dtype.port }
-  vlen: ${ vlen * dtype.lanes }
-  multiplicity: ${ inputs }
+  vlen: ${ round(vlen) * dtype.lanes }
+  multiplicity: ${ round(inputs) }
 
 outputs:
 - label: min
   domain: stream
   dtype: ${ dtype.port }
-  vlen: ${ vlen * dtype.lanes }
+  vlen: ${ round(vlen) * dtype.lanes }
   optional: true
 - id: result
   domain: message
   optional: true
 
 asserts:
-- ${ 'There are 2 to 1024 Inputs' and (2 <= inputs <= 1024) }
+- ${ 'Inputs is a whole number' and (abs(inputs - round(inputs)) <= 1e-13 * max(abs(inputs), 1)) }
+- ${ 'There are 2 to 1024 Inputs' and (2 <= round(inputs) <= 1024) }
 - ${ 'Sample Rate is 0 or more, and finite' and (0 <= sample_rate < 1e999) }
-- ${ 'Vector Length is 1 to 2^20' and (1 <= vlen <= 2**20) }
+- ${ 'Vector Length is a whole number' and (abs(vlen - round(vlen)) <= 1e-13 * max(abs(vlen), 1)) }
+- ${ 'Vector Length is 1 to 2^20' and (1 <= round(vlen) <= 2**20) }
 - ${ 'CUDA Device is 0 or more' and (device >= 0) }
 - ${ 'Max Latency is 0 to 3600 seconds' and (0 <= max_latency <= 3600) }
-- ${ 'Batch Bytes is 0 to 2^28' and (0 <= batch_bytes <= 2**28) }
-- "${ 'A large Vector Length is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [vlen * dtype.size]))) }"
+- "${ 'Batch Bytes (0: auto) is a whole number' and (abs(batch_bytes - round(batch_bytes)) <= 1e-13 * max(abs(batch_bytes), 1)) }"
+- ${ 'Batch Bytes is 0 to 2^28' and (0 <= round(batch_bytes) <= 2**28) }
+- "${ 'A large Vector Length is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [round(vlen) * dtype.size]))) }"
 
 templates:
   imports: from gnuradio import cureduce
@@ -117,13 +120,13 @@ cpp_templates:
   make: |-
     cureduce::options ${id}_options;
     ${id}_options.dtype = "${ dtype }";
-    ${id}_options.inputs = ${ inputs if any(map(str.isalpha, inputs)) else inputs() };
-    ${id}_options.sample_rate = double(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() }) / ${ vlen if any(map(str.isalpha, vlen)) else vlen() };
-    ${id}_options.vlen = ${ vlen if any(map(str.isalpha, vlen)) else vlen() };
+    ${id}_options.inputs = ${ inputs if inputs.isdigit() else 'cureduce::whole_number("inputs", %s)' % (inputs if any(map(str.isalpha, inputs)) else inputs()) };
+    ${id}_options.sample_rate = double(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() }) / ${ vlen if vlen.isdigit() else 'cureduce::whole_number("vlen", %s)' % (vlen if any(map(str.isalpha, vlen)) else vlen()) };
+    ${id}_options.vlen = ${ vlen if vlen.isdigit() else 'cureduce::whole_number("vlen", %s)' % (vlen if any(map(str.isalpha, vlen)) else vlen()) };
     ${id}_options.backend = "${backend}";
     ${id}_options.device = ${ device if any(map(str.isalpha, device)) else device() };
     ${id}_options.max_latency = ${ max_latency if any(map(str.isalpha, max_latency)) else max_latency() };
-    ${id}_options.batch_bytes = ${ batch_bytes if any(map(str.isalpha, batch_bytes)) else batch_bytes() };
+    ${id}_options.batch_bytes = ${ batch_bytes if batch_bytes.isdigit() else 'cureduce::whole_number("batch_bytes", %s)' % (batch_bytes if any(map(str.isalpha, batch_bytes)) else batch_bytes()) };
     ${id}_options.transfer = "${transfer}";
     this->${id} = cureduce::min_every::make(${id}_options);
   callbacks: []

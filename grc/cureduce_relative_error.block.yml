@@ -66,14 +66,14 @@ parameters:
   option_labels: [samp_rate, 0 (full speed)]
 - id: vlen
   label: Vector Length
-  dtype: int
+  dtype: real
   default: '1'
   hide: ${ 'none' if vlen != 1 else 'part' }
 - id: per_bin
   label: Per Bin
   dtype: bool
   default: 'True'
-  hide: ${ ('none') if vlen > 1 else 'all' }
+  hide: ${ ('none') if round(vlen) > 1 else 'all' }
   options: ['False', 'True']
   option_labels: ['No', 'Yes']
 - id: scale
@@ -103,6 +103,12 @@ parameters:
   default: ''
   hide: ${ 'none' if reset_tag != '' else 'part' }
   category: Control
+- id: rate_tag
+  label: Rate Tag
+  dtype: string
+  default: rx_rate
+  hide: ${ 'none' if rate_tag != 'rx_rate' else 'part' }
+  category: Control
 - id: backend
   label: Backend
   dtype: enum
@@ -125,7 +131,7 @@ parameters:
   category: Advanced
 - id: batch_bytes
   label: 'Batch Bytes (0: auto)'
-  dtype: int
+  dtype: real
   default: '0'
   hide: ${ 'none' if batch_bytes != 0 else 'part' }
   category: Advanced
@@ -142,11 +148,11 @@ inputs:
 - label: a
   domain: stream
   dtype: ${ dtype.port }
-  vlen: ${ vlen * dtype.lanes }
+  vlen: ${ round(vlen) * dtype.lanes }
 - label: b
   domain: stream
   dtype: ${ dtype.port }
-  vlen: ${ vlen * dtype.lanes }
+  vlen: ${ round(vlen) * dtype.lanes }
 - id: reset
   domain: message
   optional: true
@@ -155,7 +161,7 @@ outputs:
 - label: relative_error
   domain: stream
   dtype: ${ (out if out != 'auto' else [out_f32, out_f64][dtype.out_menus[0]]).port }
-  vlen: ${ (vlen if per_bin else 1) * (out if out != 'auto' else [out_f32, out_f64][dtype.out_menus[0]]).lanes }
+  vlen: ${ (round(vlen) if per_bin else 1) * (out if out != 'auto' else [out_f32, out_f64][dtype.out_menus[0]]).lanes }
   optional: true
 - id: result
   domain: message
@@ -163,15 +169,18 @@ outputs:
 
 asserts:
 - ${ 'Output Type goes with the input type and options' and (out == 'auto' or dtype.out_menus[0] in out.in_menus) }
-- ${ 'Window is a whole number, 1 or more' and (window >= 1 and window % 1 == 0) }
-- ${ 'A result covers at most 2^40 samples' and (window * (1 if per_bin else vlen) <= 2**40) }
+- ${ 'Window is a whole number' and (abs(window - round(window)) <= 1e-13 * max(abs(window), 1)) }
+- ${ 'Window is a whole number, 1 or more' and (round(window) >= 1) }
+- ${ 'A result covers at most 2^40 samples' and (round(window) * (1 if per_bin else round(vlen)) <= 2**40) }
 - ${ 'Sample Rate is 0 or more, and finite' and (0 <= sample_rate < 1e999) }
-- ${ 'Vector Length is 1 to 2^20' and (1 <= vlen <= 2**20) }
+- ${ 'Vector Length is a whole number' and (abs(vlen - round(vlen)) <= 1e-13 * max(abs(vlen), 1)) }
+- ${ 'Vector Length is 1 to 2^20' and (1 <= round(vlen) <= 2**20) }
 - ${ 'Scale is -63 to 63' and (-63 <= scale <= 63) }
 - ${ 'CUDA Device is 0 or more' and (device >= 0) }
 - ${ 'Max Latency is 0 to 3600 seconds' and (0 <= max_latency <= 3600) }
-- ${ 'Batch Bytes is 0 to 2^28' and (0 <= batch_bytes <= 2**28) }
-- "${ 'A large Vector Length is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [(vlen if per_bin else 1) * (out if out != 'auto' else [out_f32, out_f64][dtype.out_menus[0]]).size, vlen * dtype.size]))) }"
+- "${ 'Batch Bytes (0: auto) is a whole number' and (abs(batch_bytes - round(batch_bytes)) <= 1e-13 * max(abs(batch_bytes), 1)) }"
+- ${ 'Batch Bytes is 0 to 2^28' and (0 <= round(batch_bytes) <= 2**28) }
+- "${ 'A large Vector Length is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [(round(vlen) if per_bin else 1) * (out if out != 'auto' else [out_f32, out_f64][dtype.out_menus[0]]).size, round(vlen) * dtype.size]))) }"
 
 templates:
   imports: from gnuradio import cureduce
@@ -187,6 +196,7 @@ templates:
         cumulative=${cumulative},
         tail="${tail}",
         reset_tag=${reset_tag},
+        rate_tag=${rate_tag},
         backend="${backend}",
         device=${device},
         max_latency=${max_latency},
@@ -194,7 +204,7 @@ templates:
         transfer="${transfer}",
     )
   callbacks:
-  - set_window(${window})
+  - try_set_window(${window})
 
 cpp_templates:
   includes: ['#include <gnuradio/cureduce/blocks.h>']
@@ -203,21 +213,22 @@ cpp_templates:
     cureduce::options ${id}_options;
     ${id}_options.dtype = "${ dtype }";
     ${id}_options.out = "${ (out() if out() != 'auto' else [out_f32(), out_f64()][dtype().out_menus[0]]) }";
-    ${id}_options.sample_rate = double(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() }) / ${ vlen if any(map(str.isalpha, vlen)) else vlen() };
-    ${id}_options.vlen = ${ vlen if any(map(str.isalpha, vlen)) else vlen() };
+    ${id}_options.sample_rate = double(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() }) / ${ vlen if vlen.isdigit() else 'cureduce::whole_number("vlen", %s)' % (vlen if any(map(str.isalpha, vlen)) else vlen()) };
+    ${id}_options.vlen = ${ vlen if vlen.isdigit() else 'cureduce::whole_number("vlen", %s)' % (vlen if any(map(str.isalpha, vlen)) else vlen()) };
     ${id}_options.per_bin = ${per_bin};
     ${id}_options.scale = ${ scale if any(map(str.isalpha, scale)) else scale() };
     ${id}_options.cumulative = ${cumulative};
     ${id}_options.tail = "${tail}";
     ${id}_options.reset_tag = ${ reset_tag if reset_tag.isidentifier() else 'R"(%s)"' % reset_tag() };
+    ${id}_options.rate_tag = ${ rate_tag if rate_tag.isidentifier() else 'R"(%s)"' % rate_tag() };
     ${id}_options.backend = "${backend}";
     ${id}_options.device = ${ device if any(map(str.isalpha, device)) else device() };
     ${id}_options.max_latency = ${ max_latency if any(map(str.isalpha, max_latency)) else max_latency() };
-    ${id}_options.batch_bytes = ${ batch_bytes if any(map(str.isalpha, batch_bytes)) else batch_bytes() };
+    ${id}_options.batch_bytes = ${ batch_bytes if batch_bytes.isdigit() else 'cureduce::whole_number("batch_bytes", %s)' % (batch_bytes if any(map(str.isalpha, batch_bytes)) else batch_bytes()) };
     ${id}_options.transfer = "${transfer}";
-    this->${id} = cureduce::relative_error::make(${ window if any(map(str.isalpha, window)) else window() }, ${id}_options);
+    this->${id} = cureduce::relative_error::make(${ window if window.isdigit() else 'cureduce::whole_number("window", %s)' % (window if any(map(str.isalpha, window)) else window()) }, ${id}_options);
   callbacks:
-  - set_window(${ window if any(map(str.isalpha, window)) else window() })
+  - try_set_window(${ window if any(map(str.isalpha, window)) else window() })
   packages: [gnuradio-cureduce]
   link: ['gnuradio::gnuradio-cureduce']
   translations:
@@ -233,7 +244,7 @@ documentation: |-
   Parameters:
   • Input Type: integers count as they are, with no normalisation. Each cu8 byte means byte − 127.5.
   • Output Type: an integer result is scaled, rounded once (ties to even) and saturated.
-  • Window: input items (for a spectrum, frames) in each result. A change while running applies at the next window boundary.
+  • Window: input items (for a spectrum, frames) in each result. A change while running applies at the next window boundary; a bad one is logged, and the old value stays.
   • Vector Length: samples in an item.
   • Per Bin: Yes reduces each position of the vector on its own. No reduces all Window × Vector Length samples to one value.
   • Scale: the result is divided by 2^n, as with NPP's nScaleFactor.
@@ -241,6 +252,7 @@ documentation: |-
   • Cumulative: each result covers everything since the last reset.
   • Unfinished Window: at the end of the stream or at a reset, drop it, or emit it with a count tag.
   • Reset Tag: a tag with this key, such as rx_freq, resets, and its item starts the next window.
+  • Rate Tag: a tag with this key gives the input's rate, in place of Sample Rate. Leave it empty behind a decimator, since no stock block corrects rx_rate.
   • Backend: Automatic uses the GPU where one is usable, and otherwise the CPU.
   • Max Latency: how long a finished result may wait for a batch to fill.
   • Batch Bytes: bytes of one input in a batch. It also sizes the upstream buffer, in place of Sample Rate.

@@ -30,7 +30,7 @@ parameters:
   hide: ${ 'none' if out != 'f32' else 'part' }
 - id: fft_size
   label: FFT Size
-  dtype: int
+  dtype: real
   default: '1024'
   hide: none
 - id: window
@@ -91,6 +91,12 @@ parameters:
   default: ''
   hide: ${ 'none' if reset_tag != '' else 'part' }
   category: Control
+- id: rate_tag
+  label: Rate Tag
+  dtype: string
+  default: rx_rate
+  hide: ${ 'none' if rate_tag != 'rx_rate' else 'part' }
+  category: Control
 - id: backend
   label: Backend
   dtype: enum
@@ -113,7 +119,7 @@ parameters:
   category: Advanced
 - id: batch_bytes
   label: 'Batch Bytes (0: auto)'
-  dtype: int
+  dtype: real
   default: '0'
   hide: ${ 'none' if batch_bytes != 0 else 'part' }
   category: Advanced
@@ -139,33 +145,36 @@ outputs:
 - label: mean
   domain: stream
   dtype: ${ out.port }
-  vlen: ${ fft_size * out.lanes }
+  vlen: ${ round(fft_size) * out.lanes }
   optional: true
 - label: max
   domain: stream
   dtype: ${ out.port }
-  vlen: ${ fft_size * out.lanes }
+  vlen: ${ round(fft_size) * out.lanes }
   optional: true
 - label: min
   domain: stream
   dtype: ${ out.port }
-  vlen: ${ fft_size * out.lanes }
+  vlen: ${ round(fft_size) * out.lanes }
   optional: true
 - id: result
   domain: message
   optional: true
 
 asserts:
-- ${ 'FFT Size is 16 to 2^20' and (16 <= fft_size <= 2**20) }
-- ${ 'Window is a whole number, 1 or more' and (window >= 1 and window % 1 == 0) }
-- ${ 'A result covers at most 2^40 samples' and (window <= 2**40) }
+- ${ 'FFT Size is a whole number' and (abs(fft_size - round(fft_size)) <= 1e-13 * max(abs(fft_size), 1)) }
+- ${ 'FFT Size is 16 to 2^20' and (16 <= round(fft_size) <= 2**20) }
+- ${ 'Window (frames) is a whole number' and (abs(window - round(window)) <= 1e-13 * max(abs(window), 1)) }
+- ${ 'Window is a whole number, 1 or more' and (round(window) >= 1) }
+- ${ 'A result covers at most 2^40 samples' and (round(window) <= 2**40) }
 - ${ 'Sample Rate is 0 or more, and finite' and (0 <= sample_rate < 1e999) }
-- ${ 'There are as many Taper Values as FFT Size, with a finite sum that is not 0' and (taper != 'custom' or len(taper_values) == fft_size and 0 < abs(sum(taper_values)) < 1e999) }
+- ${ 'There are as many Taper Values as FFT Size, with a finite sum that is not 0' and (taper != 'custom' or len(taper_values) == round(fft_size) and 0 < abs(sum(taper_values)) < 1e999) }
 - ${ 'Scale is -63 to 63' and (-63 <= scale <= 63) }
 - ${ 'CUDA Device is 0 or more' and (device >= 0) }
 - ${ 'Max Latency is 0 to 3600 seconds' and (0 <= max_latency <= 3600) }
-- ${ 'Batch Bytes is 0 to 2^28' and (0 <= batch_bytes <= 2**28) }
-- "${ 'A large FFT Size is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [fft_size * out.size]))) }"
+- "${ 'Batch Bytes (0: auto) is a whole number' and (abs(batch_bytes - round(batch_bytes)) <= 1e-13 * max(abs(batch_bytes), 1)) }"
+- ${ 'Batch Bytes is 0 to 2^28' and (0 <= round(batch_bytes) <= 2**28) }
+- "${ 'A large FFT Size is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [round(fft_size) * out.size]))) }"
 
 templates:
   imports: from gnuradio import cureduce
@@ -182,6 +191,7 @@ templates:
         cumulative=${cumulative},
         tail="${tail}",
         reset_tag=${reset_tag},
+        rate_tag=${rate_tag},
         backend="${backend}",
         device=${device},
         max_latency=${max_latency},
@@ -189,7 +199,7 @@ templates:
         transfer="${transfer}",
     )
   callbacks:
-  - set_window(${window})
+  - try_set_window(${window})
 
 cpp_templates:
   includes: ['#include <gnuradio/cureduce/blocks.h>']
@@ -210,14 +220,15 @@ cpp_templates:
     ${id}_options.cumulative = ${cumulative};
     ${id}_options.tail = "${tail}";
     ${id}_options.reset_tag = ${ reset_tag if reset_tag.isidentifier() else 'R"(%s)"' % reset_tag() };
+    ${id}_options.rate_tag = ${ rate_tag if rate_tag.isidentifier() else 'R"(%s)"' % rate_tag() };
     ${id}_options.backend = "${backend}";
     ${id}_options.device = ${ device if any(map(str.isalpha, device)) else device() };
     ${id}_options.max_latency = ${ max_latency if any(map(str.isalpha, max_latency)) else max_latency() };
-    ${id}_options.batch_bytes = ${ batch_bytes if any(map(str.isalpha, batch_bytes)) else batch_bytes() };
+    ${id}_options.batch_bytes = ${ batch_bytes if batch_bytes.isdigit() else 'cureduce::whole_number("batch_bytes", %s)' % (batch_bytes if any(map(str.isalpha, batch_bytes)) else batch_bytes()) };
     ${id}_options.transfer = "${transfer}";
-    this->${id} = cureduce::spectrum::make(${ fft_size if any(map(str.isalpha, fft_size)) else fft_size() }, ${ window if any(map(str.isalpha, window)) else window() }, ${id}_options);
+    this->${id} = cureduce::spectrum::make(${ fft_size if fft_size.isdigit() else 'cureduce::whole_number("fft_size", %s)' % (fft_size if any(map(str.isalpha, fft_size)) else fft_size()) }, ${ window if window.isdigit() else 'cureduce::whole_number("window", %s)' % (window if any(map(str.isalpha, window)) else window()) }, ${id}_options);
   callbacks:
-  - set_window(${ window if any(map(str.isalpha, window)) else window() })
+  - try_set_window(${ window if any(map(str.isalpha, window)) else window() })
   packages: [gnuradio-cureduce]
   link: ['gnuradio::gnuradio-cureduce']
   translations:
@@ -234,13 +245,14 @@ documentation: |-
   Parameters:
   • Input Type: integers count as they are, with no normalisation. Each cu8 byte means byte − 127.5.
   • Output Type: an integer result is scaled, rounded once (ties to even) and saturated.
-  • Window: input items (for a spectrum, frames) in each result. A change while running applies at the next window boundary.
+  • Window: input items (for a spectrum, frames) in each result. A change while running applies at the next window boundary; a bad one is logged, and the old value stays.
   • Decibels: gives 10·log10 of the scaled result.
   • Scale: the result is divided by 2^n, as with NPP's nScaleFactor.
   • Sample Rate: samples a second, not items: for vectors the block divides it by Vector Length. It keeps buffers small enough for Max Latency on a live stream, and corrects rx_time tags. Use 0 for full speed from a file.
   • Cumulative: each result covers everything since the last reset.
   • Unfinished Window: at the end of the stream or at a reset, drop it, or emit it with a count tag.
   • Reset Tag: a tag with this key, such as rx_freq, resets, and its item starts the next window.
+  • Rate Tag: a tag with this key gives the input's rate, in place of Sample Rate. Leave it empty behind a decimator, since no stock block corrects rx_rate.
   • Backend: Automatic uses the GPU where one is usable, and otherwise the CPU.
   • Max Latency: how long a finished result may wait for a batch to fill.
   • Batch Bytes: bytes of one input in a batch. It also sizes the upstream buffer, in place of Sample Rate.

@@ -4,9 +4,11 @@
 // stop() or work, so every failure ends here as error() and WORK_DONE.
 
 #include "arguments.h"
+#include "call_limit.h"
 #include "cuda/backend.h"
 #include "input_ports.h"
 #include "publisher.h"
+#include "stall.h"
 
 #include <gnuradio/block_detail.h>
 #include <gnuradio/buffer.h>
@@ -24,6 +26,8 @@ namespace {
 // Sleeps are not interruptible, so this is how late a block may notice stop() or the stream's end.
 constexpr seconds longest_sleep{0.02};
 constexpr unsigned idle_timer_ms = 250;
+// A full buffer may only be a busy one, until nothing has moved for this long.
+constexpr seconds stall_time{1};
 
 io_signature::sptr input_ports_of(const recipe& what)
 {
@@ -59,7 +63,6 @@ public:
           d_publisher(*this, d_engine, d_what)
     {
         set_tag_propagation_policy(TPP_DONT);
-        ask_for_large_input_buffers();
         const stream_plan& plan = d_engine.plan();
         const std::uint64_t a_batch = plan.batch_samples / d_what.bins / d_what.window_rows(window);
         for (std::size_t port = 0; port < d_what.ports.size(); ++port)
@@ -98,10 +101,15 @@ public:
         request([&](std::uint64_t item) { d_engine.shared().request_taps(item, taps); });
     }
 
-    /// GNU Radio records a buffer's size as its port's maximum, and on a second start that hides
-    /// the minimum asked for above.
-    bool check_topology(int, int) override
+    /// The last call before GNU Radio sizes the buffers.
+    bool check_topology(int, int outputs) override
     {
+        // A decimator's upstream block gets a buffer of twice the decimation.
+        const stream_plan& plan = d_engine.plan();
+        set_relative_rate(1,
+                          outputs > 0 ? plan.half_ring_items(d_what, window()) : plan.call_items);
+        // GNU Radio records a buffer's size as its port's maximum, and on a second start that
+        // hides the minimum asked for above.
         for (int port = 0; detail() && port < detail()->noutputs(); ++port)
             if (max_output_buffer(port) == detail()->output(port)->bufsize() &&
                 max_output_buffer(port) >= min_output_buffer(port))
@@ -114,10 +122,12 @@ public:
         // The buffers exist now. With no output connected, the scheduler would take the low rate
         // at its word and never call.
         set_relative_rate(1, 1);
-        d_ended = false;
+        d_ended = d_told_of_stall = false;
+        d_last_work = stream_clock::now();
         d_engine.shared().report_error("");
         guarded([&] {
             const std::lock_guard<std::mutex> guard(d_inputs_mutex);
+            limit_upstream_calls(*this, d_engine.plan().call_items, *d_logger);
             d_inputs.emplace(*this);
             d_engine.start(d_inputs->rings(), d_inputs->first_item());
         });
@@ -128,7 +138,6 @@ public:
     {
         guarded([&] { d_publisher.update(true); });
         guarded([&] { d_engine.stop(); });
-        ask_for_large_input_buffers();
         const std::lock_guard<std::mutex> guard(d_inputs_mutex);
         d_inputs.reset();
         return true;
@@ -142,6 +151,8 @@ public:
         std::fill(required.begin(), required.end(), has_work ? 0 : d_inputs->needed());
         set_blkd_input_timer_value(message ? unsigned(std::ceil(message->count() * 1e3))
                                            : idle_timer_ms);
+        if (!has_work)
+            guarded([&] { look_for_stall(); });
     }
 
     int general_work(int room, gr_vector_int&, gr_vector_const_void_star& in,
@@ -174,8 +185,16 @@ private:
         return nullptr;
     }
 
-    /// GNU Radio gives a decimator's upstream block a buffer of twice the decimation.
-    void ask_for_large_input_buffers() { set_relative_rate(1, d_engine.plan().half_ring_items); }
+    void look_for_stall()
+    {
+        if (d_told_of_stall || !d_engine.window_is_open() ||
+            stream_clock::now() - d_last_work < stall_time)
+            return;
+        const std::string cure = diagnose_stall(*this, d_engine.window_items());
+        d_told_of_stall = !cure.empty();
+        if (d_told_of_stall)
+            d_logger->warn("{:s}", cure);
+    }
 
     template <class Action>
     void request(Action action)
@@ -204,16 +223,19 @@ private:
     /// ending also ends the other readers of an input, so with any of those it is left to do so.
     bool downstream_is_done() const
     {
-        for (int port = 0; port < detail()->ninputs(); ++port)
-            if (detail()->input(port)->buffer()->nreaders() > 1)
-                return false;
         for (int port = 0; port < detail()->noutputs(); ++port) {
             const buffer_sptr buffer = detail()->output(port);
             const gr::thread::scoped_lock guard(*buffer->mutex());
-            if (!buffer->done() || buffer->nreaders() > 1)
+            if (!buffer->done() || real_readers(*buffer).size() > 1)
                 return false;
         }
-        return detail()->noutputs() > 0;
+        if (detail()->noutputs() == 0)
+            return false;
+        for (int port = 0; port < detail()->ninputs(); ++port)
+            for (const buffer_reader* reader : real_readers(*detail()->input(port)->buffer()))
+                if (reader->link().get() != this)
+                    return false;
+        return true;
     }
 
     int work(int room, const gr_vector_const_void_star& in, const gr_vector_void_star& out)
@@ -233,6 +255,7 @@ private:
                              tag.srcid);
 
         d_ended = made.ended;
+        d_last_work = stream_clock::now();
         d_publisher.update(d_ended);
         const std::optional<seconds> message = d_publisher.time_to_next();
         const bool was_empty = view.start == view.end;
@@ -253,9 +276,22 @@ private:
     output_view d_outputs;
     std::vector<tag_t> d_tags;
     bool d_ended = false;
+    stream_clock::time_point d_last_work;
+    bool d_told_of_stall = false;
 };
 
 } // namespace
+
+bool block::attempt(const std::function<void()>& change)
+{
+    try {
+        change();
+        return true;
+    } catch (const std::exception& refusal) {
+        d_logger->warn("kept the old value, since {:s}", refusal.what());
+        return false;
+    }
+}
 
 block::sptr block::make(const std::string& reduction, std::uint64_t window, const options& opts,
                         std::uint64_t fft_size)

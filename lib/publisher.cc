@@ -107,6 +107,8 @@ pmt::pmt_t publisher::message(const result_label& label) const
     add("count", pmt::from_long(long(label.count)));
     if (label.time)
         add("time", to_pmt(*label.time));
+    if (label.jump)
+        add("discontinuity", pmt::from_double(*label.jump));
     return dict;
 }
 

@@ -46,6 +46,7 @@ void refuse_foreign_options(const reduction& entry, const options& opts)
     only(windowed, "tail", opts.tail, usual.tail);
     only(windowed, "cumulative", opts.cumulative, usual.cumulative);
     only(windowed, "reset_tag", opts.reset_tag, usual.reset_tag);
+    only(windowed, "rate_tag", opts.rate_tag, usual.rate_tag);
 }
 
 sample_type taps_type(sample_type a, const options& opts)
@@ -142,6 +143,11 @@ void set_limits(kernels::settings& with, sample_type type, const options& opts)
 
 } // namespace
 
+void check_fft_size(std::uint64_t fft_size)
+{
+    require_range("fft_size", std::int64_t(fft_size), fewest_fft_bins, most_bins);
+}
+
 recipe::recipe(const std::string& name, const options& opts, std::uint64_t fft_size)
     : entry(find_reduction(name)), in(choose_operands(entry, opts)), has_taps(opts.taps)
 {
@@ -150,7 +156,7 @@ recipe::recipe(const std::string& name, const options& opts, std::uint64_t fft_s
     require_range("ddof", opts.ddof, 0, most_rows - 1);
     require_range("inputs", opts.inputs, 2, most_inputs);
     if (entry.has(with_fft))
-        require_range("fft_size", std::int64_t(fft_size), fewest_fft_bins, most_bins);
+        check_fft_size(fft_size);
     else if (fft_size != 0)
         refuse("fft_size", fft_size, name + " has no such option");
 

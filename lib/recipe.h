@@ -7,6 +7,9 @@
 
 namespace gr::cureduce {
 
+/// \throws std::invalid_argument for a size that no spectrum can have
+void check_fft_size(std::uint64_t fft_size);
+
 /// A reduction with its options checked and its operator chosen. It does not hold the window,
 /// which may change.
 struct recipe {

@@ -6,7 +6,7 @@ import yaml
 from . import catalog
 from .descriptions import BLOCKS, documentation
 from .expressions import Fields, check, in_template, live, template_if
-from .parameters import CPP_TAPS, Parameter, cpp_number, parameters
+from .parameters import CPP_TAPS, Parameter, cpp_count, cpp_number, parameters
 from .sample_types import SAMPLE_TYPES
 from .type_menus import HAS_TAPS, TypeMenus, type_menus
 
@@ -32,8 +32,8 @@ def _message(name: str) -> Fields:
 def _item_lengths(block: str) -> tuple[str, str]:
     """Expressions for the samples in an input item and in an output item."""
     if block == "spectrum":
-        return "1", "@fft_size"
-    return "@vlen", "(@vlen if @per_bin else 1)" if catalog.is_windowed(block) else "@vlen"
+        return "1", "#fft_size"
+    return "#vlen", "(#vlen if @per_bin else 1)" if catalog.is_windowed(block) else "#vlen"
 
 
 def _inputs(block: str, menus: TypeMenus) -> list[Fields]:
@@ -41,7 +41,7 @@ def _inputs(block: str, menus: TypeMenus) -> list[Fields]:
     types = ["@dtype", menus.dtype_b]
     ports = [_stream(*port, samples) for port in zip(BLOCKS[block].inputs, types, strict=False)]
     if not catalog.is_windowed(block):
-        return [ports[0] | {"multiplicity": live("@inputs")}]
+        return [ports[0] | {"multiplicity": live("#inputs")}]
     if block == "dot_product":
         ports[1]["hide"] = live(HAS_TAPS)
     return [*ports, _message("reset")]
@@ -101,9 +101,9 @@ def _sizes(block: str) -> list[str]:
 def _callbacks(block: str, window: str, taps: str) -> list[str]:
     if block == "dot_product":
         # A backslash keeps the line's end out of the generated code.
-        branches = [f"set_taps({taps})\\", "% else:", f"set_window({window})\\", "% endif"]
+        branches = [f"try_set_taps({taps})\\", "% else:", f"try_set_window({window})\\", "% endif"]
         return ["\n".join([template_if(HAS_TAPS), *branches])]
-    return [f"set_window({window})"] if catalog.is_windowed(block) else []
+    return [f"try_set_window({window})"] if catalog.is_windowed(block) else []
 
 
 def _python(block: str, options: list[Parameter]) -> Fields:
@@ -124,7 +124,7 @@ def _cpp(block: str, options: list[Parameter]) -> Fields:
             lines += [template_if(option.cpp_if), assignment, "% endif"]
         elif option.cpp:
             lines.append(assignment)
-    arguments = ", ".join([*map(cpp_number, _sizes(block)), "${id}_options"])
+    arguments = ", ".join([*map(cpp_count, _sizes(block)), "${id}_options"])
     lines.append(f"this->${{id}} = cureduce::{block}::make({arguments});")
     return {
         "includes": ["#include <gnuradio/cureduce/blocks.h>"],
@@ -141,7 +141,9 @@ def definition(block: str) -> Fields:
     menus = type_menus(block)
     others = parameters(block)
     fields = menus.parameters + [parameter.fields for parameter in others]
-    options = _type_options(block, menus) + others
+    options = _type_options(block, menus) + [
+        each for each in others if each.id not in _sizes(block)
+    ]
     return {
         "id": f"cureduce_{block}",
         "label": f"CUDA {BLOCKS[block].label}",

@@ -91,7 +91,7 @@ PARAMETERS = {
     " byte − 127.5.",
     "out": "Output Type: an integer result is scaled, rounded once (ties to even) and saturated.",
     "window": "Window: input items (for a spectrum, frames) in each result. A change while running"
-    " applies at the next window boundary.",
+    " applies at the next window boundary; a bad one is logged, and the old value stays.",
     "vlen": "Vector Length: samples in an item.",
     "per_bin": "Per Bin: Yes reduces each position of the vector on its own. No reduces all"
     " Window × Vector Length samples to one value.",
@@ -113,6 +113,8 @@ PARAMETERS = {
     " count tag.",
     "reset_tag": "Reset Tag: a tag with this key, such as rx_freq, resets, and its item starts the"
     " next window.",
+    "rate_tag": "Rate Tag: a tag with this key gives the input's rate, in place of Sample Rate."
+    " Leave it empty behind a decimator, since no stock block corrects rx_rate.",
     "backend": "Backend: Automatic uses the GPU where one is usable, and otherwise the CPU.",
     "max_latency": "Max Latency: how long a finished result may wait for a batch to fill.",
     "batch_bytes": "Batch Bytes: bytes of one input in a batch. It also sizes the upstream buffer,"

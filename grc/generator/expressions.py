@@ -3,6 +3,7 @@
 
 The generator writes a parameter's value as `@id`. Companion spells that `id` in ports, asserts and
 `hide`, but `id()` in code templates, where a plain `id` is the text that the user typed.
+`#id` is a count's value, rounded.
 """
 
 import re
@@ -10,27 +11,34 @@ from typing import Any
 
 Fields = dict[str, Any]  # one mapping of a block definition
 
-_PARAMETER = re.compile(r"@(\w+)")
+
+def _spelled(expression: str, call: str) -> str:
+    return re.sub(r"@(\w+)", rf"\1{call}", re.sub(r"#(\w+)", r"round(@\1)", expression))
 
 
 def live(expression: str) -> str:
     """For a port, an assert or `hide`."""
-    return "${ " + _PARAMETER.sub(r"\1", expression) + " }"
+    return "${ " + _spelled(expression, "") + " }"
 
 
 def in_template(expression: str) -> str:
     """For a code template."""
-    return "${ " + _PARAMETER.sub(r"\1()", expression) + " }"
+    return "${ " + _spelled(expression, "()") + " }"
 
 
 def template_if(expression: str) -> str:
     """The line that opens a condition in a code template."""
-    return "% if " + _PARAMETER.sub(r"\1()", expression) + ":"
+    return "% if " + _spelled(expression, "()") + ":"
 
 
 def check(rule: str, expression: str) -> str:
     """An assert. Companion quotes a failed one whole, so it starts with the rule in words."""
     return live(f"{rule!r} and ({expression})")
+
+
+def is_whole(name: str) -> str:
+    """The test that the library's `whole_number` makes."""
+    return f"abs(@{name} - #{name}) <= 1e-13 * max(abs(@{name}), 1)"
 
 
 def visibility(on_canvas: str = "True", in_dialog: str = "True") -> str:

@@ -4,7 +4,7 @@
 from dataclasses import dataclass
 
 from . import catalog
-from .expressions import Fields, check, in_template, visibility
+from .expressions import Fields, check, in_template, is_whole, visibility
 from .type_menus import HAS_TAPS
 
 # The default follows `samp_rate`, yet still loads in a flowgraph without that variable.
@@ -24,9 +24,19 @@ class Parameter:
         return str(self.fields["id"])
 
 
-def cpp_number(name: str) -> str:
+def _cpp_text(name: str) -> str:
     """A constant is written as its value, since C++ cannot read 2**20."""
-    return in_template(f"{name} if any(map(str.isalpha, {name})) else @{name}")
+    return f"{name} if any(map(str.isalpha, {name})) else @{name}"
+
+
+def cpp_number(name: str) -> str:
+    return in_template(_cpp_text(name))
+
+
+def cpp_count(name: str) -> str:
+    """C++ by itself would cut 167999.99999999997 down."""
+    rounded = f"""'cureduce::whole_number("{name}", %s)' % ({_cpp_text(name)})"""
+    return in_template(f"{name} if {name}.isdigit() else {rounded}")
 
 
 def cpp_vector(name: str, vector: str, element: str) -> str:
@@ -56,6 +66,20 @@ def _number(fields: Fields, *asserts: str) -> Parameter:
     return Parameter(fields, asserts, "${" + fields["id"] + "}", cpp_number(fields["id"]))
 
 
+def _count(name: str, label: str, default: str, *asserts: str, hide: str = "") -> Parameter:
+    """Its field is "real", so that it takes 1e6 and samp_rate / 10."""
+    fields = _fields(name, label, "real", default, hide)
+    whole = check(f"{label} is a whole number", is_whole(name))
+    return Parameter(fields, (whole, *asserts), "${" + name + "}", cpp_count(name))
+
+
+def _text(name: str, label: str, default: str) -> Parameter:
+    raw_string = f"""'R"(%s)"' % @{name}"""
+    # Companion gives a string's code as a variable's name, or else as a quoted literal.
+    cpp = in_template(f"{name} if {name}.isidentifier() else {raw_string}")
+    return Parameter(_fields(name, label, "string", default), (), "${" + name + "}", cpp)
+
+
 def _switch(name: str, label: str, default: bool = False, hide: str = "") -> Parameter:
     fields = _fields(name, label, "bool", str(default), hide)
     fields |= {"options": ["False", "True"], "option_labels": ["No", "Yes"]}
@@ -70,34 +94,25 @@ def _choice(name: str, label: str, labels: dict[str, str], hide: str = "") -> Pa
 
 
 def _samples_in_result(block: str) -> str:
-    return "@window" if block == "spectrum" else "@window * (1 if @per_bin else @vlen)"
+    return "#window" if block == "spectrum" else "#window * (1 if @per_bin else #vlen)"
 
 
 def _window(block: str) -> Parameter:
     label, default = ("Window (frames)", "256") if block == "spectrum" else ("Window", "1024")
-    # "real", so that it takes 1e6 and samp_rate / 10.
-    return Parameter(
-        _fields("window", label, "real", default, "none"),
-        (
-            check("Window is a whole number, 1 or more", "@window >= 1 and @window % 1 == 0"),
-            check(
-                "A result covers at most 2^40 samples",
-                f"{_samples_in_result(block)} <= 2**40",
-            ),
-        ),
+    return _count(
+        "window",
+        label,
+        default,
+        check("Window is a whole number, 1 or more", "#window >= 1"),
+        check("A result covers at most 2^40 samples", f"{_samples_in_result(block)} <= 2**40"),
+        hide="none",
     )
 
 
 def _ddof(block: str) -> list[Parameter]:
-    return [
-        _number(
-            _fields("ddof", "Divisor: n minus", "int", "1"),
-            check(
-                "The divisor's ddof is 0 or more, and less than the samples in a result",
-                f"0 <= @ddof < {_samples_in_result(block)}",
-            ),
-        )
-    ]
+    rule = "The divisor's ddof is 0 or more, and less than the samples in a result"
+    in_range = check(rule, f"0 <= #ddof < {_samples_in_result(block)}")
+    return [_count("ddof", "Divisor: n minus", "1", in_range)]
 
 
 def _dot_product() -> list[Parameter]:
@@ -105,8 +120,8 @@ def _dot_product() -> list[Parameter]:
     taps = Parameter(
         _fields("taps", "Taps (replace B)", "complex_vector", "", hide),
         (
-            check("There are as many Taps as Window", "len(@taps) in (0, @window)"),
-            check("Taps times Vector Length is at most 2^27", "len(@taps) * @vlen <= 2**27"),
+            check("There are as many Taps as Window", "len(@taps) in (0, #window)"),
+            check("Taps times Vector Length is at most 2^27", "len(@taps) * #vlen <= 2**27"),
         ),
         in_template(f"taps if {HAS_TAPS} else None"),
         CPP_TAPS,
@@ -146,7 +161,7 @@ def _taper() -> list[Parameter]:
         (
             check(
                 "There are as many Taper Values as FFT Size, with a finite sum that is not 0",
-                "@taper != 'custom' or len(@taper_values) == @fft_size"
+                "@taper != 'custom' or len(@taper_values) == #fft_size"
                 " and 0 < abs(sum(@taper_values)) < 1e999",
             ),
         ),
@@ -158,10 +173,8 @@ def _taper() -> list[Parameter]:
 
 def _own_options(block: str) -> list[Parameter]:
     decibels = _switch("db", "Decibels")
-    inputs = _number(
-        _fields("inputs", "Inputs", "int", "2", "part"),
-        check("There are 2 to 1024 Inputs", "2 <= @inputs <= 1024"),
-    )
+    in_range = check("There are 2 to 1024 Inputs", "2 <= #inputs <= 1024")
+    inputs = _count("inputs", "Inputs", "2", in_range, hide="part")
     return {
         "stddev": _ddof(block),
         "mean_stddev": _ddof(block),
@@ -184,21 +197,17 @@ def _sample_rate(has_vlen: bool) -> Parameter:
     cpp = in_template(rate + "sample_rate if any(map(str.isalpha, sample_rate)) else @sample_rate")
     if has_vlen:
         python = f"({python})" + in_template("'' if vlen == '1' else ' / ' + vlen")
-        cpp = f"double({cpp}) / {cpp_number('vlen')}"
+        cpp = f"double({cpp}) / {cpp_count('vlen')}"
     rule = check("Sample Rate is 0 or more, and finite", "0 <= @sample_rate < 1e999")
     return Parameter(fields, (rule,), python, cpp)
 
 
 def _control() -> list[Parameter]:
-    raw_string = """'R"(%s)"' % @reset_tag"""
     return [
         _switch("cumulative", "Cumulative"),
         _choice("tail", "Unfinished Window", {"drop": "Drop", "emit": "Emit"}),
-        Parameter(
-            _fields("reset_tag", "Reset Tag", "string", ""),
-            python="${reset_tag}",
-            cpp=in_template(f"reset_tag if reset_tag.isidentifier() else {raw_string}"),
-        ),
+        _text("reset_tag", "Reset Tag", ""),
+        _text("rate_tag", "Rate Tag", "rx_rate"),
     ]
 
 
@@ -213,9 +222,11 @@ def _tuning() -> list[Parameter]:
             _fields("max_latency", "Max Latency (s)", "real", "0.01"),
             check("Max Latency is 0 to 3600 seconds", "0 <= @max_latency <= 3600"),
         ),
-        _number(
-            _fields("batch_bytes", "Batch Bytes (0: auto)", "int", "0"),
-            check("Batch Bytes is 0 to 2^28", "0 <= @batch_bytes <= 2**28"),
+        _count(
+            "batch_bytes",
+            "Batch Bytes (0: auto)",
+            "0",
+            check("Batch Bytes is 0 to 2^28", "0 <= #batch_bytes <= 2**28"),
         ),
         _choice("transfer", "Transfer to GPU", {"auto": "Automatic", "staged": "Staged"}),
     ]
@@ -229,9 +240,8 @@ def _on_tab(tab: str, group: list[Parameter]) -> list[Parameter]:
 
 def parameters(block: str) -> list[Parameter]:
     """The block's parameters after its type menus, in the dialog's order."""
-    vlen = _number(
-        _fields("vlen", "Vector Length", "int", "1"),
-        check("Vector Length is 1 to 2^20", "1 <= @vlen <= 2**20"),
+    vlen = _count(
+        "vlen", "Vector Length", "1", check("Vector Length is 1 to 2^20", "1 <= #vlen <= 2**20")
     )
     rate = _sample_rate(has_vlen=block != "spectrum")
     tuning = _on_tab("Advanced", _tuning())
@@ -239,13 +249,11 @@ def parameters(block: str) -> list[Parameter]:
         return [*_own_options(block), rate, vlen, *tuning]
 
     if block == "spectrum":
-        fft_size = Parameter(
-            _fields("fft_size", "FFT Size", "int", "1024", "none"),
-            (check("FFT Size is 16 to 2^20", "16 <= @fft_size <= 2**20"),),
-        )
+        in_range = check("FFT Size is 16 to 2^20", "16 <= #fft_size <= 2**20")
+        fft_size = _count("fft_size", "FFT Size", "1024", in_range, hide="none")
         sizes = [fft_size, _window(block), rate]
     else:
-        per_bin = _switch("per_bin", "Per Bin", True, visibility(in_dialog="@vlen > 1"))
+        per_bin = _switch("per_bin", "Per Bin", True, visibility(in_dialog="#vlen > 1"))
         sizes = [_window(block), rate, vlen, per_bin]
     scale = _number(
         _fields("scale", "Scale (÷ 2^n)", "int", "0"),

@@ -5,7 +5,7 @@
 #include "../stream/executor.h"
 
 #include <cuda_runtime_api.h>
-#include <sys/resource.h>
+#include <pthread.h>
 
 #include <atomic>
 #include <cstdlib>
@@ -18,6 +18,7 @@ namespace {
 struct runtime_gate {
     std::shared_mutex mutex;
     std::atomic<bool> closed{false};
+    std::atomic<bool> forked{false};
     fault_injector injector;
 };
 
@@ -43,21 +44,37 @@ std::string driver_problem()
            "; update the driver, or build with an older CUDA Toolkit";
 }
 
-std::string pinning_advice()
+std::string cufft_problem(int result)
 {
-    rlimit limit{};
-    getrlimit(RLIMIT_MEMLOCK, &limit);
-    const std::string size = limit.rlim_cur == RLIM_INFINITY
-                                 ? "unlimited"
-                                 : std::to_string(limit.rlim_cur >> 10) + " KiB";
-    return "; the locked-memory limit is " + size +
-           ": raise it (ulimit -l, or memlock in /etc/security/limits.conf), or lower batch_bytes";
+    constexpr const char* names[] = {"SUCCESS",
+                                     "INVALID_PLAN",
+                                     "ALLOC_FAILED",
+                                     "INVALID_TYPE",
+                                     "INVALID_VALUE",
+                                     "INTERNAL_ERROR",
+                                     "EXEC_FAILED",
+                                     "SETUP_FAILED",
+                                     "INVALID_SIZE",
+                                     "UNALIGNED_DATA",
+                                     "INCOMPLETE_PARAMETER_LIST",
+                                     "INVALID_DEVICE",
+                                     "PARSE_ERROR",
+                                     "NO_WORKSPACE",
+                                     "NOT_IMPLEMENTED",
+                                     "LICENSE_ERROR",
+                                     "NOT_SUPPORTED"};
+    const std::string name =
+        result < int(std::size(names)) ? std::string(" (CUFFT_") + names[result] + ")" : "";
+    return "cuFFT failed with status " + std::to_string(result) + name +
+           (name == " (CUFFT_ALLOC_FAILED)" ? "; free some memory, or lower fft_size" : "");
 }
 
 } // namespace
 
 std::string explain(int status)
 {
+    if (status >= cufft_statuses)
+        return cufft_problem(status - cufft_statuses);
     const auto error = static_cast<cudaError_t>(status);
     std::string cause =
         std::string(cudaGetErrorString(error)) + " (" + cudaGetErrorName(error) + ")";
@@ -66,6 +83,9 @@ std::string explain(int status)
     case cudaErrorStubLibrary:
     case cudaErrorCallRequiresNewerDriver:
         return driver_problem();
+    case cudaErrorInitializationError:
+        return cause + "; CUDA cannot be used after a fork from a process that had used it, so "
+                       "fork before that, or use multiprocessing's \"spawn\" method";
     case cudaErrorUnsupportedPtxVersion:
         return cause + "; update the driver, or build with -DCMAKE_CUDA_ARCHITECTURES=native";
     case cudaErrorSystemDriverMismatch:
@@ -97,8 +117,6 @@ void set_fault_injector(fault_injector injector)
     gate().injector = std::move(injector);
 }
 
-int injected_fault(const char* text) { return gate().injector ? gate().injector(text) : 0; }
-
 std::shared_lock<std::shared_mutex> keep_runtime()
 {
     if (gate().closed)
@@ -112,19 +130,38 @@ std::shared_lock<std::shared_mutex> keep_runtime()
 void stop_calls_at_exit()
 {
     std::atexit([] {
-        gate().closed = true;
+        if (gate().closed.exchange(true))
+            return;
         const std::lock_guard<std::shared_mutex> calls_have_returned(gate().mutex);
     });
 }
 
-void throw_exiting() { throw process_exiting(); }
-
-void throw_failure(const char* text, int status)
+void stop_calls_after_fork()
 {
-    cudaGetLastError(); // clears it, unless the context is dead
-    const std::string call(text, std::string_view(text).find('('));
-    const bool pinning = call == "cudaHostRegister";
-    throw gpu_error(call + ": " + explain(status) + (pinning ? pinning_advice() : ""));
+    pthread_atfork(nullptr, nullptr, [] { gate().forked = gate().closed = true; });
+}
+
+int attempt(const char* text, const std::function<int()>& make_call)
+{
+    if (gate().forked)
+        return cudaErrorInitializationError;
+    const auto runtime = keep_runtime();
+    if (!runtime)
+        throw process_exiting();
+    const int injected = gate().injector ? gate().injector(text) : 0;
+    return injected != 0 ? injected : make_call();
+}
+
+void check(const char* text, int status)
+{
+    if (status == 0)
+        return;
+    cudaError_t underlying = cudaSuccess;
+    release([&] { underlying = cudaGetLastError(); }); // clears it, unless the context is dead
+    std::string cause = explain(status);
+    if (status >= cufft_statuses && underlying != cudaSuccess)
+        cause += ", after " + explain(underlying);
+    throw gpu_error(std::string(text, std::string_view(text).find('(')) + ": " + cause);
 }
 
 } // namespace gr::cureduce::cuda

@@ -14,10 +14,13 @@
 
 namespace gr::cureduce::cuda {
 
-/// The cause of a cudaError_t and, where one is known, the cure.
+/// A status is a cudaError_t, or this plus a cufftResult.
+constexpr int cufft_statuses = 1 << 20;
+
+/// The cause of a status and, where one is known, the cure.
 std::string explain(int status);
 
-/// For tests: is shown each call's text before it is made, and returns the cudaError_t that it
+/// For tests: is shown each call's text before it is made, and returns the status that it
 /// should fail with instead, or 0.
 using fault_injector = std::function<int(const char* call)>;
 void set_fault_injector(fault_injector injector);
@@ -28,21 +31,18 @@ std::shared_lock<std::shared_mutex> keep_runtime();
 /// of NVIDIA's libraries has started.
 void stop_calls_at_exit();
 
-int injected_fault(const char* text);
-[[noreturn]] void throw_exiting();
-[[noreturn]] void throw_failure(const char* text, int status);
+/// Makes calls fail in any child that is forked from now on. Call it once CUDA has started.
+void stop_calls_after_fork();
+
+/// Gives the status of the call, or the one that it must fail with instead.
+int attempt(const char* text, const std::function<int()>& make_call);
+/// Throws gpu_error unless the status is a success.
+void check(const char* text, int status);
 
 template <class Call>
-void call(const char* text, Call make_call)
+void call(const char* text, const Call& make_call)
 {
-    const auto runtime = keep_runtime();
-    if (!runtime)
-        throw_exiting();
-    int status = injected_fault(text);
-    if (status == 0)
-        status = make_call();
-    if (status != 0)
-        throw_failure(text, status);
+    check(text, attempt(text, std::cref(make_call)));
 }
 
 /// For clean-up, where a failure leaves nothing to do: the context is dead or going.

@@ -14,6 +14,8 @@ int device_count()
 {
     int count = 0;
     CUREDUCE_CUDA_CALL(cudaGetDeviceCount(&count));
+    static std::once_flag started;
+    std::call_once(started, cuda::stop_calls_after_fork);
     return count;
 }
 
@@ -46,10 +48,9 @@ backend_choice auto_backend(int device)
                    "this machine has " + shown(count) +
                        " CUDA device(s), so it must be from 0 to " + shown(count - 1) +
                        "; cureduce.devices() lists them");
-        const cuda::device_scope scope(device);
         // Loading any one kernel shows that the context starts and the build suits the card.
         const auto& probe = kernels::family("every").front().cuda;
-        CUREDUCE_CUDA_CALL(probe.load());
+        cuda::on_device(device, [&] { CUREDUCE_CUDA_CALL(probe.load()); });
         static std::once_flag started;
         std::call_once(started, cuda::stop_calls_at_exit);
         return {"cuda", describe(device).name};

@@ -27,11 +27,12 @@ struct input_route {
 class cuda_executor : public executor
 {
 public:
+    /// Made and deleted with its device current.
     cuda_executor(const executor_context& context, int device, bool always_stage)
         : d_what(context.what), d_memory(context.memory), d_device(device),
-          d_always_stage(always_stage), d_batch_samples(context.plan.largest_batch_samples())
+          d_always_stage(always_stage), d_can_pin(can_pin(device)),
+          d_batch_samples(context.plan.largest_batch_samples())
     {
-        const device_scope scope(device);
         CUREDUCE_CUDA_CALL(d_what.cuda().load());
         d_upload_queue = make_stream();
         d_work_queue = make_stream();
@@ -54,13 +55,8 @@ public:
         load_taps(context.taps);
         if (d_what.entry.has(with_fft))
             d_spectrum.emplace(context, d_work_queue.get(), d_device_bytes);
-        for (std::size_t slot = 0; slot < slots; ++slot) {
-            pin_workspace(d_memory.answers[slot]);
-            CUREDUCE_CUDA_CALL(cudaHostGetDevicePointer(&d_slots[slot].host_answer,
-                                                        d_memory.answers[slot].data(), 0));
-        }
-        for (const host_buffer& buffer : d_memory.kept_tile)
-            pin_workspace(buffer);
+        if (d_can_pin)
+            pin_workspace();
     }
 
     bool on_gpu() const override { return true; }
@@ -76,8 +72,14 @@ public:
     void attach(const std::vector<ring>& rings) override
     {
         CUREDUCE_CUDA_CALL(cudaSetDevice(d_device));
-        d_attached.transfer = "in_place";
         d_routes = std::vector<input_route>(rings.size());
+        if (!d_can_pin) {
+            d_attached.transfer = "staged";
+            d_attached.warning = "copying input through the driver's own memory, which is slower, "
+                                 "since this platform cannot pin host memory in place";
+            return;
+        }
+        d_attached.transfer = "in_place";
         for (std::size_t i = 0; i < rings.size(); ++i) {
             input_route& route = d_routes[i];
             if (pin_in_place(route, rings[i]))
@@ -91,6 +93,8 @@ public:
 
     void detach() noexcept override
     {
+        if (d_routes.empty()) // the device may not be this thread's
+            return;
         release([&] {
             cudaStreamSynchronize(d_upload_queue.get());
             cudaStreamSynchronize(d_work_queue.get());
@@ -117,7 +121,7 @@ public:
 
         const std::size_t bytes =
             work.as_states ? work.tiles.count * d_what.row_state_bytes() : layout.bytes();
-        const bool direct = bytes <= most_direct_answer_bytes;
+        const bool direct = mine.host_answer && bytes <= most_direct_answer_bytes;
         std::byte* answer = direct ? static_cast<std::byte*>(mine.host_answer) : d_answer.get();
         for_each_pass(job_for(d_what, work, layout, answer), d_on_device, d_taps.get(),
                       [&](const kernels::job& job) {
@@ -144,7 +148,7 @@ private:
         device_memory input;
         event uploaded;
         std::optional<completion> answered;
-        void* host_answer = nullptr; ///< as the GPU addresses it
+        void* host_answer = nullptr; ///< as the GPU addresses it, if it is pinned
     };
 
     std::size_t batch_bytes(std::size_t input) const
@@ -164,10 +168,19 @@ private:
         d_loaded_taps = taps;
     }
 
-    void pin_workspace(const host_buffer& buffer)
+    void pin_workspace()
     {
-        d_workspace_pins.emplace_back(buffer.data(), buffer.size());
-        d_workspace_bytes += buffer.size();
+        const auto pin_buffer = [&](const host_buffer& buffer) {
+            d_workspace_pins.emplace_back(buffer.data(), buffer.size());
+            d_workspace_bytes += buffer.size();
+        };
+        for (std::size_t slot = 0; slot < slots; ++slot) {
+            pin_buffer(d_memory.answers[slot]);
+            CUREDUCE_CUDA_CALL(cudaHostGetDevicePointer(&d_slots[slot].host_answer,
+                                                        d_memory.answers[slot].data(), 0));
+        }
+        for (const host_buffer& buffer : d_memory.kept_tile)
+            pin_buffer(buffer);
     }
 
     bool pin_in_place(input_route& route, const ring& upstream)
@@ -209,6 +222,7 @@ private:
     const workspace& d_memory;
     const int d_device;
     const bool d_always_stage;
+    const bool d_can_pin;
     const std::uint64_t d_batch_samples;
     std::uint64_t d_device_bytes = 0;
     std::uint64_t d_workspace_bytes = 0;
@@ -234,7 +248,9 @@ private:
 executor_factory executors(int device, bool always_stage)
 {
     return [=](const executor_context& context) {
-        return std::make_unique<cuda_executor>(context, device, always_stage);
+        return std::shared_ptr<executor>(
+            on_device(device, [&] { return new cuda_executor(context, device, always_stage); }),
+            deleted_on_device{device});
     };
 }
 

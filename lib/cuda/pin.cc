@@ -22,6 +22,20 @@ pin_counts& pins()
 
 } // namespace
 
+bool can_pin(int device)
+{
+    constexpr const char* text = "cudaDeviceGetAttribute(cudaDevAttrHostRegisterSupported)";
+    const int status = attempt(text, [&] {
+        int supported = 0;
+        const cudaError_t asked =
+            cudaDeviceGetAttribute(&supported, cudaDevAttrHostRegisterSupported, device);
+        return asked == cudaSuccess && !supported ? cudaErrorNotSupported : asked;
+    });
+    if (status != cudaErrorNotSupported)
+        check(text, status);
+    return status == cudaSuccess;
+}
+
 pin::pin(const void* base, std::size_t bytes, std::shared_ptr<void> owner)
     : d_base(const_cast<void*>(base)), d_owner(std::move(owner))
 {

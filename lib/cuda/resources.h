@@ -7,33 +7,36 @@
 
 #include <cuda_runtime_api.h>
 
+#include <future>
 #include <memory>
+#include <thread>
 
 namespace gr::cureduce::cuda {
 
-/// Makes a device current, and puts back the caller's, which may be the user's own thread.
-class device_scope
+/// Runs `action` on a thread of its own, with a device current. The caller may be the user's own
+/// thread, and to put its device back afterwards would create a context there.
+template <class Action>
+auto on_device(int device, Action action)
 {
-public:
-    explicit device_scope(int device)
-    {
-        CUREDUCE_CUDA_CALL(cudaGetDevice(&d_before));
+    const auto run = [&] {
         CUREDUCE_CUDA_CALL(cudaSetDevice(device));
-        d_changed = device != d_before;
-    }
+        return action();
+    };
+    return std::async(std::launch::async, run).get();
+}
 
-    ~device_scope()
+/// Likewise deletes what holds a device's resources, since even freeing them needs a context.
+struct deleted_on_device {
+    int device;
+
+    template <class T>
+    void operator()(T* holder) const
     {
-        if (d_changed)
-            release([&] { cudaSetDevice(d_before); });
+        std::thread([&] {
+            release([&] { cudaSetDevice(device); });
+            delete holder;
+        }).join();
     }
-
-    device_scope(const device_scope&) = delete;
-    device_scope& operator=(const device_scope&) = delete;
-
-private:
-    int d_before = 0;
-    bool d_changed = false;
 };
 
 template <auto Destroy>
@@ -71,6 +74,9 @@ inline device_memory allocate(std::size_t bytes, std::uint64_t& total)
     total += bytes;
     return device_memory(static_cast<std::byte*>(address));
 }
+
+/// Some platforms, such as older Jetsons, cannot pin memory that CUDA did not allocate.
+bool can_pin(int device);
 
 /// Keeps host memory page-locked. Blocks share upstream buffers and CUDA registers a range only
 /// once, so pins are counted across the process.

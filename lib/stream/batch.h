@@ -1,23 +1,19 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "timeline.h"
 #include "weights.h"
 
 #include <array>
 
 namespace gr::cureduce {
 
-/// Whole seconds and a fraction, as in an `rx_time` tag.
-struct timestamp {
-    std::uint64_t seconds;
-    double fraction;
-};
-
 /// Which result a `result` message is about.
 struct result_label {
     std::uint64_t index = 0;
     std::uint64_t count = 0; ///< what it covers, in the units of `window`
     std::optional<timestamp> time;
+    std::optional<double> jump; ///< seconds, if the stream's time jumped inside its window
 };
 
 /// Consecutive tiles of the stream, and what to do once they are reduced.

@@ -103,7 +103,7 @@ void batcher::keep(const input_view& in, std::uint64_t samples)
 
 void batcher::assign_tags(std::uint64_t end)
 {
-    d_tags.assign(items(end), {items(d_window_start), items(window_samples()), d_next_result});
+    d_tags.assign(items(end), {items(d_window_start), window_items(), d_next_result});
 }
 
 std::optional<batch> batcher::next(const input_view& in, bool may_keep)
@@ -165,10 +165,11 @@ batch batcher::take_tiles(std::uint64_t count, bool kept)
         d_window_start = end;
         d_next_result += work.results;
         d_earlier_rows += work.results * d_tiles.origin_step;
-        work.result_items = items(window_samples());
-        work.newest = {d_next_result - 1,
-                       (d_plan.cumulative ? d_earlier_rows : d_tiles.window) / d_what.step_rows,
-                       d_tags.time_of(items(end - window_samples()))};
+        work.result_items = window_items();
+        work.newest =
+            d_tags.label(d_next_result - 1,
+                         (d_plan.cumulative ? d_earlier_rows : d_tiles.window) / d_what.step_rows,
+                         items(end - window_samples()));
     }
     assign_tags(d_position);
     return work;
@@ -188,8 +189,8 @@ batch batcher::close_window()
         work.tiles.per_window = d_tiles.first + work.tiles.count;
         work.results = 1;
         work.result_items = items(rows * d_tiles.bins);
-        work.newest = {d_next_result, (d_earlier_rows + rows) / d_what.step_rows,
-                       d_tags.time_of(items(d_window_start))};
+        work.newest = d_tags.label(d_next_result, (d_earlier_rows + rows) / d_what.step_rows,
+                                   items(d_window_start));
         d_tags.add_count(d_next_result++, work.newest.count);
         d_kept_in_use |= work.tiles.count > 0;
     } else {

@@ -46,6 +46,7 @@ public:
     /// Samples that are in a batch or kept.
     std::uint64_t position() const { return d_position; }
     bool window_is_open() const { return d_position > d_window_start; }
+    std::uint64_t window_items() const { return items(window_samples()); }
     bool reset_is_due(std::uint64_t end_item) const
     {
         return !d_resets.empty() && d_resets.front() <= end_item * d_what.item_samples;

@@ -91,7 +91,7 @@ public:
     void detach() noexcept override
     {
         for (worker_thread& thread : d_threads)
-            thread.wait();
+            thread.end();
     }
 
     void submit(std::size_t slot, const batch& work, const input_pointers& in,

@@ -2,6 +2,8 @@
 
 #include "engine.h"
 
+#include "../arguments.h"
+
 #include <cstring>
 
 namespace gr::cureduce {
@@ -23,11 +25,11 @@ engine::engine(const recipe& what, std::uint64_t window, const options& opts,
       d_reset_key(opts.reset_tag.empty() ? pmt::PMT_NIL : pmt::intern(opts.reset_tag)),
       d_may_fall_back(opts.backend == "auto"), d_make_gpu(std::move(make_gpu)),
       d_warn(std::move(warn)), d_shared(what, d_first), d_memory(what, d_plan),
-      d_tags(opts.sample_rate), d_batcher(what, d_plan, d_memory, d_tags, d_first), d_carry(what),
+      d_tags(what, opts, d_warn), d_batcher(what, d_plan, d_memory, d_tags, d_first), d_carry(what),
       d_folded(d_plan.results_bytes)
 {
     try {
-        d_executor = d_make_gpu ? d_make_gpu(context()) : make_cpu_executor(context());
+        make_executor();
     } catch (const gpu_error& failure) {
         fall_back(failure);
     }
@@ -48,6 +50,7 @@ void engine::start(const std::vector<ring>& rings, std::uint64_t first_item)
     d_carry.clear();
     d_flush_to = 0;
     d_idle = true;
+    d_at_start = d_stats;
 
     std::uint64_t target = d_plan.largest_batch_samples();
     // A third of the ring stays free, so that the source never waits for a sleeping block.
@@ -59,7 +62,7 @@ void engine::start(const std::vector<ring>& rings, std::uint64_t first_item)
 
     try {
         if (!d_executor)
-            d_executor = d_make_gpu ? d_make_gpu(context()) : make_cpu_executor(context());
+            make_executor();
         d_executor->attach(rings);
     } catch (const gpu_error& failure) {
         fall_back(failure);
@@ -121,9 +124,8 @@ progress engine::step(const input_view& in, const output_view& out, std::vector<
     if (!settled && d_queued == 0 && made.consumed == 0 && made.produced == 0 && !is_urgent(in))
         made.sleep = d_pacer->remaining(stream_clock::now(), false);
 
-    if (d_tags.lacked_rate() && !std::exchange(d_warned_of_rate, true))
-        d_warn("rx_time cannot be moved back to its window's first sample, since the rate is "
-               "unknown; set sample_rate");
+    if (made.ended)
+        warn_if_no_result();
     report();
     return made;
 }
@@ -208,7 +210,7 @@ void engine::fall_back(const gpu_error& failure)
         throw failure;
     d_warn(std::string("going on with the CPU, since the GPU failed: ") + failure.what());
     d_make_gpu = nullptr;
-    d_executor = make_cpu_executor(context());
+    make_executor();
     ++d_stats.fallbacks;
     note_executor_status();
 }
@@ -282,6 +284,24 @@ void engine::count_skipped_messages(std::uint64_t skipped)
         return;
     d_stats.skipped_messages += skipped;
     report();
+}
+
+void engine::warn_if_no_result() const
+{
+    const std::uint64_t had = d_stats.items - d_at_start.items;
+    if (had == 0 || d_stats.windows > d_at_start.windows)
+        return;
+    // An emitted tail needs one whole row, which only a spectrum's can lack.
+    const std::uint64_t needed =
+        d_plan.emit_tail ? kernels::divide_up(d_what.bins, d_what.item_samples) : window_items();
+    d_warn("the stream ended with no result: it had " + shown(had) + " items, and a result needs " +
+           shown(needed) + (had >= needed ? " with no reset among them" : "") +
+           (d_plan.emit_tail ? "" : "; use a shorter window, or tail=\"emit\""));
+}
+
+void engine::make_executor()
+{
+    d_executor = d_make_gpu ? d_make_gpu(context()) : make_cpu_executor(context());
 }
 
 void engine::note_executor_status()

@@ -30,8 +30,6 @@ struct progress {
 class engine
 {
 public:
-    using logger = std::function<void(const std::string&)>;
-
     /// \param make_gpu null to run on the CPU
     /// \throws gpu_error if the GPU's executor cannot be made
     engine(const recipe& what, std::uint64_t window, const options& opts, executor_factory make_gpu,
@@ -56,6 +54,7 @@ public:
     bool busy() const { return d_queued > 0 || d_shared.has_requests(); }
     /// A reset or the end of the stream would give it work.
     bool window_is_open() const { return d_batcher.window_is_open(); }
+    std::uint64_t window_items() const { return d_batcher.window_items(); }
     /// The newest result, if there has been one since the last call.
     std::optional<result_label> take_newest() { return std::exchange(d_newest, std::nullopt); }
     void count_skipped_messages(std::uint64_t skipped);
@@ -84,6 +83,8 @@ private:
     template <class Action>
     void surviving(const input_view& in, Action action);
     void fall_back(const gpu_error& failure);
+    void warn_if_no_result() const;
+    void make_executor();
     void note_executor_status();
     void report();
 
@@ -102,7 +103,7 @@ private:
     batcher d_batcher;
     carry d_carry;
     host_buffer d_folded;
-    std::unique_ptr<executor> d_executor;
+    std::shared_ptr<executor> d_executor;
     std::optional<pacer> d_pacer;
 
     std::array<queued, slots> d_queue;
@@ -116,7 +117,7 @@ private:
     statistics d_stats;
     std::uint64_t d_settled_items = 0; ///< in a result that was given, or counted as dropped
     std::optional<result_label> d_newest;
-    bool d_warned_of_rate = false;
+    statistics d_at_start;
 };
 
 } // namespace gr::cureduce

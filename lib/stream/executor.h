@@ -89,7 +89,7 @@ public:
     virtual void wait(std::size_t) {}
 };
 
-using executor_factory = std::function<std::unique_ptr<executor>(const executor_context&)>;
+using executor_factory = std::function<std::shared_ptr<executor>(const executor_context&)>;
 
 std::unique_ptr<executor> make_cpu_executor(const executor_context& context);
 

@@ -4,6 +4,8 @@
 
 #include "../arguments.h"
 
+#include <gnuradio/cureduce/checks.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -34,13 +36,15 @@ constexpr double paced_ring_growth = 4.0 / 3;
 constexpr std::uint64_t page_bytes = 4096;
 constexpr std::uint64_t most_ring_bytes = 1024 * mebibyte;
 constexpr double longest_latency = 3600;
+constexpr std::uint64_t most_rejoining_samples = 1 << 22;
 
-/// Rounds down to three significant bits. A single-mapped upstream buffer is sized by the least
+/// What rounds to three significant bits. A single-mapped upstream buffer is sized by the least
 /// common multiple of what its readers ask for, so that should have few odd factors.
-std::uint64_t round_number(std::uint64_t n)
+std::uint64_t rounding_step(std::uint64_t n) { return kernels::floor_power_of_two(n / 4); }
+
+std::uint64_t rounded_down(std::uint64_t n)
 {
-    const std::uint64_t step = kernels::floor_power_of_two(n / 4);
-    return std::max<std::uint64_t>(n / step * step, 1);
+    return std::max<std::uint64_t>(n / rounding_step(n) * rounding_step(n), 1);
 }
 
 void check_ring(const recipe& what, const options& opts, std::uint64_t item_bytes)
@@ -59,6 +63,10 @@ void check_ring(const recipe& what, const options& opts, std::uint64_t item_byte
 void stream_plan::check(const recipe& what, std::uint64_t window, const options& opts)
 {
     what.window_rows(window);
+    if (opts.taps)
+        check_taps_size(opts.taps->size(), window, what.item_samples);
+    if (opts.taper_values)
+        check_taper_size(opts.taper_values->size(), what.bins);
     require_choice("backend", opts.backend, {"auto", "cuda", "cpu"});
     require_choice("transfer", opts.transfer, {"auto", "staged"});
     require_choice("tail", opts.tail, {"drop", "emit"});
@@ -96,16 +104,16 @@ stream_plan::stream_plan(const recipe& what, const options& opts, bool on_gpu)
         batch_samples = std::max(bytes / sample_bytes, tile_samples);
     }
     // A ring of four batches lets the source fill one while the others are in flight.
-    half_ring_items = round_number(2 * batch_samples / what.item_samples);
+    call_items = rounded_down(2 * batch_samples / what.item_samples);
     if (opts.batch_bytes == 0 && sample_rate > 0) {
-        // A source may fill half the ring before it shows anything to any of its readers.
+        // A source may gather all that it is asked for before any of its readers sees a sample.
         const double timely = std::min(sample_rate * max_latency * ring_latency_share,
-                                       paced_ring_growth * double(half_ring_items));
-        half_ring_items = round_number(std::uint64_t(timely));
+                                       paced_ring_growth * double(call_items));
+        call_items = rounded_down(std::uint64_t(timely));
         // A paced source needs no batch in reserve, and each batch costs a wake-up, so one batch
         // takes all that arrives in max_latency.
         batch_samples =
-            std::max(half_ring_items * what.item_samples * 4 / 3, least_batch_bytes / sample_bytes);
+            std::max(call_items * what.item_samples * 4 / 3, least_batch_bytes / sample_bytes);
     }
 
     std::size_t one_result = 0;
@@ -121,6 +129,16 @@ stream_plan::stream_plan(const recipe& what, const options& opts, bool on_gpu)
     batch_states = elementwise ? 0 : std::min(fitting(what.row_state_bytes()), batch_results);
     results_bytes = batch_results * one_result + 16 * kernels::max_ports; // each port is aligned
     slot_bytes = std::max<std::size_t>(results_bytes, batch_states * what.row_state_bytes());
+}
+
+std::uint64_t stream_plan::half_ring_items(const recipe& what, std::uint64_t window) const
+{
+    const std::uint64_t samples = what.window_rows(window) * what.bins;
+    if (samples > most_rejoining_samples)
+        return call_items;
+    // Two windows, as a stock decimator gets, and what arrives while a result is on its way.
+    const std::uint64_t half = samples / what.item_samples + call_items / 2;
+    return std::max(call_items, kernels::round_up(half, rounding_step(half)));
 }
 
 } // namespace gr::cureduce

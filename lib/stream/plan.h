@@ -17,9 +17,9 @@ struct stream_plan {
     double sample_rate; ///< items a second, or 0
     double max_latency;
 
-    std::uint64_t half_ring_items; ///< the upstream buffer is asked to hold twice this
-    std::uint64_t batch_samples;   ///< of one input; a batch is at least a tile all the same
-    std::uint32_t longest_tile;    ///< rows
+    std::uint64_t call_items;    ///< the most that the block upstream should write at once
+    std::uint64_t batch_samples; ///< of one input; a batch is at least a tile all the same
+    std::uint32_t longest_tile;  ///< rows
     std::uint64_t tile_samples;
     std::uint64_t batch_results; ///< the most that one batch may finish
     std::uint64_t batch_states;  ///< the most tiles whose states one batch may return
@@ -27,6 +27,10 @@ struct stream_plan {
     std::size_t slot_bytes;      ///< room for either
 
     std::uint64_t largest_batch_samples() const { return std::max(batch_samples, tile_samples); }
+
+    /// Half of an upstream buffer in which another reader can wait for a window's result. Past
+    /// 2^22 samples a window gets no room of its own.
+    std::uint64_t half_ring_items(const recipe& what, std::uint64_t window) const;
 };
 
 } // namespace gr::cureduce

@@ -2,17 +2,27 @@
 
 #include "tags.h"
 
+#include "../arguments.h"
+
 #include <algorithm>
+#include <utility>
 
 namespace gr::cureduce {
 
 namespace {
+
+// A radio's clock dividers give the rate that was asked for to about this.
+constexpr double rate_tolerance = 1e-6;
+constexpr double negligible_seconds = 1e-9;
+// In items. A stock decimator rounds a tag to its nearest item, so less is no sign of a gap.
+constexpr double least_jump = 0.99;
 
 struct keys {
     pmt::pmt_t time = pmt::intern("rx_time");
     pmt::pmt_t rate = pmt::intern("rx_rate");
     pmt::pmt_t frequency = pmt::intern("rx_freq");
     pmt::pmt_t count = pmt::intern("count");
+    pmt::pmt_t discontinuity = pmt::intern("discontinuity");
 };
 
 const keys& key()
@@ -29,55 +39,34 @@ tag_t make_tag(const pmt::pmt_t& name, const pmt::pmt_t& value)
     return tag;
 }
 
-std::optional<double> as_number(const pmt::pmt_t& value)
+std::optional<timestamp> time_in(const tag_t& tag)
 {
-    if (pmt::is_uint64(value))
-        return double(pmt::to_uint64(value));
-    if (pmt::is_real(value) || pmt::is_integer(value))
-        return pmt::to_double(value);
-    return std::nullopt;
+    return tag.key == key().time ? as_time(tag.value) : std::nullopt;
 }
 
-/// Takes UHD's tuple, or the same two numbers as a pair.
-std::optional<timestamp> as_time(const pmt::pmt_t& value)
+bool say_the_same(const tag_t& x, const tag_t& y)
 {
-    const bool tuple = pmt::is_tuple(value) && pmt::length(value) == 2;
-    if (!tuple && !pmt::is_pair(value))
-        return std::nullopt;
-    const pmt::pmt_t seconds = tuple ? pmt::tuple_ref(value, 0) : pmt::car(value);
-    const auto fraction = as_number(tuple ? pmt::tuple_ref(value, 1) : pmt::cdr(value));
-    const bool whole =
-        pmt::is_uint64(seconds) || (pmt::is_integer(seconds) && pmt::to_long(seconds) >= 0);
-    if (!whole || !fraction || !std::isfinite(*fraction))
-        return std::nullopt;
-    return timestamp{pmt::to_uint64(seconds), *fraction};
-}
-
-/// Long double keeps picoseconds after days of samples. Before second 0, the fraction is negative.
-timestamp shifted(const timestamp& time, long double seconds)
-{
-    const long double offset = time.fraction + seconds;
-    const long double whole =
-        std::clamp(std::floor(offset), -static_cast<long double>(time.seconds), 0x1p62L);
-    timestamp moved{std::uint64_t(time.seconds + whole), double(offset - whole)};
-    if (moved.fraction == 1)
-        moved = {moved.seconds + 1, 0};
-    return moved;
+    return x.key == y.key && (pmt::equal(x.value, y.value) || (time_in(x) && time_in(y)));
 }
 
 } // namespace
 
-pmt::pmt_t to_pmt(const timestamp& time)
+tag_router::tag_router(const recipe& what, const options& opts, logger warn)
+    : d_sample_rate(opts.sample_rate), d_item_samples(double(what.item_samples)),
+      d_windowed(!what.entry.has(across_inputs)),
+      d_rate_key(opts.rate_tag.empty() ? nullptr : pmt::intern(opts.rate_tag)),
+      d_warn(std::move(warn)), d_timeline(opts.sample_rate)
 {
-    return pmt::make_tuple(pmt::from_uint64(time.seconds), pmt::from_double(time.fraction));
 }
 
 void tag_router::restart()
 {
     d_arrived.clear();
     d_held.clear();
-    d_anchor_time.reset();
+    d_timeline.forget_time();
     d_dropped_frequency.reset();
+    d_spare_time.reset();
+    d_restate_from = 0;
     d_restate_time = false;
 }
 
@@ -90,58 +79,117 @@ void tag_router::arrive(const std::vector<std::vector<tag_t>>& by_input)
         for (const tag_t& tag : tags) {
             const auto [first, last] = std::equal_range(
                 d_arrived.begin() + before, d_arrived.begin() + earlier_inputs, tag, by_offset);
-            if (std::none_of(first, last, [&](const tag_t& other) {
-                    return other.key == tag.key && pmt::equal(other.value, tag.value);
-                }))
+            if (std::none_of(first, last,
+                             [&](const tag_t& other) { return say_the_same(other, tag); }))
                 d_arrived.push_back(tag);
         }
         std::stable_sort(d_arrived.begin() + before, d_arrived.end(), by_offset);
     }
 }
 
-std::optional<timestamp> tag_router::time_of(std::uint64_t item) const
-{
-    if (!d_anchor_time || item == d_anchor_item)
-        return d_anchor_time;
-    if (d_rate <= 0)
-        return std::nullopt;
-    return shifted(*d_anchor_time,
-                   static_cast<long double>(std::int64_t(item - d_anchor_item)) / d_rate);
-}
-
 tag_router::held& tag_router::held_for(std::uint64_t result)
 {
     if (d_held.empty() || d_held.back().result != result)
-        d_held.push_back({result, {}, {}});
+        d_held.emplace_back().result = result;
     return d_held.back();
 }
 
-void tag_router::restate(const windows& run)
+void tag_router::restate(std::uint64_t end, const windows& run)
 {
-    const auto add = [&](const tag_t& tag) { held_for(run.first_result).restated.push_back(tag); };
-    if (const auto time = time_of(run.start); d_restate_time && time)
-        add(make_tag(key().time, to_pmt(*time)));
-    if (d_restate_rate && d_rate_was_tagged)
-        add(make_tag(key().rate, pmt::from_double(d_rate / double(run.length))));
+    const std::uint64_t result = std::max(d_restate_from, run.first_result);
+    if (!(d_restate_time || d_restate_rate || d_dropped_frequency) || run.start_of(result) >= end)
+        return;
+    held& window = held_for(result);
+    if (d_restate_time) {
+        const auto time = d_timeline.time_of(run.start_of(result));
+        window.time_tag = time ? make_tag(key().time, to_pmt(*time)) : d_spare_time;
+    }
+    if (d_restate_rate && d_timeline.rate() > 0)
+        for (const pmt::pmt_t& name : d_rate_keys_seen)
+            window.restated.push_back(
+                make_tag(name, pmt::from_double(d_timeline.rate() / double(run.length))));
     if (d_dropped_frequency)
-        add(*d_dropped_frequency);
+        window.restated.push_back(*d_dropped_frequency);
     d_restate_time = d_restate_rate = false;
     d_dropped_frequency.reset();
+    d_spare_time.reset();
 }
 
-void tag_router::translate(tag_t& tag, std::uint64_t window_start, std::uint64_t window_length)
+bool tag_router::states_rate(const tag_t& tag) const
 {
-    if (tag.key == key().rate) {
-        if (const auto rate = as_number(tag.value); rate && window_length > 1)
-            tag.value = pmt::from_double(*rate / double(window_length));
-    } else if (const auto time = tag.key == key().time ? as_time(tag.value) : std::nullopt) {
-        d_anchor_time = time;
-        d_anchor_item = tag.offset;
-        if (const auto moved = time_of(window_start); !moved)
-            d_lacked_rate = true;
-        else if (tag.offset != window_start)
-            tag.value = to_pmt(*moved);
+    return tag.key == key().rate || tag.key == d_rate_key;
+}
+
+double tag_router::items_a_second(double tagged)
+{
+    const auto is_near = [&](double rate) {
+        return std::abs(tagged - rate) <= rate_tolerance * rate;
+    };
+    // No stock block corrects the tag, so behind stream_to_vector it still counts samples.
+    if (is_near(d_sample_rate * d_item_samples))
+        return tagged / d_item_samples;
+    if (d_windowed && d_sample_rate > 0 && !is_near(d_sample_rate) &&
+        !std::exchange(d_warned_of_other_rate, true))
+        d_warn("the " + pmt::symbol_to_string(d_rate_key) + " tag says " + shown(tagged) +
+               " items a second and sample_rate says " + shown(d_sample_rate) +
+               ", and times follow the tag. If it is stale, as it is behind a stock decimator, "
+               "set rate_tag=\"\"");
+    return tagged;
+}
+
+void tag_router::take_rate(tag_t& tag, std::uint64_t window_length)
+{
+    const auto tagged = as_number(tag.value);
+    if (!tagged)
+        return;
+    double rate = *tagged;
+    if (rate > 0 && std::isfinite(rate)) {
+        if (tag.key == d_rate_key)
+            d_timeline.set_rate(tag.offset, items_a_second(rate));
+        if (d_timeline.rate() > 0)
+            rate = d_timeline.rate();
+        if (std::count(d_rate_keys_seen.begin(), d_rate_keys_seen.end(), tag.key) == 0)
+            d_rate_keys_seen.push_back(tag.key);
     }
+    if (d_windowed && rate / double(window_length) != *tagged)
+        tag.value = pmt::from_double(rate / double(window_length));
+}
+
+void tag_router::take_time(held& window, std::uint64_t start, tag_t tag, const timestamp& time)
+{
+    const std::optional<timestamp> expected = d_timeline.time_of(tag.offset);
+    if (tag.offset != start && !window.time) // the rate may have come only with this item
+        window.time = d_timeline.time_of(start);
+    d_timeline.set_time(tag.offset, time);
+    if (tag.offset == start) {
+        window.time_tag = tag;
+        return;
+    }
+
+    const auto restate_in_next = [&] {
+        d_restate_from = window.result + 1;
+        d_restate_time = true;
+    };
+    if (d_timeline.rate() == 0) {
+        if (!std::exchange(d_warned_of_no_rate, true))
+            d_warn("rx_time cannot be moved back to its window's first sample, since the rate is "
+                   "unknown; set sample_rate");
+        if (window.time_tag)
+            restate_in_next();
+        (window.time_tag ? d_spare_time : window.time_tag) = tag;
+        return;
+    }
+
+    // The items before the tag keep the time that they had, if they had one.
+    if (!window.time)
+        window.time = d_timeline.time_of(start);
+    tag.value = to_pmt(*window.time);
+    window.time_tag = tag;
+    const double jump = expected ? time - *expected : 0;
+    if (std::abs(jump) > negligible_seconds)
+        restate_in_next();
+    if (std::abs(jump) * d_timeline.rate() >= least_jump)
+        window.jump = window.jump.value_or(0) + jump;
 }
 
 void tag_router::hold(held& window, const tag_t& tag)
@@ -165,40 +213,49 @@ void tag_router::hold(held& window, const tag_t& tag)
 
 void tag_router::assign(std::uint64_t end, const windows& run)
 {
-    if (end > run.start)
-        restate(run);
     while (!d_arrived.empty() && d_arrived.front().offset < end) {
         const std::uint64_t item = d_arrived.front().offset;
         const auto last = std::find_if(d_arrived.begin(), d_arrived.end(),
                                        [&](const tag_t& tag) { return tag.offset != item; });
-        // A rate applies to a time on the same item, whichever came first.
+        restate(item + 1, run);
+        held& window = held_for(run.result_of(item));
+        const std::uint64_t start = run.start_of(window.result);
+        if (item != start && !window.time)
+            window.time = d_timeline.time_of(start);
+
+        // The rate applies to the other tags on its item, whichever came first.
+        for (auto tag = d_arrived.begin(); tag != last; ++tag)
+            if (tag->key == d_rate_key)
+                take_rate(*tag, run.length);
         for (auto tag = d_arrived.begin(); tag != last; ++tag) {
-            const auto rate = tag->key == key().rate ? as_number(tag->value) : std::nullopt;
-            if (!rate || !(*rate > 0 && std::isfinite(*rate)))
-                continue;
-            if (const auto now = time_of(item)) {
-                d_anchor_time = now;
-                d_anchor_item = item;
-            }
-            d_rate = *rate;
-            d_rate_was_tagged = true;
-        }
-        const std::uint64_t window = (item - run.start) / run.length;
-        for (auto tag = d_arrived.begin(); tag != last; ++tag) {
-            translate(*tag, run.start + window * run.length, run.length);
-            hold(held_for(run.first_result + window), *tag);
+            if (tag->key == key().rate && tag->key != d_rate_key)
+                take_rate(*tag, run.length);
+            if (const auto time = time_in(*tag))
+                take_time(window, start, *tag, *time);
+            else
+                hold(window, *tag);
         }
         d_arrived.erase(d_arrived.begin(), last);
     }
+    restate(end, run);
+}
+
+result_label tag_router::label(std::uint64_t result, std::uint64_t count, std::uint64_t start) const
+{
+    if (d_held.empty() || d_held.back().result != result)
+        return {result, count, d_timeline.time_of(start), std::nullopt};
+    const held& window = d_held.back();
+    return {result, count, window.time ? window.time : d_timeline.time_of(start), window.jump};
 }
 
 void tag_router::drop(std::uint64_t result)
 {
+    d_restate_from = 0; // the next window takes this one's index
     if (d_held.empty() || d_held.back().result != result)
         return;
     for (const auto* tags : {&d_held.back().restated, &d_held.back().tags})
         for (const tag_t& tag : *tags) {
-            d_restate_rate |= tag.key == key().rate;
+            d_restate_rate |= states_rate(tag);
             if (tag.key == key().frequency)
                 d_dropped_frequency = tag;
         }
@@ -212,12 +269,16 @@ void tag_router::add_count(std::uint64_t result, std::uint64_t count)
 
 void tag_router::release(std::uint64_t end, std::vector<tag_t>& out)
 {
-    for (; !d_held.empty() && d_held.front().result < end; d_held.pop_front())
-        for (auto* tags : {&d_held.front().restated, &d_held.front().tags})
-            for (tag_t& tag : *tags) {
-                tag.offset = d_held.front().result;
-                out.push_back(tag);
-            }
+    for (; !d_held.empty() && d_held.front().result < end; d_held.pop_front()) {
+        const held& window = d_held.front();
+        const auto give = [&](const tag_t& tag) { out.emplace_back(tag).offset = window.result; };
+        if (window.time_tag)
+            give(*window.time_tag);
+        if (window.jump)
+            give(make_tag(key().discontinuity, pmt::from_double(*window.jump)));
+        std::for_each(window.restated.begin(), window.restated.end(), give);
+        std::for_each(window.tags.begin(), window.tags.end(), give);
+    }
 }
 
 } // namespace gr::cureduce

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "../log.h"
 #include "batch.h"
 
 #include <gnuradio/tags.h>
@@ -9,9 +10,8 @@
 
 namespace gr::cureduce {
 
-pmt::pmt_t to_pmt(const timestamp& time);
-
-/// Moves each input tag to the result of the window that holds it, and keeps track of time.
+/// Moves each input tag to the result of the window that holds it, and gives each result the time
+/// of its first item.
 class tag_router
 {
 public:
@@ -24,15 +24,24 @@ public:
         std::uint64_t start;
         std::uint64_t length;
         std::uint64_t first_result;
+
+        std::uint64_t result_of(std::uint64_t item) const
+        {
+            return first_result + (item - start) / length;
+        }
+        std::uint64_t start_of(std::uint64_t result) const
+        {
+            return start + (result - first_result) * length;
+        }
     };
 
-    explicit tag_router(double sample_rate) : d_rate(sample_rate) {}
+    tag_router(const recipe& what, const options& opts, logger warn);
 
     /// Forgets the stream's tags and time. Its rate outlives a restart, as sources tag it once.
     void restart();
 
     /// Takes the tags of newly arrived items, a list for each input. One that several inputs
-    /// carry is taken once.
+    /// carry is taken once, and so is an item's time: the first input's.
     void arrive(const std::vector<std::vector<tag_t>>& by_input);
 
     /// Hands the tags of the items before `end` to their windows.
@@ -45,40 +54,52 @@ public:
     void drop(std::uint64_t result);
     void add_count(std::uint64_t result, std::uint64_t count);
 
-    std::optional<timestamp> time_of(std::uint64_t item) const;
+    /// For the last window that was assigned, which begins at item `start`.
+    result_label label(std::uint64_t result, std::uint64_t count, std::uint64_t start) const;
 
     /// Appends the tags of the results before `end`, with each offset set to its result's index.
     void release(std::uint64_t end, std::vector<tag_t>& out);
 
     std::uint64_t dropped() const { return d_dropped; }
-    /// Whether an `rx_time` has had to pass uncorrected, since no rate was known.
-    bool lacked_rate() const { return d_lacked_rate; }
 
 private:
     struct held {
-        std::uint64_t result;
+        std::uint64_t result = 0;
         std::vector<tag_t> restated; ///< yield to the window's own tag with the same key
         std::vector<tag_t> tags;
+        std::optional<tag_t> time_tag;
+        std::optional<timestamp> time; ///< of its first item, before later tags moved the timeline
+        std::optional<double> jump;
     };
 
     held& held_for(std::uint64_t result);
-    void restate(const windows& run);
-    void translate(tag_t& tag, std::uint64_t window_start, std::uint64_t window_length);
+    void restate(std::uint64_t end, const windows& run);
+    bool states_rate(const tag_t& tag) const;
+    void take_rate(tag_t& tag, std::uint64_t window_length);
+    double items_a_second(double tagged);
+    void take_time(held& window, std::uint64_t start, tag_t tag, const timestamp& time);
     void hold(held& window, const tag_t& tag);
 
-    double d_rate;
-    bool d_rate_was_tagged = false;
-    std::optional<timestamp> d_anchor_time;
-    std::uint64_t d_anchor_item = 0;
+    const double d_sample_rate;
+    const double d_item_samples;
+    const bool d_windowed;
+    const pmt::pmt_t d_rate_key;
+    const logger d_warn;
 
+    timeline d_timeline;
+    std::vector<pmt::pmt_t> d_rate_keys_seen;
+
+    std::uint64_t d_restate_from = 0; ///< the first result that the next four may go to
     bool d_restate_time = false;
     bool d_restate_rate = false;
     std::optional<tag_t> d_dropped_frequency;
+    std::optional<tag_t> d_spare_time; ///< a window's second, with no rate to correct it by
 
     std::deque<tag_t> d_arrived;
     std::deque<held> d_held;
     std::uint64_t d_dropped = 0;
-    bool d_lacked_rate = false;
+    bool d_warned_of_no_rate = false;
+    bool d_warned_of_other_rate = false;
 };
 
 } // namespace gr::cureduce

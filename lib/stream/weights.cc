@@ -4,6 +4,7 @@
 
 #include "../arguments.h"
 
+#include <gnuradio/cureduce/checks.h>
 #include <gnuradio/fft/window.h>
 
 #include <numeric>
@@ -11,8 +12,6 @@
 namespace gr::cureduce {
 
 namespace {
-
-constexpr std::uint64_t most_tap_samples = 1 << 27;
 
 std::vector<double> named_taper(const std::string& name, int size)
 {
@@ -33,10 +32,7 @@ tap_table make_taps(const recipe& what, std::uint64_t window, const tap_list& ta
     const std::string given = shown(taps.size()) + " values";
     if (!what.has_taps)
         refuse("taps", given, "only a dot_product that was made with taps has any");
-    if (taps.size() != window)
-        refuse("taps", given, "there must be one for each item, and window=" + shown(window));
-    if (window * what.item_samples > most_tap_samples)
-        refuse("taps", given, "window * vlen must be at most " + shown(most_tap_samples));
+    check_taps_size(taps.size(), window, what.item_samples);
 
     const bool complex = what.in.b == sample_type::fc64;
     auto table = std::make_shared<std::vector<double>>();
@@ -58,8 +54,6 @@ std::vector<kernels::fc32> make_taper(std::uint32_t fft_size, const options& opt
     const std::vector<double> taper =
         opts.taper_values ? *opts.taper_values : named_taper(opts.taper, int(fft_size));
     const std::string given = shown(taper.size()) + " values";
-    if (taper.size() != fft_size)
-        refuse("taper", given, "there must be one for each bin, and fft_size=" + shown(fft_size));
     const double gain = std::accumulate(taper.begin(), taper.end(), 0.0);
     if (gain == 0 || !std::isfinite(gain))
         refuse("taper", given, "they must be finite, and their sum must not be 0");

@@ -17,11 +17,15 @@ public:
     worker_thread(const worker_thread&) = delete;
     worker_thread& operator=(const worker_thread&) = delete;
 
-    ~worker_thread()
+    ~worker_thread() { end(); }
+
+    /// Finishes the task and ends the thread, which a forked child would wait for in vain.
+    void end()
     {
         change([&] { d_ending = true; });
         if (d_thread.joinable())
             d_thread.join();
+        d_ending = false;
     }
 
     /// The task before it must have been waited for.

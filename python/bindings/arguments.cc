@@ -2,6 +2,7 @@
 
 #include "arguments.h"
 
+#include <gnuradio/cureduce/checks.h>
 #include <pybind11/complex.h>
 #include <pybind11/numpy.h>
 
@@ -73,16 +74,44 @@ void read(const std::string& argument, py::handle value, std::string& into)
     into = value.cast<std::string>();
 }
 
-/// `kinds` are the NumPy dtype kinds that will do.
-template <class T>
-std::vector<T> numbers(const std::string& argument, py::handle value, std::string_view kinds,
-                       const std::string& allowed)
+/// Long lists have their length checked before they are read, which takes seconds and gigabytes.
+/// Short ones are left to the block, which may have a better complaint.
+template <class Check>
+void check_if_long(py::handle list, Check check)
 {
-    const py::array given = py::array::ensure(value);
+    if (const std::size_t length = py::len_hint(list); length > 1 << 16)
+        check(length);
+}
+
+/// `kinds` are the NumPy dtype kinds that will do.
+py::array flat_array(const std::string& argument, py::handle value, std::string_view kinds,
+                     const std::string& allowed)
+{
+    py::array given = py::array::ensure(value);
     if (!given || given.ndim() != 1 || kinds.find(given.dtype().kind()) == std::string_view::npos)
         refuse(argument, value, allowed);
-    const py::array_t<T, py::array::c_style | py::array::forcecast> converted(given);
-    return {converted.data(), converted.data() + converted.size()};
+    return given;
+}
+
+template <class T>
+std::vector<T> converted(const py::array& given)
+{
+    std::vector<T> values(given.size());
+    const py::array_t<T> in_place(given.size(), values.data(), py::none());
+    py::module_::import("numpy").attr("copyto")(in_place, given, py::arg("casting") = "unsafe");
+    return values;
+}
+
+py::array taps_array(py::handle value, std::uint64_t window, std::uint64_t vlen)
+{
+    check_if_long(value, [&](std::size_t length) { check_taps_size(length, window, vlen); });
+    return flat_array("taps", value, "iufc", "a list of numbers");
+}
+
+std::vector<double> taper_from(py::handle value, std::uint64_t fft_size)
+{
+    check_if_long(value, [&](std::size_t length) { check_taper_size(length, fft_size); });
+    return converted<double>(flat_array("taper", value, "iuf", "a name or a list of reals"));
 }
 
 using field = std::variant<std::string options::*, std::int64_t options::*, bool options::*,
@@ -101,31 +130,33 @@ const std::map<std::string, field> fields = {
     FIELD(per_bin),     FIELD(ddof),        FIELD(conjugate),   FIELD(normalize), FIELD(db),
     FIELD(indices),     FIELD(low),         FIELD(high),        FIELD(inputs),    FIELD(taper),
     FIELD(backend),     FIELD(device),      FIELD(transfer),    FIELD(tail),      FIELD(cumulative),
-    FIELD(sample_rate), FIELD(max_latency), FIELD(batch_bytes), FIELD(reset_tag),
+    FIELD(sample_rate), FIELD(max_latency), FIELD(batch_bytes), FIELD(reset_tag), FIELD(rate_tag),
 };
 
 } // namespace
 
 std::int64_t whole_number(const std::string& argument, py::handle value)
 {
-    double number = 0.5;
-    if (!is_flag(value) && is_a(value, "numbers", "Real"))
-        read(argument, value, number);
-    if (number != std::floor(number))
+    if (is_flag(value) || !is_a(value, "numbers", "Real"))
         refuse(argument, value, "a whole number");
+    double number = 0;
+    read(argument, value, number);
+    if (!is_a(value, "numbers", "Integral"))
+        return cureduce::whole_number(argument, number);
     if (std::abs(number) >= 0x1p63)
         refuse(argument, value, "a whole number that fits 64 bits");
     return py::int_(py::reinterpret_borrow<py::object>(value)).cast<std::int64_t>();
 }
 
-tap_list taps_from(py::handle value)
+tap_list taps_from(py::handle value, std::uint64_t window)
 {
-    return numbers<std::complex<double>>("taps", value, "iufc", "a list of numbers");
+    return converted<std::complex<double>>(taps_array(value, window, 1));
 }
 
-options options_from(const py::dict& keywords)
+options options_from(const py::dict& keywords, std::uint64_t window, std::uint64_t fft_size)
 {
     options opts;
+    py::handle taps;
     for (const auto& keyword : keywords) {
         const auto name = keyword.first.cast<std::string>();
         const py::handle value = keyword.second;
@@ -133,18 +164,21 @@ options options_from(const py::dict& keywords)
         if (value.is_none() && (name == "taps" || name == "dtype_b" || name == "out"))
             continue;
         if (name == "taps")
-            opts.taps = taps_from(value);
+            taps = value; // how many there may be depends on vlen
         else if (name == "taper" && !py::isinstance<py::str>(value))
-            opts.taper_values = numbers<double>(name, value, "iuf", "a name or a list of reals");
+            opts.taper_values = taper_from(value, fft_size);
         else if (known != fields.end())
             std::visit([&](auto member) { read(name, value, opts.*member); }, known->second);
         else
             throw py::type_error("unexpected keyword argument '" + name + "'");
     }
-    // Complex taps give complex results even if every imaginary part is 0 for now.
-    if (opts.taps && opts.dtype_b.empty() &&
-        py::array::ensure(keywords["taps"]).dtype().kind() == 'c')
-        opts.dtype_b = "fc64";
+    if (taps) {
+        const py::array given = taps_array(taps, window, opts.vlen);
+        opts.taps = converted<std::complex<double>>(given);
+        // Complex taps give complex results even if every imaginary part is 0 for now.
+        if (opts.dtype_b.empty() && given.dtype().kind() == 'c')
+            opts.dtype_b = "fc64";
+    }
     return opts;
 }
 

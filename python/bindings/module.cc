@@ -51,6 +51,22 @@ py::dict stats(const block& self)
                     "transfer"_a = s.transfer);
 }
 
+void set_window(block& self, const py::object& window)
+{
+    self.set_window(whole_number("window", window));
+}
+
+void set_taps(block& self, const py::object& taps)
+{
+    self.set_taps(taps_from(taps, self.window()));
+}
+
+template <auto Setter>
+bool attempt(block& self, const py::object& value)
+{
+    return self.attempt([&] { Setter(self, value); });
+}
+
 template <class Item, class Describe>
 py::list listed(const std::vector<Item>& items, Describe describe)
 {
@@ -68,7 +84,7 @@ void bind_block(py::module_& module)
                          const py::dict& keywords, const py::object& fft_size) {
                  const auto length = whole_number("window", window);
                  const auto bins = whole_number("fft_size", fft_size);
-                 const options opts = options_from(keywords);
+                 const options opts = options_from(keywords, length, bins);
                  const py::gil_scoped_release unlocked; // starting CUDA takes a second or so
                  return block::make(reduction, length, opts, bins);
              }),
@@ -90,20 +106,19 @@ void bind_block(py::module_& module)
         .def("reset", &block::reset, py::call_guard<py::gil_scoped_release>(),
              "Start a new window and clear what is cumulative.")
         .def("window", &block::window, "The window most recently asked for.")
-        .def(
-            "set_window",
-            [](block& self, const py::object& window) {
-                self.set_window(whole_number("window", window));
-            },
-            "window"_a, "Change the window at its next boundary.")
-        .def(
-            "set_taps", [](block& self, const py::object& taps) { self.set_taps(taps_from(taps)); },
-            "taps"_a, "Replace a dot_product's taps at the next window boundary.");
+        .def("set_window", set_window, "window"_a, "Change the window at its next boundary.")
+        .def("set_taps", set_taps, "taps"_a,
+             "Replace a dot_product's taps at the next window boundary.")
+        .def("try_set_window", attempt<set_window>, "window"_a,
+             "As set_window, but a refusal is logged and gives False.")
+        .def("try_set_taps", attempt<set_taps>, "taps"_a,
+             "As set_taps, but a refusal is logged and gives False.");
 }
 
 void bind_information(py::module_& module)
 {
     module.attr("version") = version();
+    module.def("whole_number", whole_number, "argument"_a, "value"_a);
     module.def(
         "devices",
         [] {

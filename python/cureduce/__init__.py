@@ -11,6 +11,7 @@ these keywords besides its own:
     tail         "drop" or "emit" an unfinished window at a reset or the end of the stream
     cumulative   each output covers everything since the last reset
     reset_tag    a tag with this key resets
+    rate_tag     the key of the tag that gives the input's rate; "" trusts sample_rate alone
     backend      "auto", "cuda" or "cpu"
     device       CUDA device index
     sample_rate  input items a second, or 0 if unknown; sizes buffers for max_latency

@@ -33,6 +33,7 @@ class WindowOptions(StreamOptions, total=False):
     tail: str
     cumulative: bool
     reset_tag: str
+    rate_tag: str
 
 
 class sum(block):

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 import pytest
-from gnuradio import cureduce
+from gnuradio import cureduce, gr
 
 from .harness import SMALL_BATCH
 
@@ -14,3 +14,18 @@ def make(backend):
         return getattr(cureduce, name)(*args, **options)
 
     return make_block
+
+
+@pytest.fixture
+def log(capfd):
+    """Gives the lines that GNU Radio has logged during the test and that hold some words."""
+    lines = []
+
+    def lines_with(words):
+        lines.extend("".join(capfd.readouterr()).splitlines())
+        return [line for line in lines if words in line]
+
+    level = gr.logging().default_level()
+    gr.logging().set_default_level(gr.log_levels.info)
+    yield lines_with
+    gr.logging().set_default_level(level)

@@ -2,10 +2,12 @@
 """Builds and runs flowgraphs, so that a hang fails one test and no test relies on a fixed delay."""
 
 import contextlib
+import os
 import queue
 import tempfile
 import threading
 import time
+from pathlib import Path
 
 import numpy as np
 import pmt
@@ -142,6 +144,30 @@ class Output:
 
     def wait_for(self, count):
         wait_until(lambda: len(self.values()) >= count, f"{count} results")
+
+
+class Thread:
+    """What a running block's own thread does from now on, by the kernel's counts."""
+
+    def __init__(self, block):
+        name = f"{block.name()}{block.unique_id()}"[:15]
+        (self._task,) = (
+            task
+            for task in Path("/proc/self/task").iterdir()
+            if task.exists() and (task / "comm").read_text().strip() == name
+        )
+        self._before = self._counts()
+
+    def _counts(self):
+        status = dict(line.split(":") for line in (self._task / "status").read_text().splitlines())
+        user, system = (self._task / "stat").read_text().split()[13:15]
+        return int(status["voluntary_ctxt_switches"]), int(user) + int(system)
+
+    def wakes(self):
+        return self._counts()[0] - self._before[0]
+
+    def processor_seconds(self):
+        return (self._counts()[1] - self._before[1]) / os.sysconf("SC_CLK_TCK")
 
 
 class Graph:

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Programs for tests that need a process of their own: python3 -m blocks.scenarios NAME BACKEND"""
 
+import os
 import signal
 import sys
 import threading
@@ -88,6 +89,37 @@ def without_gpu(backend):
         cureduce.sum(8, backend="cuda")
     except RuntimeError as error:
         print(error)
+
+
+def run_again_after_fork(backend):
+    """The child prints the backend, result count and error of an old block, and of a new one."""
+
+    def spectrum_flowgraph():
+        top, block = gr.top_block(), cureduce.spectrum(1024, 256, backend=backend)
+        head = blocks.head(8, 1 << 21)
+        for each in (source := blocks.null_source(8), head):
+            each.set_min_output_buffer(0, 1 << 20)  # so that batches are worth a thread
+        top.connect(source, head, block)
+        return top, head, block
+
+    def report(top, head, block):
+        head.reset()
+        before = block.stats()["windows"]
+        top.run()
+        print(block.backend(), block.stats()["windows"] - before, block.error(), flush=True)
+
+    old = spectrum_flowgraph()
+    report(*old)
+    if os.fork():
+        sys.exit(os.waitstatus_to_exitcode(os.wait()[1]))
+    signal.alarm(60)
+    report(*old)
+    try:
+        report(*spectrum_flowgraph())
+    except RuntimeError as error:
+        print(error, flush=True)
+    del old
+    os._exit(0)  # as multiprocessing does; GNU Radio's own exit handlers hang in a child
 
 
 if __name__ == "__main__":

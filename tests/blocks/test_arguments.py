@@ -78,6 +78,9 @@ REFUSED = [
     ("max_every", {"inputs": 1}, ["inputs", r"\b1\b", r"\b2\b"]),
     ("max_every", {"scale": 1}, ["scale"]),
     ("max_every", {"out": "f64"}, ["out"]),
+    ("min_every", {"rate_tag": ""}, ["rate_tag"]),
+    ("sum", {"window": 168000.000001}, ["window", r"168000\.000001", "whole"]),
+    ("sum", {"window": 2**40 - 0.5}, ["window", "whole"]),
     ("min_every", {"cumulative": True}, ["cumulative"]),
     ("spectrum", {"fft_size": 15}, ["fft_size", "15", "16", TO_2_20]),
     ("spectrum", {"fft_size": 2**20 + 1}, ["fft_size", "1048577", "16", TO_2_20]),
@@ -110,6 +113,64 @@ def test_options_are_keyword_only_and_must_exist():
 @pytest.mark.parametrize("window", [1, 1e6, np.int64(5), np.float32(8), 2**40])
 def test_a_window_is_any_whole_number(window):
     assert build("sum", window=window).window() == window
+
+
+@pytest.mark.parametrize("error", [1 - 2**-52, 1 + 2**-52])
+def test_a_count_may_be_off_by_rounding_error(error):
+    block = build(
+        "stddev", window=168000 * error, vlen=3 * error, ddof=error, batch_bytes=1e6 * error
+    )
+    assert (block.window(), item_size(block)) == (168000, 12)
+    block.set_window(2.4e6 * 0.07 * 3 * error)
+    assert block.window() == 504000
+    assert build("spectrum", fft_size=1000 * error).ports()[0]["vlen"] == 1000
+    assert build("max_every", inputs=3 * error).input_signature().min_streams() == 3
+
+
+def test_a_sliders_bad_value_is_logged_and_changes_nothing(log):
+    block, weighted = build("stddev"), build("dot_product", taps=[1] * 8)
+    windows = [0, 1, -1, 2.5, 2**40 + 1, 1e400, 10**400, float("nan"), "8", None, 1j, [8]]
+    taps = [[1] * 7, [1j] * 8, [[1] * 8], [[1], [1, 2]], "taps", None, 3]
+    assert not any(map(block.try_set_window, windows))
+    assert not any(map(weighted.try_set_taps, taps))
+    assert not weighted.try_set_window(9)
+    assert (block.window(), weighted.window()) == (8, 8)
+    assert len(log("kept the old value, since window=")) == len(windows) + 1
+    assert len(log("kept the old value, since taps=")) == len(taps)
+    assert block.try_set_window(1e3) and block.window() == 1000
+    assert weighted.try_set_taps([2] * 8)
+
+
+class Unreadable:
+    """A long list that counts the attempts to read it."""
+
+    def __init__(self, length):
+        self.length, self.reads = length, 0
+
+    def __len__(self):
+        return self.length
+
+    def __getitem__(self, index):
+        self.reads += 1
+        raise RuntimeError("read")
+
+
+@pytest.mark.parametrize(
+    ("length", "use", "limit"),
+    [
+        (2**27 + 1, lambda x: build("dot_product", window=len(x), taps=x), 2**27),
+        (2**26, lambda x: build("dot_product", window=len(x), taps=x, vlen=4), 2**27),
+        (2**27, lambda x: build("dot_product", taps=x), "window=8"),
+        (2**27, lambda x: build("dot_product", taps=[1] * 8).set_taps(x), "window=8"),
+        (2**27, lambda x: build("spectrum", taper=x), "fft_size=64"),
+        (2**27, lambda x: build("spectrum", fft_size=len(x), taper=x), 2**20),
+    ],
+)
+def test_a_list_that_is_too_long_is_refused_unread(length, use, limit):
+    values = Unreadable(length)
+    with pytest.raises(ValueError, match=str(limit)):
+        use(values)
+    assert values.reads == 0
 
 
 def test_the_limits_themselves_are_allowed():

@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""A finished reader downstream ends a block, but never at the cost of the block's siblings."""
+"""How a block ends: with its reader, never at its siblings' cost, and not in silence."""
 
 import numpy as np
+import pytest
 from gnuradio import blocks, cureduce, gr
 
-from .harness import SMALL_BATCH, guarded
+from .harness import SMALL_BATCH, guarded, item_size, run, tagged
 
 
 def first_results(graph, source, block, count):
@@ -30,3 +31,29 @@ def test_a_head_does_not_cut_short_another_reader_of_the_input(backend):
     graph.connect(source, sibling)
     guarded(graph.run)
     assert len(sibling.data()) == 2_000_000
+
+
+@pytest.mark.parametrize("ports", [0, 1])
+@pytest.mark.parametrize(
+    ("name", "sizes", "options", "items", "words"),
+    [
+        (
+            "sum",
+            [1000],
+            {},
+            999,
+            "had 999 items, and a result needs 1000; use a shorter window, or",
+        ),
+        ("spectrum", [64, 4], {}, 200, "had 200 items, and a result needs 256;"),
+        ("spectrum", [64, 4], {"tail": "emit"}, 63, "had 63 items, and a result needs 64"),
+        ("sum", [100], {"reset_tag": "retune"}, 150, "needs 100 with no reset among them"),
+        ("sum", [1000], {"tail": "emit"}, 999, None),
+        ("sum", [1000], {}, 1001, None),
+        ("sum", [1000], {}, 0, None),
+    ],
+)
+def test_input_with_no_result_is_logged_once(make, log, ports, name, sizes, options, items, words):
+    block = make(name, *sizes, **options)
+    size = item_size(block)
+    run(block, tagged(np.zeros(items * size, np.uint8), [(75, "retune", 1)], size), ports=ports)
+    assert [words in line for line in log("no result")] == ([True] if words else [])

@@ -149,3 +149,10 @@ def test_power_in_decibels_is_taken_after_the_scale(make):
     full_scale = np.full(8, -32768, np.int16)
     assert results(make("power", 8, "s16", db=True, scale=30), full_scale).tolist() == [0]
     assert results(make("power", 8, db=True), np.zeros(8, np.float32)).tolist() == [-np.inf]
+
+
+@pytest.mark.parametrize("name", ["sum", "mean"])
+def test_f64_is_right_until_the_sum_leaves_its_range(make, name):
+    values = np.array([8.9e307, 8.9e307, 1.5e308, 1.5e308, -1.5e308, -1.5e308])
+    inside = 8.9e307 * (2 if name == "sum" else 1)
+    assert results(make(name, 2, "f64"), values).tolist() == [inside, np.inf, -np.inf]

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from gnuradio import blocks
 
-from .harness import PATIENCE, Graph, Live, Output, results, run, wait_until
+from .harness import PATIENCE, Graph, Live, Output, gpu_only, results, run, wait_until
 from .reference import Kind, every_kind, spans
 from .samples import noise
 
@@ -140,3 +140,21 @@ def test_with_no_gpu_auto_takes_the_processor_and_says_so_once():
     reason, refusal = output.splitlines()
     assert reason in refusal
     assert log.count(reason) == 1, log
+
+
+def test_the_cpu_backend_runs_again_in_a_forked_child():
+    assert outcome(launch("run_again_after_fork", "cpu"))[0] == "cpu 8 \n" * 3
+
+
+@gpu_only
+def test_in_a_forked_child_auto_takes_the_processor_and_names_the_fork(backend):
+    output, log = outcome(launch("run_again_after_fork", "auto"))
+    assert output == "cuda 8 \n" + "cpu 8 \n" * 2
+    assert log.count("after a fork") == 2, log
+
+
+@gpu_only
+def test_in_a_forked_child_cuda_names_the_fork(backend):
+    parent, old, new = outcome(launch("run_again_after_fork", backend))[0].splitlines()
+    assert parent == "cuda 8 "
+    assert "after a fork" in old and "after a fork" in new

@@ -47,24 +47,10 @@ def test_different_tags_on_two_inputs_both_come_out(make):
 
 def test_rx_time_moves_back_to_the_first_sample_of_its_window(make):
     epoch = 1_700_000_000  # a double of this size would lose the nanoseconds
-    tags = [
-        (0, "rx_time", time_tag(epoch, 0.000000001)),
-        (250, "rx_time", time_tag(epoch + 5, 0.75)),
-        (480, "rx_time", time_tag(epoch + 9, 0.03)),
-    ]
+    tags = [(80, "rx_time", time_tag(epoch, 0.030000001))]
     (output,) = run(make("sum", 100, sample_rate=1000), tagged(zeros(500), tags))
-    assert_times(output, [(0, epoch, 1e-9), (2, epoch + 5, 0.7), (4, epoch + 8, 0.95)])
-
-
-def test_the_last_rx_rate_tag_overrides_sample_rate(make):
-    tags = [
-        (0, "rx_rate", 500.0),
-        (150, "rx_time", time_tag(10, 0.5)),
-        (200, "rx_rate", 2000.0),
-        (350, "rx_time", time_tag(20, 0.5)),
-    ]
-    (output,) = run(make("sum", 100, sample_rate=1000), tagged(zeros(400), tags))
-    assert_times(output, [(1, 10, 0.4), (3, 20, 0.475)])
+    assert_times(output, [(0, epoch - 1, 0.950000001)])
+    assert output.tags("discontinuity") == []
 
 
 def test_a_rate_tagged_on_the_same_item_as_the_time_counts_in_either_order(make):

@@ -25,6 +25,10 @@ BAD_VALUES = [
     ("sum", {"window": 2.5}, "Window is a whole number"),
     ("sum", {"window": 2**40 + 1}, "at most 2^40"),
     ("sum", {"window": 2**39, "vlen": 4, "per_bin": False}, "at most 2^40"),
+    ("sum", {"window": 168000.000001}, "Window is a whole number"),
+    ("sum", {"window": 2**40 - 0.5}, "Window is a whole number"),
+    ("sum", {"vlen": 2.5}, "Vector Length is a whole number"),
+    ("spectrum", {"fft_size": 100.5}, "FFT Size is a whole number"),
     ("sum", {"vlen": 0}, "Vector Length is 1 to"),
     ("sum", {"vlen": 2**21}, "Vector Length is 1 to"),
     ("sum", {"vlen": 2**20 - 1}, "fits in 1 GiB"),
@@ -71,6 +75,13 @@ GOOD_VALUES = [
     ("clip_count", {"low": 0}),
     ("clip_count", {"dtype": "sc8", "low": 126}),
     ("spectrum", {"fft_size": 1000}),
+    ("sum", {"window": 2.4e6 * 0.07, "vlen": 1 - 2**-53, "batch_bytes": 2.4e6 * 0.07}),
+    ("sum", {"window": 1 - 2**-53, "rate_tag": ""}),
+    ("sum", {"window": 2**40 + 0.1}),
+    ("stddev", {"ddof": 0.1 * 3 / 0.3}),
+    ("dot_product", {"window": 0.1 * 3 * 10, "taps": [1, 2, 3]}),
+    ("max_every", {"inputs": 0.1 * 3 * 10}),
+    ("spectrum", {"fft_size": 16 - 2**-49, "taper": [1] * 16}),
 ]
 
 
@@ -140,3 +151,11 @@ def test_sample_rate_reaches_the_block_in_items(platform, samp_rate, dialog, ite
     code = flowgraph.load(platform).get_block("average").templates.render("make")
     call = code.replace("cureduce.mean", "(lambda window, **keywords: keywords)")
     assert eval(call, variables)["sample_rate"] == items_a_second
+
+
+def test_a_variable_named_rx_rate_does_not_become_the_rate_tag(platform):
+    flowgraph = Flowgraph("rate")
+    flowgraph.add("variable", "rx_rate", value=2e6)
+    flowgraph.add("cureduce_mean", "average")
+    code = flowgraph.load(platform).get_block("average").templates.render("make")
+    assert "rate_tag='rx_rate'" in code

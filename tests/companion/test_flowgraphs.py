@@ -118,7 +118,12 @@ def test_variables_change_window_and_taps(grcc, backend, tmp_path):
         ),
     ]
     chains = Chains(tmp_path, backend, changed, add_variables(Flowgraph("live")))
-    setters = "self.set_length(10)\nself.set_weights([5, 7])"
+    setters = "self.set_length(0.3 / 0.03 - 2**-49)\nself.set_weights([5, 7])\n"
+    # An exception from any of these would abort a Qt application.
+    setters += "for bad in (0, 1.25, -1, 1e99, None, 'x'):\n"
+    setters += (
+        "    self.set_length(bad or 0)\n    self.set_weights(bad)\nself.set_weights([1, 2, 3])"
+    )
     chains.flowgraph.add("snippet", "change", section="main_after_init", code=setters)
     grcc.compile(tmp_path, chains.flowgraph.document)
     run_python(tmp_path / "live.py")
@@ -147,8 +152,8 @@ def test_generated_cpp_runs(grcc, tmp_path):
     assert {chain.block for chain in chains.chains} == set(BLOCKS)
     grcc.compile(tmp_path, flowgraph.document)
     source = (tmp_path / "in_cpp/in_cpp.cpp").read_text()
-    assert "set_window((2 * this->length))" in source
-    assert "set_taps(cureduce::tap_list(std::begin(this->weights)" in source
+    assert "try_set_window((2 * this->length))" in source
+    assert "try_set_taps(cureduce::tap_list(std::begin(this->weights)" in source
 
     run(build_project(tmp_path / "in_cpp", tmp_path / "build") / "in_cpp")
     chains.check_outputs()

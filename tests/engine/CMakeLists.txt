@@ -9,7 +9,7 @@ target_link_libraries(cureduce_engine_tests PRIVATE gnuradio-cureduce GTest::gte
 add_test(NAME engine COMMAND cureduce_engine_tests)
 
 if(CUREDUCE_CUDA)
-    add_executable(cureduce_fault_tests fault_test.cc trap.cu)
+    add_executable(cureduce_fault_tests fault_test.cc fft_test.cc trap.cu)
     target_include_directories(cureduce_fault_tests PRIVATE ${PROJECT_SOURCE_DIR})
     target_link_libraries(cureduce_fault_tests PRIVATE gnuradio-cureduce gnuradio::gnuradio-blocks
                                                        GTest::gtest_main CUDA::cudart_static)

@@ -129,6 +129,21 @@ TEST(Engine, ANewWindowStartsAtTheFirstBoundaryAfterTheRequest)
     EXPECT_EQ(bench.results, (std::vector<std::int64_t>{4, 4, 2, 2}));
 }
 
+TEST(Engine, WaitingInputAlwaysHasADeadlineWithinMaxLatency)
+{
+    for (const double rate : {0.0, 1e4, 2e8}) {
+        options opts = summing(0);
+        opts.max_latency = 3;
+        opts.sample_rate = rate;
+        fault_plan faults;
+        rig bench(2, opts, late_executors(faults));
+        const progress made = bench.feed({1, 2});
+        // With neither a result nor a time to look again, it would be left to the scheduler.
+        EXPECT_TRUE(made.produced == 1 || made.sleep > seconds(0));
+        EXPECT_LT(made.sleep, seconds(opts.max_latency));
+    }
+}
+
 TEST(Engine, StopCountsWhatWasReadButNotGiven)
 {
     rig bench(2, summing(0), nullptr);

@@ -2,9 +2,11 @@
 
 // Real flowgraphs in which CUDA fails.
 
+#include "gpu_fixture.h"
 #include "lib/cuda/call.h"
 
 #include <cuda_runtime_api.h>
+#include <dlfcn.h>
 #include <gnuradio/blocks/vector_sink.h>
 #include <gnuradio/blocks/vector_source.h>
 #include <gnuradio/cureduce/blocks.h>
@@ -13,6 +15,7 @@
 
 #include <map>
 #include <random>
+#include <thread>
 
 void kill_cuda_context();
 
@@ -60,6 +63,7 @@ TEST(StartUp, EachFailureHasItsCauseAndCure)
         {cudaErrorInsufficientDriver, "NVIDIA driver"},
         {cudaErrorNoDevice, "CUDA_VISIBLE_DEVICES"},
         {cudaErrorNoKernelImageForDevice, "no kernel for this card; build it again"},
+        {cudaErrorInitializationError, "after a fork"},
         {cudaErrorUnsupportedPtxVersion, "update the driver"}};
     for (const auto& [status, words] : cases) {
         const injecting fault(failing("cudaGetDeviceCount", status));
@@ -127,19 +131,6 @@ const job jobs[] = {
     {"sum", 1000, [](options& o) { o.transfer = "staged"; }},
     {"dot_product", 1000, [](options& o) { o.taps = tap_list(1000, 2); }},
     {"spectrum", 20, [](options&) {}, 256},
-};
-
-class Gpu : public testing::Test
-{
-    void SetUp() override
-    {
-        const backend_choice choice = auto_backend();
-        const char* required = std::getenv("CUREDUCE_REQUIRE_GPU");
-        if (choice.backend != "cuda" && required && std::string(required) == "1")
-            FAIL() << choice.reason;
-        if (choice.backend != "cuda")
-            GTEST_SKIP() << choice.reason;
-    }
 };
 
 /// Runs each job with the first, and then the third, use of each of its call sites failing, and
@@ -217,10 +208,51 @@ TEST_F(Gpu, ARingThatCannotBePinnedIsStaged)
     EXPECT_EQ(got.results, run(jobs[0], "cpu").results);
 }
 
-TEST_F(Gpu, ALowLockedMemoryLimitIsNamed)
+TEST_F(Gpu, APinningFailureHasItsOwnCause)
 {
     const injecting fault(failing("cudaHostRegister", cudaErrorMemoryAllocation));
-    EXPECT_SAYS(refusal(on("cuda")), "ulimit -l");
+    EXPECT_SAYS(refusal(on("cuda")), "cudaHostRegister: out of memory");
+    EXPECT_EQ(refusal(on("cuda")).find("ulimit"), std::string::npos);
+}
+
+TEST_F(Gpu, APlatformThatCannotPinStillUsesItsGpu)
+{
+    const injecting fault([](const char* text) {
+        const std::string call = text;
+        EXPECT_EQ(call.find("cudaHostRegister("), std::string::npos);
+        return call.find("HostRegisterSupported") != std::string::npos ? cudaErrorNotSupported : 0;
+    });
+    for (const job& work : jobs) {
+        const outcome got = run(work, "cuda"), right = run(work, "cpu");
+        EXPECT_TRUE(survived_by_staging(got));
+        EXPECT_EQ(got.stats.pinned_bytes, 0U);
+        EXPECT_EQ(got.results.size(), right.results.size());
+        expect_start_of(right.results, got.results, work);
+    }
+}
+
+TEST_F(Gpu, CufftsOwnStatusIsNamed)
+{
+    const injecting fault([](const char* call) {
+        return std::string(call) == "cufftMakePlan1d" ? cuda::cufft_statuses + 5 : 0;
+    });
+    EXPECT_SAYS(run(jobs[3], "cuda").error,
+                "cufftMakePlan1d: cuFFT failed with status 5 (CUFFT_INTERNAL_ERROR)");
+}
+
+/// A call that needs a context makes one on its thread's device, which is 0 unless it was set. So
+/// on a thread that had none, a context shows that a block for another device would touch GPU 0.
+TEST_F(Gpu, TheCallersThreadIsGivenNoContext)
+{
+    const auto get_current = reinterpret_cast<int (*)(void**)>(
+        dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuCtxGetCurrent"));
+    std::thread([&] {
+        for (const job& work : jobs)
+            EXPECT_GT(run(work, "cuda").stats.gpu_batches, 0U);
+        void* context = &context;
+        EXPECT_EQ(get_current(&context), 0);
+        EXPECT_EQ(context, nullptr);
+    }).join();
 }
 
 TEST_F(Gpu, AWrongDeviceIndexIsNamed)
@@ -237,7 +269,7 @@ TEST_F(Gpu, NothingIsAllocatedWhileStreaming)
         const injecting watch([&](const char* text) {
             const std::string call = text;
             streaming |= call.rfind("cudaEventRecord", 0) == 0;
-            for (const char* allocator : {"Malloc", "Register", "Create", "plan_1d"})
+            for (const char* allocator : {"Malloc", "Register", "Create", "MakePlan"})
                 EXPECT_FALSE(streaming && call.find(allocator) != std::string::npos) << call;
             return 0;
         });

@@ -136,6 +136,12 @@ def test_compare_two_real_channels_by_window(tool):
     assert_comparison(last, *PARTS[3000:].T)
 
 
+def test_a_window_that_a_script_computed_may_be_off_by_rounding_error(tool):
+    name = save("a.cs8", PARTS.astype("i1"))
+    windows = [tool("stats", name, "--window", n, "--csv").out for n in (3000, 3000 + 2**-41)]
+    assert windows[0] == windows[1]
+
+
 def test_compare_real_with_complex(tool):
     names = save("a", PARTS[:, 0].astype("<i2")), save("b", PARTS.astype("i1"))
     found = tool("compare", *names, "--format", "s16", "--reference-format", "cs8", "--json").json

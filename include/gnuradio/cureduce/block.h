@@ -3,9 +3,12 @@
 
 #include <gnuradio/block.h>
 #include <gnuradio/cureduce/api.h>
+#include <gnuradio/cureduce/checks.h>
 #include <gnuradio/cureduce/info.h>
 #include <gnuradio/cureduce/options.h>
 #include <gnuradio/cureduce/results.h>
+
+#include <functional>
 
 namespace gr::cureduce {
 
@@ -38,6 +41,18 @@ public:
     virtual void set_window(std::uint64_t window) = 0;
     /// Replaces the taps of a dot_product made with them, at that same boundary.
     virtual void set_taps(const tap_list& taps) = 0;
+
+    /// Makes a change for a slider, whose callback must not throw. If the change is refused, it
+    /// logs why and returns false, and the old value stays.
+    bool attempt(const std::function<void()>& change);
+    bool try_set_window(double window)
+    {
+        return attempt([&] { set_window(whole_number("window", window)); });
+    }
+    bool try_set_taps(const tap_list& taps)
+    {
+        return attempt([&] { set_taps(taps); });
+    }
 };
 
 } // namespace gr::cureduce

@@ -48,6 +48,8 @@ struct options : reduction_options {
     std::string tail = "drop"; ///< an unfinished window is dropped and counted, or "emit"ted
     bool cumulative = false;   ///< each output covers everything since the last reset
     std::string reset_tag;     ///< a tag with this key resets, and its item starts a window
+    /// The key of the tag that gives the input's rate; empty trusts `sample_rate` alone.
+    std::string rate_tag = "rx_rate";
 };
 
 } // namespace gr::cureduce

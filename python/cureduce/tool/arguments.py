@@ -2,6 +2,7 @@
 """The command line's grammar."""
 
 import argparse
+import contextlib
 import re
 from collections.abc import Callable
 from decimal import Decimal
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from .. import __version__
+from .._native import whole_number
 from . import compare, info, spectrum, stats
 from .flowgraph import MAX_WINDOW
 from .inputs import FORMAT_HINT, Format, parse_format
@@ -50,10 +52,10 @@ def _positive(text: str) -> float:
 
 def _whole(least: int, most: int) -> Callable[[str], int]:
     def parse(text: str) -> int:
-        value = _quantity(text)
-        if not least <= value <= most or value != int(value):
-            raise argparse.ArgumentTypeError(f"{text} is not a whole number from {least} to {most}")
-        return int(value)
+        with contextlib.suppress(ValueError):
+            if least <= (value := whole_number("", _real(text))) <= most:
+                return value
+        raise argparse.ArgumentTypeError(f"{text} is not a whole number from {least} to {most}")
 
     return parse
 
