@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Stops and restarts a flowgraph many times, and watches what the process holds."""
 
+import ctypes
 import gc
 import os
 from pathlib import Path
@@ -13,10 +14,10 @@ from .harness import SMALL_BATCH, Graph, array_source, wait_until
 
 CYCLES = 1000
 WARM_UP = 100
+STRETCHES = 5
 WINDOW = 5000
 
-# What each may grow by in all the cycles. Device memory takes address space too, which unlike the
-# card's free memory is this process's alone; the allocator takes it 64 MiB at a time.
+# What each may grow by in all the cycles. The allocator takes address space 64 MiB at a time.
 SLACK = {
     "resident": 8 << 20,
     "address space": 512 << 20,
@@ -38,6 +39,24 @@ def holdings():
     }
 
 
+class Card:
+    """The first GPU, through its driver and not through what a block says of itself."""
+
+    def __init__(self):
+        self._driver, context = ctypes.CDLL("libcuda.so.1"), ctypes.c_void_p()
+        assert self._driver.cuDevicePrimaryCtxRetain(ctypes.byref(context), 0) == 0
+        assert self._driver.cuCtxSetCurrent(context) == 0
+
+    def bytes_in_use(self):
+        free, total = ctypes.c_size_t(), ctypes.c_size_t()
+        assert self._driver.cuMemGetInfo_v2(ctypes.byref(free), ctypes.byref(total)) == 0
+        return total.value - free.value
+
+    def leak(self, size):
+        address = ctypes.c_uint64()
+        assert self._driver.cuMemAlloc_v2(ctypes.byref(address), ctypes.c_size_t(size)) == 0
+
+
 class Cycles:
     """Calls `cycle(graph)` on a running flowgraph, with and without results in between."""
 
@@ -49,7 +68,11 @@ class Cycles:
         self.wrong = 0
         with graph:
             self.before, self.stats_before = self._repeat(graph, cycle, WARM_UP)
-            self.after, self.stats_after = self._repeat(graph, cycle, CYCLES)
+            bytes_in_use = Card().bytes_in_use if backend == "cuda" else lambda: 0
+            self.device_bytes = [bytes_in_use()]
+            for _ in range(STRETCHES):
+                self.after, self.stats_after = self._repeat(graph, cycle, CYCLES // STRETCHES)
+                self.device_bytes.append(bytes_in_use())
 
     def _repeat(self, graph, cycle, count):
         for index in range(count):
@@ -64,10 +87,15 @@ class Cycles:
         stats = self.block.stats()
         assert (self.wrong, self.block.error(), stats["fallbacks"]) == (0, "", 0)
         assert stats["items"] == stats["windows"] * WINDOW + stats["dropped_items"]
-        for key in ("pinned_bytes", "device_bytes", "transfer"):
+        for key in ("pinned_bytes", "transfer"):
             assert self.stats_after[key] == self.stats_before[key]
 
+    def device_growth(self):
+        """A leak shows in most stretches, and other programs on the card do not."""
+        return np.median(np.diff(self.device_bytes))
+
     def check_memory(self):
+        assert self.device_growth() <= 0, self.device_bytes
         if "asan" in Path("/proc/self/maps").read_text():
             pytest.skip("AddressSanitizer holds on to freed memory")
         growth = {key: self.after[key] - self.before[key] for key in SLACK}

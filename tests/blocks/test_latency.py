@@ -8,7 +8,7 @@ import pytest
 import zmq
 from gnuradio import blocks, zeromq
 
-from .harness import PATIENCE, Graph, Live, live, wait_until
+from .harness import PATIENCE, Graph, Live, Thread, live, wait_until
 from .reference import Kind, every_kind, spans
 
 
@@ -34,19 +34,21 @@ def test_the_deadline_is_the_blocks_own_and_not_the_schedulers(make, sample_rate
         return time.monotonic() - started
 
     with live(block, ports) as rig:
-        # The scheduler's own timer is 250 ms. One quick round trip shows that it is not in use.
-        assert any(delay(value) < 0.1 for value in range(1, 50))
+        # The scheduler's own timer is 250 ms, so a block that waits for it is seldom this quick.
+        assert sum(delay(value) < 0.1 for value in range(1, 41)) >= 36
 
 
 @pytest.mark.parametrize("ports", [0, 1])
-def test_an_idle_block_does_not_spin(make, ports):
+def test_an_idle_block_neither_polls_nor_spins(make, ports):
     block = make("sum", 100, tail="emit")
     with live(block, ports) as rig:
         rig.push(np.ones(150, np.float32))  # leaves half a window waiting
         wait_until(lambda: block.last() == 100, "the window")
-        before = time.process_time()
+        started, thread = time.monotonic(), Thread(block)
         time.sleep(0.5)
-        assert time.process_time() - before < 0.25
+        # Twice what the scheduler's timer causes, and a few for the end of the last batch.
+        assert thread.wakes() <= 8 * (time.monotonic() - started) + 4
+        assert thread.processor_seconds() <= 0.02  # two of the kernel's ticks
 
 
 def largest_request(block):

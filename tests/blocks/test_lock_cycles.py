@@ -3,8 +3,8 @@
 
 import pytest
 
-from .cycles import Cycles
-from .harness import Graph
+from .cycles import Card, Cycles
+from .harness import Graph, gpu_only
 
 
 @pytest.fixture(scope="module")
@@ -18,3 +18,12 @@ def test_results_stay_right(relocked):
 
 def test_nothing_leaks(relocked):
     relocked.check_memory()
+
+
+@gpu_only
+def test_a_leak_on_the_card_would_be_seen(backend):
+    def leaky(graph):
+        graph.relock()
+        Card().leak(16 << 10)
+
+    assert Cycles(backend, leaky).device_growth() > 0

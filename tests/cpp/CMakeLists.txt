@@ -27,5 +27,10 @@ set_source_files_properties(flowgraph_test.cc property_test.cc reducer_test.cc t
 # One process for each backend, since starting CUDA takes longer than most of the tests.
 add_test(NAME cpp_cpu COMMAND cureduce_tests --gtest_filter=-Gpu*)
 add_test(NAME cpp_gpu COMMAND cureduce_tests --gtest_filter=Gpu*)
-set_tests_properties(cpp_cpu cpp_gpu PROPERTIES TIMEOUT 900)
+add_test(NAME cpp_cpu_baseline COMMAND cureduce_tests --gtest_filter=-Gpu*)
+set_tests_properties(cpp_cpu_baseline PROPERTIES ENVIRONMENT CUREDUCE_CPU_BASELINE=1)
+if(CUREDUCE_SANITIZE) # such a build has only the baseline
+    set_tests_properties(cpp_cpu_baseline PROPERTIES DISABLED ON)
+endif()
+set_tests_properties(cpp_cpu cpp_cpu_baseline cpp_gpu PROPERTIES TIMEOUT 900)
 set_tests_properties(cpp_gpu PROPERTIES SKIP_REGULAR_EXPRESSION "no GPU: ")

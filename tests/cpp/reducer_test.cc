@@ -204,5 +204,23 @@ TEST_F(GpuStream, MissingScratchMemoryIsRefused)
 }
 #endif
 
+#if defined(__x86_64__) && !defined(__FMA__) && !defined(CUREDUCE_SANITIZED)
+TEST(CpuDispatch, OnlyTheBaselineRoundsEachProduct)
+{
+    // The second product's last term, 2^-60, survives only a fused multiply and add.
+    std::vector<double> a(1024), b(1024);
+    a[0] = -1;
+    b[0] = 1 + 0x1p-29;
+    a[64] = b[64] = 1 + 0x1p-30;
+    reduction_options opts;
+    opts.dtype = "f64";
+    double dot = -1;
+    reducer("dot_product", a.size(), opts).run_on_host({a.data(), b.data()}, {&dot});
+    const bool fused = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                       !std::getenv("CUREDUCE_CPU_BASELINE");
+    EXPECT_EQ(dot, fused ? 0x1p-60 : 0);
+}
+#endif
+
 } // namespace
 } // namespace gr::cureduce::test
