@@ -138,6 +138,11 @@ void add_latency(suite& cases, const std::string& backend)
         const job task = sum_at(backend, rate, usual_window);
         add("other_reader", rate, [=] { return run_other_reader(task); });
     }
+    // The longest window for which the upstream buffer grows.
+    for (const double rate : {20e6, 200e6}) {
+        const job task = sum_at(backend, rate, 1 << 22);
+        add("other_reader_long_window", rate, [=] { return run_other_reader(task); });
+    }
     const job idle = sum_at(backend, 1e6, usual_window);
     cases.push_back(
         {"latency", "idle", backend, [=] { return run_cpu_use(idle, bursts(idle, 3600), 1.0); }});

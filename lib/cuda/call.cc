@@ -9,6 +9,7 @@
 
 #include <atomic>
 #include <cstdlib>
+#include <cstring>
 #include <mutex>
 
 namespace gr::cureduce::cuda {
@@ -161,7 +162,7 @@ void check(const char* text, int status)
     std::string cause = explain(status);
     if (status >= cufft_statuses && underlying != cudaSuccess)
         cause += ", after " + explain(underlying);
-    throw gpu_error(std::string(text, std::string_view(text).find('(')) + ": " + cause);
+    throw gpu_error(std::string(text, std::strcspn(text, "(")) + ": " + cause);
 }
 
 } // namespace gr::cureduce::cuda

@@ -16,8 +16,14 @@ def make(backend):
     return make_block
 
 
+@pytest.fixture(scope="session")
+def console_log():
+    if gr.prefs().get_string("LOG", "log_file", "") not in ("stdout", "stderr"):
+        gr.logging().add_default_console_sink()
+
+
 @pytest.fixture
-def log(capfd):
+def log(capfd, console_log):
     """Gives the lines that GNU Radio has logged during the test and that hold some words."""
     lines = []
 
