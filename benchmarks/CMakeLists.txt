@@ -7,8 +7,8 @@ target_link_libraries(bench_common PUBLIC gnuradio::gnuradio-cureduce)
 
 add_executable(bench_flowgraph
   flowgraph/main.cpp flowgraph/endpoints.cpp flowgraph/graph.cpp flowgraph/live.cpp
-  flowgraph/memory.cpp flowgraph/stock.cpp flowgraph/throughput.cpp flowgraph/verify.cpp
-  flowgraph/volk.cpp)
+  flowgraph/memory.cpp flowgraph/sharing.cpp flowgraph/stock.cpp flowgraph/throughput.cpp
+  flowgraph/verify.cpp flowgraph/volk.cpp)
 target_link_libraries(bench_flowgraph PRIVATE bench_common gnuradio::gnuradio-blocks
                                               gnuradio::gnuradio-fft Volk::volk)
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# Written by `python3 -m grc.generator`. Edit the generator, not this file.
+# Written by scripts/generate from lib/catalog/. Edit that, not this file.
 id: cureduce_dot_product
 label: CUDA Dot Product
 category: '[CUDA Reduce]'
@@ -109,7 +109,7 @@ parameters:
     port: [float, float]
     lanes: [1, 2]
     size: [4, 8]
-  hide: ${ ('none' if out_f32 != 'f32' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (normalize or len(taps) > 0)] == 0 else 'all' }
+  hide: ${ ('none' if out_f32 != 'f32' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize)] == 0 else 'all' }
 - id: out_f32_or_integer
   label: Output Type
   dtype: enum
@@ -120,7 +120,7 @@ parameters:
     port: [float, float, byte, short, int, int]
     lanes: [1, 2, 1, 1, 1, 2]
     size: [4, 8, 1, 2, 4, 8]
-  hide: ${ ('none' if out_f32_or_integer != 'f32' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (normalize or len(taps) > 0)] == 1 else 'all' }
+  hide: ${ ('none' if out_f32_or_integer != 'f32' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize)] == 1 else 'all' }
 - id: out_f64
   label: Output Type
   dtype: enum
@@ -131,7 +131,7 @@ parameters:
     port: [float, float]
     lanes: [2, 1]
     size: [8, 4]
-  hide: ${ ('none' if out_f64 != 'f64' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (normalize or len(taps) > 0)] == 2 else 'all' }
+  hide: ${ ('none' if out_f64 != 'f64' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize)] == 2 else 'all' }
 - id: out_fc32
   label: Output Type
   dtype: enum
@@ -142,7 +142,7 @@ parameters:
     port: [complex, complex]
     lanes: [1, 2]
     size: [8, 16]
-  hide: ${ ('none' if out_fc32 != 'fc32' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (normalize or len(taps) > 0)] == 3 else 'all' }
+  hide: ${ ('none' if out_fc32 != 'fc32' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize)] == 3 else 'all' }
 - id: out_fc32_or_integer
   label: Output Type
   dtype: enum
@@ -153,7 +153,7 @@ parameters:
     port: [complex, complex, sc8, sc16, int, int]
     lanes: [1, 2, 1, 1, 2, 4]
     size: [8, 16, 2, 4, 8, 16]
-  hide: ${ ('none' if out_fc32_or_integer != 'fc32' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (normalize or len(taps) > 0)] == 4 else 'all' }
+  hide: ${ ('none' if out_fc32_or_integer != 'fc32' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize)] == 4 else 'all' }
 - id: out_fc64
   label: Output Type
   dtype: enum
@@ -164,7 +164,7 @@ parameters:
     port: [complex, complex]
     lanes: [2, 1]
     size: [16, 8]
-  hide: ${ ('none' if out_fc64 != 'fc64' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (normalize or len(taps) > 0)] == 5 else 'all' }
+  hide: ${ ('none' if out_fc64 != 'fc64' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize)] == 5 else 'all' }
 - id: window
   label: Window
   dtype: real
@@ -293,8 +293,8 @@ inputs:
 outputs:
 - label: dot
   domain: stream
-  dtype: ${ (out if out != 'auto' else [out_f32, out_f32_or_integer, out_f64, out_fc32, out_fc32_or_integer, out_fc64][dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (normalize or len(taps) > 0)]]).port }
-  vlen: ${ (round(vlen) if per_bin else 1) * (out if out != 'auto' else [out_f32, out_f32_or_integer, out_f64, out_fc32, out_fc32_or_integer, out_fc64][dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (normalize or len(taps) > 0)]]).lanes }
+  dtype: ${ (out if out != 'auto' else [out_f32, out_f32_or_integer, out_f64, out_fc32, out_fc32_or_integer, out_fc64][dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize)]]).port }
+  vlen: ${ (round(vlen) if per_bin else 1) * (out if out != 'auto' else [out_f32, out_f32_or_integer, out_f64, out_fc32, out_fc32_or_integer, out_fc64][dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize)]]).lanes }
   optional: true
 - id: result
   domain: message
@@ -304,21 +304,21 @@ asserts:
 - ${ 'Input B Type goes with Input Type' and (dtype_b == 'auto' or dtype_b in (['f64', 'fc64'] if len(taps) > 0 else dtype.seconds)) }
 - ${ 'Input Type takes Taps' and (dtype.takes_taps or not len(taps) > 0) }
 - ${ 'Normalize goes with the input types' and (not normalize or len(taps) > 0 or (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) in dtype.normalizes) }
-- ${ 'Output Type goes with the input type and options' and (out == 'auto' or dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (normalize or len(taps) > 0)] in out.in_menus) }
+- ${ 'Output Type goes with the input type and options' and (out == 'auto' or dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize)] in out.in_menus) }
 - ${ 'Window is a whole number' and (abs(window - round(window)) <= 1e-13 * max(abs(window), 1)) }
-- ${ 'Window is a whole number, 1 or more' and (round(window) >= 1) }
+- ${ 'Window is a whole number from 1 to 2^40' and (1 <= round(window) <= 1099511627776) }
 - ${ 'A result covers at most 2^40 samples' and (round(window) * (1 if per_bin else round(vlen)) <= 2**40) }
 - ${ 'Sample Rate is 0 or more, and finite' and (0 <= sample_rate < 1e999) }
 - ${ 'Vector Length is a whole number' and (abs(vlen - round(vlen)) <= 1e-13 * max(abs(vlen), 1)) }
-- ${ 'Vector Length is 1 to 2^20' and (1 <= round(vlen) <= 2**20) }
+- ${ 'Vector Length is 1 to 2^20' and (1 <= round(vlen) <= 1048576) }
 - ${ 'There are as many Taps as Window' and (len(taps) in (0, round(window))) }
 - ${ 'Taps times Vector Length is at most 2^27' and (len(taps) * round(vlen) <= 2**27) }
 - ${ 'Scale is -63 to 63' and (-63 <= scale <= 63) }
-- ${ 'CUDA Device is 0 or more' and (device >= 0) }
-- ${ 'Max Latency is 0 to 3600 seconds' and (0 <= max_latency <= 3600) }
-- "${ 'Batch Bytes (0: auto) is a whole number' and (abs(batch_bytes - round(batch_bytes)) <= 1e-13 * max(abs(batch_bytes), 1)) }"
-- ${ 'Batch Bytes is 0 to 2^28' and (0 <= round(batch_bytes) <= 2**28) }
-- "${ 'A large Vector Length is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [(round(vlen) if per_bin else 1) * (out if out != 'auto' else [out_f32, out_f32_or_integer, out_f64, out_fc32, out_fc32_or_integer, out_fc64][dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (normalize or len(taps) > 0)]]).size, round(vlen) * dtype.size, round(vlen) * (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)).size]))) }"
+- ${ 'CUDA Device is 0 to 2^31 − 1' and (0 <= device <= 2147483647) }
+- ${ 'Max Latency is 0 to 3600' and (0 <= max_latency <= 3600) }
+- ${ 'Batch Bytes is a whole number' and (abs(batch_bytes - round(batch_bytes)) <= 1e-13 * max(abs(batch_bytes), 1)) }
+- ${ 'Batch Bytes is 0 to 2^28' and (0 <= round(batch_bytes) <= 268435456) }
+- "${ 'A large Vector Length is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [(round(vlen) if per_bin else 1) * (out if out != 'auto' else [out_f32, out_f32_or_integer, out_f64, out_fc32, out_fc32_or_integer, out_fc64][dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize)]]).size, round(vlen) * dtype.size, round(vlen) * (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)).size]))) }"
 
 templates:
   imports: from gnuradio import cureduce
@@ -327,7 +327,7 @@ templates:
         ${window},
         dtype="${ dtype }",
         dtype_b="${ ('fc64' if ('c' in (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) or 'complex' in str(set(map(type, taps())))) else 'f64') if len(taps()) > 0 else (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) }",
-        out="${ (out() if out() != 'auto' else [out_f32(), out_f32_or_integer(), out_f64(), out_fc32(), out_fc32_or_integer(), out_fc64()][dtype().out_menus[2 * ('c' in (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) or 'complex' in str(set(map(type, taps())))) + (normalize() or len(taps()) > 0)]]) }",
+        out="${ (out() if out() != 'auto' else [out_f32(), out_f32_or_integer(), out_f64(), out_fc32(), out_fc32_or_integer(), out_fc64()][dtype().out_menus[2 * ('c' in (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) or 'complex' in str(set(map(type, taps())))) + (len(taps()) > 0 or normalize())]]) }",
         sample_rate=(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if vlen == '1' else ' / ' + vlen },
         vlen=${vlen},
         per_bin=${per_bin},
@@ -360,7 +360,7 @@ cpp_templates:
     cureduce::options ${id}_options;
     ${id}_options.dtype = "${ dtype }";
     ${id}_options.dtype_b = "${ ('fc64' if ('c' in (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) or 'complex' in str(set(map(type, taps())))) else 'f64') if len(taps()) > 0 else (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) }";
-    ${id}_options.out = "${ (out() if out() != 'auto' else [out_f32(), out_f32_or_integer(), out_f64(), out_fc32(), out_fc32_or_integer(), out_fc64()][dtype().out_menus[2 * ('c' in (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) or 'complex' in str(set(map(type, taps())))) + (normalize() or len(taps()) > 0)]]) }";
+    ${id}_options.out = "${ (out() if out() != 'auto' else [out_f32(), out_f32_or_integer(), out_f64(), out_fc32(), out_fc32_or_integer(), out_fc64()][dtype().out_menus[2 * ('c' in (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) or 'complex' in str(set(map(type, taps())))) + (len(taps()) > 0 or normalize())]]) }";
     ${id}_options.sample_rate = double(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() }) / ${ vlen if vlen.isdigit() else 'cureduce::whole_number("vlen", %s)' % (vlen if any(map(str.isalpha, vlen)) else vlen()) };
     ${id}_options.vlen = ${ vlen if vlen.isdigit() else 'cureduce::whole_number("vlen", %s)' % (vlen if any(map(str.isalpha, vlen)) else vlen()) };
     ${id}_options.per_bin = ${per_bin};
@@ -397,26 +397,29 @@ documentation: |-
   The dot product of two streams, or of one stream and fixed taps, over each window.
 
   Formula:
-      dot = Σ a·b, or Σ a·conj(b) with Conjugate B
+      dot = Σ a·b
 
   Parameters:
-  • Input Type: integers count as they are, with no normalisation. Each cu8 byte means byte − 127.5.
-  • Output Type: an integer result is scaled, rounded once (ties to even) and saturated.
-  • Window: input items (for a spectrum, frames) in each result. A change while running applies at the next window boundary; a bad one is logged, and the old value stays.
-  • Vector Length: samples in an item.
-  • Per Bin: Yes reduces each position of the vector on its own. No reduces all Window × Vector Length samples to one value.
-  • Taps: Window numbers that replace input b. They can change while running, but Window then cannot. Set Taps Type to Complex if real taps will become complex.
-  • Normalize: divides by ‖a‖·‖b‖, and gives 0 where that is 0.
-  • Scale: the result is divided by 2^n, as with NPP's nScaleFactor.
-  • Sample Rate: samples a second, not items: for vectors the block divides it by Vector Length. It keeps buffers small enough for Max Latency on a live stream, and corrects rx_time tags. Use 0 for full speed from a file.
-  • Cumulative: each result covers everything since the last reset.
-  • Unfinished Window: at the end of the stream or at a reset, drop it, or emit it with a count tag.
-  • Reset Tag: a tag with this key, such as rx_freq, resets, and its item starts the next window.
-  • Rate Tag: a tag with this key gives the input's rate, in place of Sample Rate. Leave it empty behind a decimator, since no stock block corrects rx_rate.
-  • Backend: Automatic uses the GPU where one is usable, and otherwise the CPU.
-  • Max Latency: how long a finished result may wait for a batch to fill.
-  • Batch Bytes: bytes of one input in a batch. It also sizes the upstream buffer, in place of Sample Rate.
-  • Transfer to GPU: Staged copies through the block's own pinned memory, and never pins the upstream buffer.
+  • Input Type: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte means byte − 127.5.
+  • Output Type: The output's type. A real port beside a complex one takes the real type of the same width. An integer result is scaled, rounded once (ties to even) and saturated.
+  • Window: Input items in each result. A change while running applies at the next window boundary; a bad one is logged, and the old value stays.
+  • Sample Rate: Input items a second, or 0 if unknown. It sizes batches and buffers for Max Latency, and corrects rx_time until a rate tag does. Use 0 for full speed from a file. Here it is samples a second: Companion divides it by any Vector Length.
+  • Vector Length: Samples in an item. Each position is reduced on its own across items, as in blocks.integrate.
+  • Per Bin: If off, all Window × Vector Length samples are reduced to one value.
+  • Input B Type: The second input's type, if it is not Input Type. With Taps, fc64 makes real ones count as complex.
+  • Taps: As many numbers as Window, held as doubles, that replace the second input. A tap applies to its whole item. Complex taps give a complex output. They can change while running, but Window then cannot.
+  • Conjugate B: Gives Σ a·conj(b).
+  • Normalize: Divides by ‖a‖·‖b‖, and gives 0 where that is 0.
+  • Scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+  • Cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
+  • Unfinished Window: An unfinished window at the end of the stream or at a reset is dropped and counted, or emitted with a count tag.
+  • Reset Tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
+  • Rate Tag: A tag with this key gives the input's rate, in place of Sample Rate. Make it empty behind a decimator, since no stock block corrects rx_rate.
+  • Backend: The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
+  • CUDA Device: The CUDA device's index.
+  • Max Latency: Seconds that a finished window may wait for a batch to fill.
+  • Batch Bytes: Bytes of one input in a batch, or 0 for automatic. It also sizes the upstream buffer, in place of Sample Rate.
+  • Transfer to GPU: A staged transfer copies input through the block's own pinned memory, and never pins the upstream buffer.
 
   Ports:
   • Stream outputs are optional, but connect them from the top with no gap: give a Null Sink to one that you skip.

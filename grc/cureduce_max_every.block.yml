@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# Written by `python3 -m grc.generator`. Edit the generator, not this file.
+# Written by scripts/generate from lib/catalog/. Edit that, not this file.
 id: cureduce_max_every
 label: CUDA Max Every
 category: '[CUDA Reduce]'
@@ -21,7 +21,7 @@ parameters:
   label: Inputs
   dtype: real
   default: '2'
-  hide: part
+  hide: ${ 'none' if inputs != 2 else 'part' }
 - id: sample_rate
   label: Sample Rate
   dtype: real
@@ -91,11 +91,11 @@ asserts:
 - ${ 'There are 2 to 1024 Inputs' and (2 <= round(inputs) <= 1024) }
 - ${ 'Sample Rate is 0 or more, and finite' and (0 <= sample_rate < 1e999) }
 - ${ 'Vector Length is a whole number' and (abs(vlen - round(vlen)) <= 1e-13 * max(abs(vlen), 1)) }
-- ${ 'Vector Length is 1 to 2^20' and (1 <= round(vlen) <= 2**20) }
-- ${ 'CUDA Device is 0 or more' and (device >= 0) }
-- ${ 'Max Latency is 0 to 3600 seconds' and (0 <= max_latency <= 3600) }
-- "${ 'Batch Bytes (0: auto) is a whole number' and (abs(batch_bytes - round(batch_bytes)) <= 1e-13 * max(abs(batch_bytes), 1)) }"
-- ${ 'Batch Bytes is 0 to 2^28' and (0 <= round(batch_bytes) <= 2**28) }
+- ${ 'Vector Length is 1 to 2^20' and (1 <= round(vlen) <= 1048576) }
+- ${ 'CUDA Device is 0 to 2^31 − 1' and (0 <= device <= 2147483647) }
+- ${ 'Max Latency is 0 to 3600' and (0 <= max_latency <= 3600) }
+- ${ 'Batch Bytes is a whole number' and (abs(batch_bytes - round(batch_bytes)) <= 1e-13 * max(abs(batch_bytes), 1)) }
+- ${ 'Batch Bytes is 0 to 2^28' and (0 <= round(batch_bytes) <= 268435456) }
 - "${ 'A large Vector Length is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [round(vlen) * dtype.size]))) }"
 
 templates:
@@ -143,13 +143,15 @@ documentation: |-
       max[k] = max(in0[k], in1[k], ...)
 
   Parameters:
-  • Input Type: integers count as they are, with no normalisation. Each cu8 byte means byte − 127.5.
-  • Vector Length: samples in an item.
-  • Sample Rate: samples a second, not items: for vectors the block divides it by Vector Length. It keeps buffers small enough for Max Latency on a live stream, and corrects rx_time tags. Use 0 for full speed from a file.
-  • Backend: Automatic uses the GPU where one is usable, and otherwise the CPU.
-  • Max Latency: how long a finished result may wait for a batch to fill.
-  • Batch Bytes: bytes of one input in a batch. It also sizes the upstream buffer, in place of Sample Rate.
-  • Transfer to GPU: Staged copies through the block's own pinned memory, and never pins the upstream buffer.
+  • Input Type: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte means byte − 127.5.
+  • Inputs: The number of input ports.
+  • Sample Rate: Input items a second, or 0 if unknown. It sizes batches and buffers for Max Latency, and corrects rx_time until a rate tag does. Use 0 for full speed from a file. Here it is samples a second: Companion divides it by any Vector Length.
+  • Vector Length: Samples in an item. Each position is reduced on its own across items, as in blocks.integrate.
+  • Backend: The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
+  • CUDA Device: The CUDA device's index.
+  • Max Latency: Seconds that a finished window may wait for a batch to fill.
+  • Batch Bytes: Bytes of one input in a batch, or 0 for automatic. It also sizes the upstream buffer, in place of Sample Rate.
+  • Transfer to GPU: A staged transfer copies input through the block's own pinned memory, and never pins the upstream buffer.
 
   Ports:
   • Stream outputs are optional, but connect them from the top with no gap: give a Null Sink to one that you skip.

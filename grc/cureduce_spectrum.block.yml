@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# Written by `python3 -m grc.generator`. Edit the generator, not this file.
+# Written by scripts/generate from lib/catalog/. Edit that, not this file.
 id: cureduce_spectrum
 label: CUDA Spectrum
 category: '[CUDA Reduce]'
@@ -163,18 +163,18 @@ outputs:
 
 asserts:
 - ${ 'FFT Size is a whole number' and (abs(fft_size - round(fft_size)) <= 1e-13 * max(abs(fft_size), 1)) }
-- ${ 'FFT Size is 16 to 2^20' and (16 <= round(fft_size) <= 2**20) }
-- ${ 'Window (frames) is a whole number' and (abs(window - round(window)) <= 1e-13 * max(abs(window), 1)) }
-- ${ 'Window is a whole number, 1 or more' and (round(window) >= 1) }
+- ${ 'FFT Size is 16 to 2^20' and (16 <= round(fft_size) <= 1048576) }
+- ${ 'Window is a whole number' and (abs(window - round(window)) <= 1e-13 * max(abs(window), 1)) }
+- ${ 'Window is a whole number from 1 to 2^40' and (1 <= round(window) <= 1099511627776) }
 - ${ 'A result covers at most 2^40 samples' and (round(window) <= 2**40) }
 - ${ 'Sample Rate is 0 or more, and finite' and (0 <= sample_rate < 1e999) }
 - ${ 'There are as many Taper Values as FFT Size, with a finite sum that is not 0' and (taper != 'custom' or len(taper_values) == round(fft_size) and 0 < abs(sum(taper_values)) < 1e999) }
 - ${ 'Scale is -63 to 63' and (-63 <= scale <= 63) }
-- ${ 'CUDA Device is 0 or more' and (device >= 0) }
-- ${ 'Max Latency is 0 to 3600 seconds' and (0 <= max_latency <= 3600) }
-- "${ 'Batch Bytes (0: auto) is a whole number' and (abs(batch_bytes - round(batch_bytes)) <= 1e-13 * max(abs(batch_bytes), 1)) }"
-- ${ 'Batch Bytes is 0 to 2^28' and (0 <= round(batch_bytes) <= 2**28) }
-- "${ 'A large FFT Size is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [round(fft_size) * out.size]))) }"
+- ${ 'CUDA Device is 0 to 2^31 − 1' and (0 <= device <= 2147483647) }
+- ${ 'Max Latency is 0 to 3600' and (0 <= max_latency <= 3600) }
+- ${ 'Batch Bytes is a whole number' and (abs(batch_bytes - round(batch_bytes)) <= 1e-13 * max(abs(batch_bytes), 1)) }
+- ${ 'Batch Bytes is 0 to 2^28' and (0 <= round(batch_bytes) <= 268435456) }
+- "${ 'A large FFT Size is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [round(fft_size) * out.size, 1 * dtype.size]))) }"
 
 templates:
   imports: from gnuradio import cureduce
@@ -236,27 +236,31 @@ cpp_templates:
     = False;: = false;
 
 documentation: |-
-  The mean, greatest and least power in each FFT bin over a window of frames. It reads a plain sample stream, and gives vectors of FFT Size bins with DC in the centre. A tone of amplitude 1 centred on a bin reads 1, or 0 dB.
+  The mean, greatest and least power in each FFT bin over a window of frames. It reads a plain sample stream, and gives vectors of bins with DC in the centre. A tone of amplitude 1 centred on a bin reads 1, or 0 dB.
 
   Formula:
       P = |FFT(taper · frame)|² / (Σ taper)²
       mean, max and min of P in each bin
 
   Parameters:
-  • Input Type: integers count as they are, with no normalisation. Each cu8 byte means byte − 127.5.
-  • Output Type: an integer result is scaled, rounded once (ties to even) and saturated.
-  • Window: input items (for a spectrum, frames) in each result. A change while running applies at the next window boundary; a bad one is logged, and the old value stays.
-  • Decibels: gives 10·log10 of the scaled result.
-  • Scale: the result is divided by 2^n, as with NPP's nScaleFactor.
-  • Sample Rate: samples a second, not items: for vectors the block divides it by Vector Length. It keeps buffers small enough for Max Latency on a live stream, and corrects rx_time tags. Use 0 for full speed from a file.
-  • Cumulative: each result covers everything since the last reset.
-  • Unfinished Window: at the end of the stream or at a reset, drop it, or emit it with a count tag.
-  • Reset Tag: a tag with this key, such as rx_freq, resets, and its item starts the next window.
-  • Rate Tag: a tag with this key gives the input's rate, in place of Sample Rate. Leave it empty behind a decimator, since no stock block corrects rx_rate.
-  • Backend: Automatic uses the GPU where one is usable, and otherwise the CPU.
-  • Max Latency: how long a finished result may wait for a batch to fill.
-  • Batch Bytes: bytes of one input in a batch. It also sizes the upstream buffer, in place of Sample Rate.
-  • Transfer to GPU: Staged copies through the block's own pinned memory, and never pins the upstream buffer.
+  • Input Type: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte means byte − 127.5.
+  • Output Type: The output's type. A real port beside a complex one takes the real type of the same width. An integer result is scaled, rounded once (ties to even) and saturated.
+  • FFT Size: Samples in a frame, and bins in a result; not only powers of two.
+  • Window: Frames in each result. A change while running applies at the next window boundary; a bad one is logged, and the old value stays.
+  • Sample Rate: Input items a second, or 0 if unknown. It sizes batches and buffers for Max Latency, and corrects rx_time until a rate tag does. Use 0 for full speed from a file. Here it is samples a second: Companion divides it by any Vector Length.
+  • Taper: A taper of gnuradio.fft.window, or FFT Size numbers.
+  • Taper Values: FFT Size numbers that replace Taper.
+  • Decibels: Gives 10·log10 of the scaled result.
+  • Scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+  • Cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
+  • Unfinished Window: An unfinished window at the end of the stream or at a reset is dropped and counted, or emitted with a count tag.
+  • Reset Tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
+  • Rate Tag: A tag with this key gives the input's rate, in place of Sample Rate. Make it empty behind a decimator, since no stock block corrects rx_rate.
+  • Backend: The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
+  • CUDA Device: The CUDA device's index.
+  • Max Latency: Seconds that a finished window may wait for a batch to fill.
+  • Batch Bytes: Bytes of one input in a batch, or 0 for automatic. It also sizes the upstream buffer, in place of Sample Rate.
+  • Transfer to GPU: A staged transfer copies input through the block's own pinned memory, and never pins the upstream buffer.
 
   Ports:
   • Stream outputs are optional, but connect them from the top with no gap: give a Null Sink to one that you skip.

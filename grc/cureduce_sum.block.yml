@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# Written by `python3 -m grc.generator`. Edit the generator, not this file.
+# Written by scripts/generate from lib/catalog/. Edit that, not this file.
 id: cureduce_sum
 label: CUDA Sum
 category: '[CUDA Reduce]'
@@ -210,16 +210,16 @@ outputs:
 asserts:
 - ${ 'Output Type goes with the input type and options' and (out == 'auto' or dtype.out_menus[0] in out.in_menus) }
 - ${ 'Window is a whole number' and (abs(window - round(window)) <= 1e-13 * max(abs(window), 1)) }
-- ${ 'Window is a whole number, 1 or more' and (round(window) >= 1) }
+- ${ 'Window is a whole number from 1 to 2^40' and (1 <= round(window) <= 1099511627776) }
 - ${ 'A result covers at most 2^40 samples' and (round(window) * (1 if per_bin else round(vlen)) <= 2**40) }
 - ${ 'Sample Rate is 0 or more, and finite' and (0 <= sample_rate < 1e999) }
 - ${ 'Vector Length is a whole number' and (abs(vlen - round(vlen)) <= 1e-13 * max(abs(vlen), 1)) }
-- ${ 'Vector Length is 1 to 2^20' and (1 <= round(vlen) <= 2**20) }
+- ${ 'Vector Length is 1 to 2^20' and (1 <= round(vlen) <= 1048576) }
 - ${ 'Scale is -63 to 63' and (-63 <= scale <= 63) }
-- ${ 'CUDA Device is 0 or more' and (device >= 0) }
-- ${ 'Max Latency is 0 to 3600 seconds' and (0 <= max_latency <= 3600) }
-- "${ 'Batch Bytes (0: auto) is a whole number' and (abs(batch_bytes - round(batch_bytes)) <= 1e-13 * max(abs(batch_bytes), 1)) }"
-- ${ 'Batch Bytes is 0 to 2^28' and (0 <= round(batch_bytes) <= 2**28) }
+- ${ 'CUDA Device is 0 to 2^31 − 1' and (0 <= device <= 2147483647) }
+- ${ 'Max Latency is 0 to 3600' and (0 <= max_latency <= 3600) }
+- ${ 'Batch Bytes is a whole number' and (abs(batch_bytes - round(batch_bytes)) <= 1e-13 * max(abs(batch_bytes), 1)) }
+- ${ 'Batch Bytes is 0 to 2^28' and (0 <= round(batch_bytes) <= 268435456) }
 - "${ 'A large Vector Length is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [(round(vlen) if per_bin else 1) * (out if out != 'auto' else [out_f32, out_f32_or_integer, out_f64, out_fc32, out_fc32_or_integer, out_fc64][dtype.out_menus[0]]).size, round(vlen) * dtype.size]))) }"
 
 templates:
@@ -282,21 +282,22 @@ documentation: |-
       sum = Σx
 
   Parameters:
-  • Input Type: integers count as they are, with no normalisation. Each cu8 byte means byte − 127.5.
-  • Output Type: an integer result is scaled, rounded once (ties to even) and saturated.
-  • Window: input items (for a spectrum, frames) in each result. A change while running applies at the next window boundary; a bad one is logged, and the old value stays.
-  • Vector Length: samples in an item.
-  • Per Bin: Yes reduces each position of the vector on its own. No reduces all Window × Vector Length samples to one value.
-  • Scale: the result is divided by 2^n, as with NPP's nScaleFactor.
-  • Sample Rate: samples a second, not items: for vectors the block divides it by Vector Length. It keeps buffers small enough for Max Latency on a live stream, and corrects rx_time tags. Use 0 for full speed from a file.
-  • Cumulative: each result covers everything since the last reset.
-  • Unfinished Window: at the end of the stream or at a reset, drop it, or emit it with a count tag.
-  • Reset Tag: a tag with this key, such as rx_freq, resets, and its item starts the next window.
-  • Rate Tag: a tag with this key gives the input's rate, in place of Sample Rate. Leave it empty behind a decimator, since no stock block corrects rx_rate.
-  • Backend: Automatic uses the GPU where one is usable, and otherwise the CPU.
-  • Max Latency: how long a finished result may wait for a batch to fill.
-  • Batch Bytes: bytes of one input in a batch. It also sizes the upstream buffer, in place of Sample Rate.
-  • Transfer to GPU: Staged copies through the block's own pinned memory, and never pins the upstream buffer.
+  • Input Type: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte means byte − 127.5.
+  • Output Type: The output's type. A real port beside a complex one takes the real type of the same width. An integer result is scaled, rounded once (ties to even) and saturated.
+  • Window: Input items in each result. A change while running applies at the next window boundary; a bad one is logged, and the old value stays.
+  • Sample Rate: Input items a second, or 0 if unknown. It sizes batches and buffers for Max Latency, and corrects rx_time until a rate tag does. Use 0 for full speed from a file. Here it is samples a second: Companion divides it by any Vector Length.
+  • Vector Length: Samples in an item. Each position is reduced on its own across items, as in blocks.integrate.
+  • Per Bin: If off, all Window × Vector Length samples are reduced to one value.
+  • Scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+  • Cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
+  • Unfinished Window: An unfinished window at the end of the stream or at a reset is dropped and counted, or emitted with a count tag.
+  • Reset Tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
+  • Rate Tag: A tag with this key gives the input's rate, in place of Sample Rate. Make it empty behind a decimator, since no stock block corrects rx_rate.
+  • Backend: The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
+  • CUDA Device: The CUDA device's index.
+  • Max Latency: Seconds that a finished window may wait for a batch to fill.
+  • Batch Bytes: Bytes of one input in a batch, or 0 for automatic. It also sizes the upstream buffer, in place of Sample Rate.
+  • Transfer to GPU: A staged transfer copies input through the block's own pinned memory, and never pins the upstream buffer.
 
   Ports:
   • Stream outputs are optional, but connect them from the top with no gap: give a Null Sink to one that you skip.

@@ -3,14 +3,14 @@
 
 // Operators with their types erased: all that the rest of the module sees of them.
 
+#include "kernel.h"
 #include "operator.h"
 #include "tiling.h"
 
+#include <any>
 #include <optional>
 #include <string_view>
 #include <vector>
-
-struct CUstream_st;
 
 namespace gr::cureduce::kernels {
 
@@ -19,7 +19,7 @@ struct job {
     const void* a = nullptr;
     const void* b = nullptr;
     tiling tiles;
-    settings with;
+    const std::any* parameters = nullptr; ///< the operator's own, if it has any
     /// Receives a state for each bin of each tile. If null, each tile is a whole window, and its
     /// result goes to `to`.
     void* states = nullptr;
@@ -27,16 +27,50 @@ struct job {
     uint64_t first_value = 0; ///< the index in `states` or `to` of the first tile's first bin
 };
 
+template <class Op>
+typename Op::parameters parameters_in(const job& work)
+{
+    if constexpr (std::is_empty_v<typename Op::parameters>)
+        return {};
+    else
+        return std::any_cast<typename Op::parameters>(*work.parameters);
+}
+
+/// A job that holds its operator's parameters, so that a device can read them.
+template <class Op>
+struct job_of : job {
+    explicit job_of(const job& work) : job(work), params(parameters_in<Op>(work)) {}
+
+    typename Op::parameters params;
+};
+
+/// Most jobs give plain f32 results.
+CUREDUCE_INLINE bool is_usual(const job& work)
+{
+    return !work.states && work.to.number == sample_type::f32 && !work.to.db;
+}
+
+/// A copy of such a job in which the compiler sees so, and then makes loops with no choices in
+/// them.
+template <class Job>
+CUREDUCE_INLINE Job known_usual(Job work)
+{
+    work.states = nullptr;
+    work.to.number = sample_type::f32;
+    work.to.db = false;
+    return work;
+}
+
 /// Stores one bin's state of a tile of `rows` rows, or finishes it.
 template <class Op>
-CUREDUCE_INLINE void deliver(const job& work, const typename Op::partial& total, uint32_t rows,
-                             uint64_t index)
+CUREDUCE_INLINE void deliver(const job_of<Op>& work, const typename Op::partial& total,
+                             uint32_t rows, uint64_t index)
 {
     index += work.first_value;
     if (work.states)
         static_cast<typename Op::state*>(work.states)[index] = Op::widen(total);
     else
-        Op::finish(Op::widen(total), rows, work.with, output(work.to, index));
+        Op::finish(Op::widen(total), rows, work.params, output(work.to, index));
 }
 
 struct cpu_kernels {
@@ -46,9 +80,8 @@ struct cpu_kernels {
     void (*reduce)(const job&);
     /// Merges `count` states into as many others.
     void (*merge)(void* into, const void* from, size_t count);
-    /// Writes the results of `count` states, each of `samples` samples, from value `index` on.
-    void (*finish)(const void* states, size_t count, uint64_t samples, const settings&,
-                   const destination&, uint64_t index);
+    /// Writes the results of one row of the job's `states`, which cover `samples` samples each.
+    void (*finish)(const job&, uint64_t samples);
 };
 
 /// Each function returns a cudaError_t.
@@ -63,6 +96,8 @@ struct cuda_kernels {
 struct kernel_set {
     cpu_kernels cpu;
     cuda_kernels cuda; ///< null in a build without CUDA
+
+    kernel<job> reduce() const { return {cpu.reduce, cuda.reduce}; }
 };
 
 /// The operators of the file `ops/<name>.h`.

@@ -4,18 +4,19 @@
 // An operator is a struct of static functions that both backends run:
 //
 //   a_type, b_type   the samples it reads; b_type is `nothing` for one input
-//   exact            true if the order of steps cannot change the result
+//   parameters       a struct of the options that it reads, which its catalog entry fills in
+//   any_order        true if the order of steps cannot change the result
 //   any_number       optional: start() and step() are templates that also take SIMD vectors
 //   lane             a vec or vec_pair: what one thread or SIMD lane accumulates over a short run
 //   partial          what the samples of one tile come to
 //   state            what any number of samples come to; a partial, or wider
 //   start(a, at)                 a lane that is about to step over `a`, its first sample
-//   step(lane, a, b, at, with)   takes in one sample; `at` is its position in the tile
+//   step(lane, a, b, at, params) takes in one sample; `at` is its position in the tile
 //   seal(lane, count, origin)    the partial of a lane's samples; `origin` is the tile's position
 //   identity()                   the partial of no samples
 //   merge(x, y)                  two partials, or two states, together
 //   widen(partial)               its state
-//   finish(state, count, with, out)   writes the result
+//   finish(state, count, params, out) writes the result
 //
 // Each file in ops/ ends with `<file name>_operators`, the list that the build instantiates.
 
@@ -25,32 +26,22 @@
 namespace gr::cureduce::kernels {
 
 /// The most steps that a driver may put into one lane. Narrow integer lanes cannot overflow in
-/// an exact run. A variance loses up to run^2 / 4 ulps if its lane starts on an outlier.
-constexpr uint32_t max_exact_run = 4096;
+/// one run. A variance loses up to run^2 / 4 ulps if its lane starts on an outlier.
+constexpr uint32_t max_integer_run = 4096;
 constexpr uint32_t max_float_run = 128;
 
-/// The options that operators read. None of them selects a kernel.
-struct settings {
-    uint64_t ddof = 1;
-    bool average = false;   ///< sum: divide by the count
-    bool conjugate = false; ///< dot, coherence
-    bool greatest = false;  ///< every: the maximum, not the minimum
-    int deviation_port = 0; ///< moments: 1 puts the mean on port 0
-    double low = 0;         ///< clip, on floats
-    double high = 0;
-    int32_t low_value = 0; ///< clip, on integers as sample::operator[] gives them
-    int32_t high_value = 0;
+struct no_parameters {
 };
 
 /// What a lane sums samples in, and products of two in. A 64-bit word also holds a whole tile,
 /// which has at most 2^15 products of 47 bits.
 template <class T>
-using sum_word =
-    std::conditional_t<!T::exact, double, std::conditional_t<(T::bits <= 16), int32_t, int64_t>>;
+using sum_word = std::conditional_t<!T::is_integer, double,
+                                    std::conditional_t<(T::bits <= 16), int32_t, int64_t>>;
 
 template <class A, class B>
 using product_word = std::conditional_t<
-    !(A::exact && B::exact), double,
+    !(A::is_integer && B::is_integer), double,
     std::conditional_t<(A::bits + B::bits <= 16), int32_t,
                        std::conditional_t<(A::bits + B::bits <= 48), int64_t, int128>>>;
 
@@ -92,12 +83,13 @@ template <class A, class B, class Word, int N>
 struct sums {
     using a_type = A;
     using b_type = B;
-    static constexpr bool exact = !std::is_floating_point_v<Word>;
+    using parameters = no_parameters;
+    static constexpr bool any_order = !std::is_floating_point_v<Word>;
     using lane = vec<Word, N>;
     using partial = vec<std::conditional_t<std::is_same_v<Word, int32_t>, int64_t, Word>, N>;
-    using state = vec<std::conditional_t<exact, int128, double>, N>;
+    using state = vec<std::conditional_t<any_order, int128, double>, N>;
 
-    static constexpr bool any_number = !exact;
+    static constexpr bool any_number = !any_order;
 
     template <class Lane = lane, class X, class At>
     CUREDUCE_INLINE static Lane start(const X&, At)
@@ -124,6 +116,8 @@ struct sums {
 
 /// The base of an operator whose partial is its state.
 struct never_widens {
+    using parameters = no_parameters;
+
     template <class State>
     CUREDUCE_INLINE static State widen(const State& tile)
     {
@@ -134,7 +128,7 @@ struct never_widens {
 template <class Op>
 constexpr bool has_two_inputs = !std::is_same_v<typename Op::b_type, nothing>;
 
-/// An element-by-element operator has only a_type, b_type and pick(a, b, with).
+/// An element-by-element operator has only a_type, b_type, parameters and pick(a, b, params).
 template <class Op, class = void>
 constexpr bool is_elementwise = false;
 template <class Op>

@@ -43,10 +43,10 @@ CUREDUCE_RARE void store_integer(void* port, uint64_t index, sample_type number,
 CUREDUCE_RARE double decibels(double power) { return 10 * log10(power); }
 
 /// One number of one result. Only `ratio`, `deviation` and `not_a_number` can give an integer.
-class cell
+class result_value
 {
 public:
-    CUREDUCE_INLINE cell(const destination& to, void* port, uint64_t index)
+    CUREDUCE_INLINE result_value(const destination& to, void* port, uint64_t index)
         : d_to(to), d_port(port), d_index(index)
     {
     }
@@ -125,7 +125,7 @@ private:
     uint64_t d_index;
 };
 
-/// The cells of one result, or of one bin of it.
+/// The values of one result, or of one bin of it.
 class output
 {
 public:
@@ -134,7 +134,7 @@ public:
     CUREDUCE_INLINE bool wants(int port) const { return d_index >= d_to.from[port]; }
     CUREDUCE_INLINE bool in_decibels() const { return d_to.db; }
 
-    CUREDUCE_INLINE cell at(int port, int part = 0, int parts = 1) const
+    CUREDUCE_INLINE result_value at(int port, int part = 0, int parts = 1) const
     {
         return {d_to, d_to.port[port], d_index * parts + part};
     }

@@ -19,7 +19,7 @@ struct sample {
     static constexpr int parts = Parts;
     static constexpr int size = Parts; ///< as a vec has
     static constexpr int bits = 8 * sizeof(Part);
-    static constexpr bool exact = std::is_integral_v<Part>;
+    static constexpr bool is_integer = std::is_integral_v<Part>;
     /// Values are this many times too large. Doubling makes cu8's byte - 127.5 an integer.
     static constexpr int unit = Type == sample_type::cu8 ? 2 : 1;
 

@@ -3,9 +3,8 @@
 
 // The step before an FFT: samples of any radio type become tapered fc32.
 
+#include "kernel.h"
 #include "samples.h"
-
-struct CUstream_st;
 
 namespace gr::cureduce::kernels {
 
@@ -42,5 +41,7 @@ void with_radio_type(sample_type type, Action action)
 void unpack_on_cpu(const unpack_job& work);
 /// Returns a cudaError_t.
 int unpack_on_cuda(const unpack_job& work, CUstream_st* stream);
+
+extern const kernel<unpack_job> unpack;
 
 } // namespace gr::cureduce::kernels

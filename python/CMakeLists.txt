@@ -17,7 +17,8 @@ foreach(entry IN LISTS entries)
     file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/cureduce/${entry} ${package}/${entry} SYMBOLIC)
 endforeach()
 
-pybind11_add_module(_native NO_EXTRAS bindings/module.cc bindings/arguments.cc)
+pybind11_add_module(_native NO_EXTRAS bindings/module.cc bindings/arguments.cc
+                    bindings/catalog.cc)
 target_link_libraries(_native PRIVATE gnuradio-cureduce)
 target_compile_definitions(_native PRIVATE ${GR_PYBIND11_DEFINITIONS})
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "common/job.h"
 
+#include <gnuradio/cureduce/catalog.h>
+
 #include <algorithm>
 #include <sstream>
 #include <stdexcept>
@@ -8,6 +10,25 @@
 namespace bench {
 
 using namespace gr::cureduce;
+
+namespace {
+
+const reduction_info& entry_of(const std::string& reduction)
+{
+    for (const reduction_info& entry : reductions())
+        if (entry.name == reduction)
+            return entry;
+    throw std::logic_error("no reduction is called " + reduction);
+}
+
+} // namespace
+
+bool takes(const std::string& reduction, const std::string& option)
+{
+    const auto& options = entry_of(reduction).options;
+    return std::any_of(options.begin(), options.end(),
+                       [&](const option_info& row) { return row.name == option; });
+}
 
 job::job(std::string reduction_name, const std::string& dtype, std::uint64_t window_items)
     : reduction(std::move(reduction_name)), window(elementwise() ? 1 : window_items)
@@ -21,9 +42,9 @@ job::job(std::string reduction_name, const std::string& dtype, std::uint64_t win
 
 int job::inputs() const
 {
-    const bool paired = reduction == "dot_product" || reduction == "relative_error" ||
-                        reduction == "evm" || elementwise();
-    return paired && !opts.taps ? 2 : 1;
+    if (elementwise())
+        return 2;
+    return opts.taps ? 1 : static_cast<int>(entry_of(reduction).inputs.size());
 }
 
 sample_type job::type(int input) const
@@ -36,7 +57,7 @@ std::size_t job::sample_bytes() const
     return size_of(type(0)) + (inputs() == 2 ? size_of(type(1)) : 0);
 }
 
-bool job::elementwise() const { return reduction == "min_every" || reduction == "max_every"; }
+bool job::elementwise() const { return !takes(reduction, "window"); }
 
 std::string job::label() const { return reduction + " " + opts.dtype; }
 
@@ -81,7 +102,7 @@ answer expected(const job& task, const totals& sums, std::size_t port)
         return {std::min(sum[totals::a_re], sum[totals::b_re]), 0};
     if (name == "max_every")
         return {std::max(sum[totals::a_re], sum[totals::b_re]), 0};
-    throw std::logic_error("no reference for " + name);
+    throw no_formula(name);
 }
 
 void require_close(std::complex<double> got, const answer& want, const std::string& what)

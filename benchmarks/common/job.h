@@ -7,9 +7,12 @@
 #include <gnuradio/cureduce/options.h>
 
 #include <complex>
+#include <stdexcept>
 #include <string>
 
 namespace bench {
+
+bool takes(const std::string& reduction, const std::string& option);
 
 struct job {
     std::string reduction;
@@ -31,6 +34,10 @@ struct job {
 struct answer {
     std::complex<double> value;
     double slack; ///< the error that the contract and the reference's own rounding allow
+};
+
+struct no_formula : std::logic_error {
+    explicit no_formula(const std::string& name) : std::logic_error("no formula for " + name) {}
 };
 
 /// The answer at a port, before `scale`.

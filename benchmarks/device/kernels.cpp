@@ -56,6 +56,9 @@ void add_kernels(suite& cases)
             add_ours(cases, "peers", task, shape);
 #ifdef BENCH_HAS_CUB
         cases.push_back({"peers", "sum f32 " + shape, "cub", [sum] { return run_cub_sum(sum); }});
+        if (window >= 1 << 20)
+            cases.push_back(
+                {"peers", "sum f32 " + shape, "cub_reduce", [sum] { return run_cub_reduce(sum); }});
 #endif
     }
 }

@@ -42,5 +42,7 @@ void add_kernels(suite& cases);
 void add_npp(suite& cases);
 /// Times and verifies CUB's segmented sum of an f32 job.
 figures run_cub_sum(const job& task);
+/// Likewise a DeviceReduce for each window, which is what a user with few windows would call.
+figures run_cub_reduce(const job& task);
 
 } // namespace bench

@@ -22,8 +22,20 @@ from .running import run_program
 
 ROOT = Path(__file__).resolve().parents[2]
 DEVICE = ["ceilings", "kernels", "short", "bins", "npp", "peers"]
-FLOWGRAPH = ["link", "writer", "paths", "spectrum", "memory", "paced", "latency"]
-CPU = ["host", "volk"]
+FLOWGRAPH = [
+    "link",
+    "writer",
+    "paths",
+    "raised",
+    "spectrum",
+    "shared",
+    "memory",
+    "paced",
+    "paced_four",
+    "latency",
+]
+CPU = ["host", "host_short", "volk"]
+RAISED_BUFFERS = "GR_CONF_DEFAULT_BUFFER_SIZE=4194304"
 GROUPS = {"device": DEVICE, "flowgraph": FLOWGRAPH, "gpu": DEVICE + FLOWGRAPH, "cpu": CPU}
 SECTIONS = DEVICE + FLOWGRAPH + CPU
 
@@ -90,7 +102,7 @@ def measure(options: argparse.Namespace, results: Results) -> None:
     if not device.exists() and not flowgraph.exists():
         raise ValueError(f"{folder} has neither bench_device nor bench_flowgraph")
     chosen = set(options.only)
-    if chosen & {*DEVICE, "link"}:
+    if chosen & {*DEVICE, "link", "shared"}:
         chosen.add("ceilings")
 
     def run(name: str, command: list[str], sections: list[str]) -> None:
@@ -106,7 +118,9 @@ def measure(options: argparse.Namespace, results: Results) -> None:
         run("The kernels", [*options.wrapper, str(device)], DEVICE)
     elif "ceilings" in chosen:
         results.note("skipped: the GPU's kernels: this build has no CUDA")
-    run("The flowgraphs", [*options.wrapper, str(flowgraph)], FLOWGRAPH)
+    usual = [section for section in FLOWGRAPH if section != "raised"]
+    run("The flowgraphs", [*options.wrapper, str(flowgraph)], usual)
+    run("Raised buffers", ["env", RAISED_BUFFERS, *options.wrapper, str(flowgraph)], ["raised"])
     if results.of("ceilings"):
         peers = [options.peer_python, str(ROOT / "benchmarks" / "peers.py")]
         run("PyTorch and CuPy", peers, ["peers"])

@@ -66,7 +66,7 @@ def of_target(
 
 def of_figures(title: str, results: Results, section: str, columns: dict[str, str]) -> Grid:
     grid = Grid(title)
-    for m in results.of(section):
+    for m in results.of(section, "cuda") or results.of(section, "cpu"):
         row = " ".join(map(short_count, m.name.split()))
         for key, column in columns.items():
             grid.put(row, column, number(m.figure(key)))
@@ -92,10 +92,19 @@ def flowgraphs(title: str, results: Results, sections: list[str]) -> Grid:
     return grid
 
 
+def by_contender(title: str, results: Results, sections: list[str]) -> Grid:
+    grid = Grid(title)
+    for m in (each for section in sections for each in results.of(section)):
+        grid.put(m.name, m.who, number(m.figure("msps")))
+    return grid
+
+
 def paced(results: Results) -> Grid:
-    grid = Grid("Paced sum of fc32, % of a core")
-    for m in results.of("paced"):
-        grid.put(m.who, sample_rate(m.name), number(m.figure("cpu_percent")))
+    grid = Grid("Paced sum of fc32, and four measurements, % of a core")
+    for m in [*results.of("paced"), *results.of("paced_four")]:
+        column = sample_rate(m.name) + ", four" * (m.section == "paced_four")
+        text = "behind" if m.figures.get("fell_behind") else number(m.figure("cpu_percent"))
+        grid.put(m.who, column, text)
     return grid
 
 
@@ -126,8 +135,8 @@ def npp_lines(results: Results) -> list[str]:
 
 
 def all_grids(results: Results) -> list[Grid]:
-    rates = {"msps": "MS/s", "gbps": "GB/s", "ring_mib": "buffer MiB"}
-    writer = {**rates, "alone_gbps": "source alone GB/s"}
+    writer = {"gbps": "GB/s", "ring_mib": "buffer MiB", "alone_gbps": "source alone GB/s"}
+    shared = {"gbps": "GB/s", "uploads": "uploads", "device_mib": "MiB", "input_mib": "input MiB"}
     memory = {f"{kind}_mib": kind for kind in ("pinned", "device", "driver", "resident")}
     grids = [
         of_target("Kernels by window, % of read ceiling", targets.LONG_WINDOWS, results),
@@ -138,11 +147,14 @@ def all_grids(results: Results) -> list[Grid]:
         of_target("Flowgraphs, % of pinned link", targets.LINK, results),
         flowgraphs("4,096 bins over 256 frames, MS/s", results, ["spectrum"]),
         of_figures("Behind a source that writes every sample", results, "writer", writer),
-        of_figures("Other paths, for a sum", results, "paths", {"msps": "MS/s", "gbps": "GB/s"}),
+        by_contender("Other paths, MS/s", results, ["writer", "paths", "raised"]),
+        by_contender("Measurements of one fc32 stream, MS/s", results, ["shared"]),
+        of_figures("What they send and hold", results, "shared", shared),
         of_figures("Memory by window, MiB", results, "memory", memory),
         paced(results),
         latency(results),
         flowgraphs("Flowgraphs on the CPU, MS/s an input", results, ["host"]),
+        by_contender("Short windows on the CPU, MS/s", results, ["host_short"]),
         of_target("CPU backend by window, over VOLK", targets.VOLK, results, in_manual=True),
     ]
     return [grid for grid in grids if grid.rows]

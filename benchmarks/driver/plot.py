@@ -12,6 +12,7 @@ OURS = "#0072b2"
 KERNEL_LINES = {
     "cuda": ("gr-cureduce", OURS),
     "cub": ("CUB", "#009e73"),
+    "cub_reduce": ("CUB DeviceReduce", "#006644"),
     "cupy": ("CuPy", "#cc79a7"),
     "torch": ("PyTorch", "#e69f00"),
 }

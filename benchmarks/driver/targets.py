@@ -12,7 +12,7 @@ Values = dict[str, float]
 
 LATENCY_MS = 10 + 2  # the default max_latency, and scheduling noise
 MEMORY_WINDOWS = 3
-PEERS = ("cub", "cupy", "torch")
+PEERS = ("cub", "cub_reduce", "cupy", "torch")
 
 
 @dataclass(frozen=True)
@@ -90,12 +90,25 @@ def share_of_read(section: str) -> Callable[[Results], Values]:
     return values
 
 
-def share_of_link(results: Results) -> Values:
-    ceiling = results.ceiling("link")
+def share_of_link(section: str) -> Callable[[Results], Values]:
+    def values(results: Results) -> Values:
+        ceiling = results.ceiling("link")
+        return {
+            m.name: 100 * m.figure("gbps") / ceiling.figure("gbps")
+            for m in results.of(section, "cuda")
+            if ceiling and not is_elementwise(m)
+        }
+
+    return values
+
+
+def input_held(results: Results) -> Values:
+    """The device's copies of the stream, where one block alone holds one."""
+    alone = results.find("shared", "measurements 1", "cuda")
     return {
-        m.name: 100 * m.figure("gbps") / ceiling.figure("gbps")
-        for m in results.of("link", "cuda")
-        if ceiling and not is_elementwise(m)
+        m.name: m.figure("input_mib") / alone.figure("input_mib")
+        for m in results.of("shared", "cuda")
+        if alone and m is not alone
     }
 
 
@@ -177,7 +190,13 @@ SHORT_WINDOWS = Target(
     "Kernels, windows 2 to 255, of read ceiling", 70, "%", share_of_read("short")
 )
 EVERY_NPP = Target("Each NPP function, over NPP", 0.97, "x", ratio("npp", "cuda", "npp"))
-LINK = Target("Windowed blocks, of pinned link", 85, "%", share_of_link)
+LINK = Target("Windowed blocks, of pinned link", 85, "%", share_of_link("link"))
+HOST_SHORT = Target(
+    "CPU windows 1 to 16, over stock with 8 MiB buffers",
+    1,
+    "x",
+    ratio("host_short", "cpu", "stock_8MiB"),
+)
 VOLK = Target("CPU backend, over VOLK", 0.9, "x", over_volk)
 
 TARGETS = [
@@ -210,6 +229,15 @@ TARGETS = [
         figure("paced", "cpu_percent", "200000000"),
         at_most=True,
     ),
+    Target(
+        "The same with four measurements",
+        8,
+        "%",
+        figure("paced_four", "cpu_percent", ""),
+        at_most=True,
+    ),
+    Target("Measurements of one stream, of pinned link", 80, "%", share_of_link("shared")),
+    Target("Their copies of the input on the device", 1.01, "x", input_held, at_most=True),
     Target("Memory of a block", 256, " MiB", memory_used, at_most=True),
     Target("Memory's spread, windows 10^3 to 10^10", 10, "%", memory_spread, at_most=True),
     Target("Latency, 99th percentile", LATENCY_MS, " ms", live("p99_ms", "steady"), at_most=True),
@@ -230,6 +258,7 @@ TARGETS = [
     # "No measurable CPU" needs a number. This is 5 ms in the second that is watched.
     Target("Share of a core when idle", 0.5, "%", live("cpu_percent", "idle"), at_most=True),
     VOLK,
+    HOST_SHORT,
     Target(
         "CPU sum and dot_product, over stock chain",
         4,
@@ -251,7 +280,9 @@ def crossover(results: Results) -> str:
     excess = sorted(
         (float(gpu.name) / 1e6, gpu.figure("cpu_percent") - cpu.figure("cpu_percent"))
         for gpu in results.of("paced", "cuda")
-        if (cpu := results.find("paced", gpu.name, "cpu")) and not gpu.error and not cpu.error
+        if (cpu := results.find("paced", gpu.name, "cpu"))
+        and not gpu.error
+        and "cpu_percent" in cpu.figures
     )
     if not excess:
         return ""

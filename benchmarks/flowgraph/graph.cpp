@@ -2,6 +2,7 @@
 #include "flowgraph/graph.h"
 
 #include <algorithm>
+#include <set>
 #include <stdexcept>
 
 namespace bench {
@@ -13,6 +14,25 @@ constexpr double patience_seconds = 15;
 
 } // namespace
 
+bool is_stock(const std::string& who) { return who == stock_default || who == stock_large; }
+
+std::vector<std::string> contenders(const std::string& backend)
+{
+    if (backend == "cpu")
+        return {backend, stock_large};
+    return {backend, "cpu", stock_large};
+}
+
+std::vector<job> measurements(const std::string& who, std::size_t count)
+{
+    std::vector<job> all{on_backend(who, "spectrum", "fc32", spectrum_frames)};
+    for (const char* name :
+         {"power", "mean_stddev", "min_max", "clip_count", "sum", "mean", "stddev"})
+        if (all.size() < count)
+            all.push_back(on_backend(who, name, "fc32"));
+    return all;
+}
+
 job on_backend(const std::string& backend, const std::string& reduction, const std::string& dtype,
                std::uint64_t window)
 {
@@ -22,8 +42,10 @@ job on_backend(const std::string& backend, const std::string& reduction, const s
     return task;
 }
 
-sources make_sources(const job& task, const feed& how, std::size_t vlen)
+sources make_sources(const job& task, feed how, std::size_t vlen)
 {
+    if (task.opts.backend == stock_large)
+        how.buffer_bytes = large_buffer;
     sources made;
     for (int input = 0; input < task.inputs(); ++input)
         made.push_back(gnuradio::make_block_sptr<source>(task.type(input), vlen, input, how));
@@ -52,10 +74,7 @@ void require_same_backend(const job& task, const gr::cureduce::block& ours)
         throw std::runtime_error("the other backend did the work");
 }
 
-graph::graph(std::size_t stock_buffer_bytes)
-    : d_top(gr::make_top_block("bench")), d_stock_buffer_bytes(stock_buffer_bytes)
-{
-}
+graph::graph() : d_top(gr::make_top_block("bench")) {}
 
 graph::~graph()
 {
@@ -90,12 +109,19 @@ lane graph::add_lane(lane made, const std::vector<wire>& outputs)
     return made;
 }
 
-lane graph::add_ours(const job& task, const sources& inputs, const std::vector<wire>& through)
+lane graph::add_job(const job& task, const sources& inputs, const std::vector<wire>& through)
+{
+    const std::vector<wire> wires = through.empty() ? wires_of(inputs) : through;
+    return is_stock(task.opts.backend) ? add_stock(task, inputs, wires)
+                                       : add_ours(task, inputs, wires);
+}
+
+lane graph::add_ours(const job& task, const sources& inputs, const std::vector<wire>& wires)
 {
     const bool spectrum = task.reduction == "spectrum";
     const auto block =
         gr::cureduce::block::make(task.reduction, task.window, task.opts, spectrum ? fft_size : 0);
-    add(block, through.empty() ? wires_of(inputs) : through);
+    add(block, wires);
     std::vector<wire> outputs;
     std::vector<sample_type> types;
     for (std::size_t port = 0; port < (spectrum ? 1 : block->ports().size()); ++port) {
@@ -105,9 +131,10 @@ lane graph::add_ours(const job& task, const sources& inputs, const std::vector<w
     return add_lane({task, inputs, block, types, {}}, outputs);
 }
 
-lane graph::add_stock(const job& task, const sources& inputs)
+lane graph::add_stock(const job& task, const sources& inputs, const std::vector<wire>& wires)
 {
-    const std::vector<wire> outputs = stock_chain(*this, task, wires_of(inputs));
+    d_stock_buffer_bytes = task.opts.backend == stock_large ? large_buffer : 0;
+    const std::vector<wire> outputs = stock_chain(*this, task, wires);
     std::vector<sample_type> types;
     for (const wire& output : outputs) {
         const bool complex =
@@ -179,16 +206,19 @@ double graph::steady_msps() const
 
 double graph::cpu_percent(double seconds) const
 {
+    std::set<const endpoint*> endpoints; // lanes may share a source
+    for (const lane& each : d_lanes) {
+        for (const auto& input : each.inputs)
+            endpoints.insert(input.get());
+        for (const auto& output : each.probes)
+            endpoints.insert(output.get());
+    }
     // By subtraction, so that the CUDA driver's threads count as the block's. The process's clock
     // comes last because reading a running thread's clock brings it up to date.
-    const auto used = [this] {
+    const auto used = [&] {
         double others = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
-        for (const lane& each : d_lanes) {
-            for (const auto& input : each.inputs)
-                others += input->thread_cpu_seconds();
-            for (const auto& output : each.probes)
-                others += output->thread_cpu_seconds();
-        }
+        for (const endpoint* each : endpoints)
+            others += each->thread_cpu_seconds();
         return cpu_seconds(CLOCK_PROCESS_CPUTIME_ID) - others;
     };
     const double began = now();

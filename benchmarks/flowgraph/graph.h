@@ -12,12 +12,24 @@
 namespace bench {
 
 constexpr std::uint64_t usual_window = 1024;
+constexpr std::uint64_t spectrum_frames = 256;
 constexpr std::size_t fft_size = 4096;
 constexpr std::size_t large_buffer = std::size_t{8} << 20;
+
+/// As a job's backend, these stand for the stock chain, with default buffers and with large ones.
+constexpr const char* stock_default = "stock";
+constexpr const char* stock_large = "stock_8MiB";
+
+bool is_stock(const std::string& who);
+/// Who does each flowgraph: `backend`, our CPU backend and the stock chain with large buffers.
+std::vector<std::string> contenders(const std::string& backend);
 
 /// A job on one of our backends. A spectrum has `fft_size` bins.
 job on_backend(const std::string& backend, const std::string& reduction, const std::string& dtype,
                std::uint64_t window = usual_window);
+
+/// Up to eight different measurements of one fc32 stream, the first a spectrum.
+std::vector<job> measurements(const std::string& who, std::size_t count);
 
 /// Gives a dot product the taps that the checks expect.
 void give_taps(job& task);
@@ -53,8 +65,7 @@ void require_same_backend(const job& task, const gr::cureduce::block& ours);
 class graph
 {
 public:
-    /// \param stock_buffer_bytes the least output buffer of each stock block; 0 is the default
-    explicit graph(std::size_t stock_buffer_bytes = 0);
+    graph();
     graph(const graph&) = delete;
     graph& operator=(const graph&) = delete;
     ~graph();
@@ -64,11 +75,9 @@ public:
     /// The same for a stock block, which gets the chosen buffer.
     wire stock(const gr::block_sptr& block, const std::vector<wire>& inputs);
 
-    /// Adds our block with a probe on each port (a spectrum's first alone). It reads `through` if
-    /// given, which must carry what `inputs` give.
-    lane add_ours(const job& task, const sources& inputs, const std::vector<wire>& through = {});
-    /// Adds the stock blocks that do the same job.
-    lane add_stock(const job& task, const sources& inputs);
+    /// Adds our block with a probe on each port (a spectrum's first alone), or the stock blocks
+    /// that do the same. It reads `through` if given, which must carry what `inputs` give.
+    lane add_job(const job& task, const sources& inputs, const std::vector<wire>& through = {});
 
     /// Starts, and returns once every lane has given a result.
     void start();
@@ -88,23 +97,27 @@ public:
     double steady_rate(const std::vector<std::function<mark()>>& counts) const;
 
 private:
+    lane add_ours(const job& task, const sources& inputs, const std::vector<wire>& wires);
+    lane add_stock(const job& task, const sources& inputs, const std::vector<wire>& wires);
     lane add_lane(lane made, const std::vector<wire>& outputs);
 
     gr::top_block_sptr d_top;
-    std::size_t d_stock_buffer_bytes;
+    std::size_t d_stock_buffer_bytes = 0; ///< the least output buffer; 0 is the default
     std::vector<lane> d_lanes;
 };
 
 /// A source for each of the job's inputs, with `vlen` samples an item.
-sources make_sources(const job& task, const feed& how = {}, std::size_t vlen = 1);
+sources make_sources(const job& task, feed how = {}, std::size_t vlen = 1);
 
+bool has_stock_chain(const job& task);
 /// The outputs of the stock blocks that do a job, in the order of our block's ports.
 std::vector<wire> stock_chain(graph& flow, const job& task, const std::vector<wire>& inputs);
 
 void add_throughput(suite& cases, const std::string& backend);
 void add_cpu_throughput(suite& cases);
+void add_sharing(suite& cases, const std::string& backend);
 void add_memory(suite& cases, const std::string& backend);
-void add_paced(suite& cases, const std::string& backend);
+void add_paced(suite& cases, const std::string& who);
 void add_latency(suite& cases, const std::string& backend);
 void add_volk(suite& cases);
 

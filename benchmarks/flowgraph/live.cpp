@@ -31,10 +31,15 @@ std::uint64_t short_window(double rate) { return std::llround(rate * window_seco
 
 std::string in_samples_a_second(double rate) { return std::to_string(std::llround(rate)); }
 
-figures run_cpu_use(const job& task, const feed& how, double seconds)
+/// The jobs all read one source.
+figures run_cpu_use(const std::vector<job>& tasks, const feed& how, double seconds)
 {
     graph flow;
-    const lane made = flow.add_ours(task, make_sources(task, how));
+    const sources stream = make_sources(tasks.front(), how);
+    for (std::size_t i = 0; i + 1 < tasks.size(); ++i)
+        flow.add_job(tasks[i], stream);
+    const job& task = tasks.back();
+    const lane made = flow.add_job(task, stream);
     flow.start();
     sleep_until(now() + settle_seconds);
     const double percent = flow.cpu_percent(seconds);
@@ -42,9 +47,11 @@ figures run_cpu_use(const job& task, const feed& how, double seconds)
     const double behind =
         now() - radio.due(made.probes.front()->newest().items * task.window + task.window);
     flow.finish();
-    if (behind > 0.1)
+    if (behind < 0.1)
+        return {{"cpu_percent", percent}};
+    if (task.opts.backend == "cuda")
         throw std::runtime_error("the flowgraph did not keep up with its source");
-    return {{"cpu_percent", percent}};
+    return {{"fell_behind", 1}};
 }
 
 /// Starts the flowgraph, and gives the marks that a probe makes once it has settled.
@@ -71,7 +78,7 @@ figures summary(const std::vector<double>& delays)
 figures run_latency(const job& task, const feed& how)
 {
     graph flow;
-    const lane made = flow.add_ours(task, make_sources(task, how));
+    const lane made = flow.add_job(task, make_sources(task, how));
     const std::vector<mark> marks = watch(flow, *made.probes.front(), 1.0);
     std::vector<double> delays;
     for (std::size_t i = 1; i < marks.size(); ++i)
@@ -85,7 +92,7 @@ figures run_other_reader(const job& task)
 {
     graph flow;
     const sources inputs = make_sources(task, {feed::kind::greedy, task.opts.sample_rate});
-    flow.add_ours(task, inputs);
+    flow.add_job(task, inputs);
     const auto reader = gnuradio::make_block_sptr<probe>(task.sample_bytes());
     flow.add(reader, wires_of(inputs));
     const std::vector<mark> marks = watch(flow, *reader, 0.7);
@@ -104,13 +111,19 @@ feed bursts(const job& task, double seconds)
 
 } // namespace
 
-void add_paced(suite& cases, const std::string& backend)
+void add_paced(suite& cases, const std::string& who)
 {
     for (const double rate : {1e6, 10e6, 50e6, 200e6, 400e6})
-        cases.push_back({"paced", in_samples_a_second(rate), backend, [=] {
-                             return run_cpu_use(sum_at(backend, rate, usual_window), radio_at(rate),
+        cases.push_back({"paced", in_samples_a_second(rate), who, [=] {
+                             return run_cpu_use({sum_at(who, rate, usual_window)}, radio_at(rate),
                                                 rate == 200e6 ? 1.0 : 0.4);
                          }});
+    constexpr double rate = 200e6;
+    std::vector<job> four = measurements(who, 4);
+    for (job& task : four)
+        task.opts.sample_rate = rate;
+    cases.push_back({"paced_four", in_samples_a_second(rate), who,
+                     [=] { return run_cpu_use(four, radio_at(rate), 1.0); }});
 }
 
 void add_latency(suite& cases, const std::string& backend)
@@ -145,7 +158,7 @@ void add_latency(suite& cases, const std::string& backend)
     }
     const job idle = sum_at(backend, 1e6, usual_window);
     cases.push_back(
-        {"latency", "idle", backend, [=] { return run_cpu_use(idle, bursts(idle, 3600), 1.0); }});
+        {"latency", "idle", backend, [=] { return run_cpu_use({idle}, bursts(idle, 3600), 1.0); }});
 }
 
 } // namespace bench

@@ -18,13 +18,13 @@ bench::suite make_suite()
     bench::suite cases;
     if (backend == "cuda" || forced != nullptr) {
         bench::add_throughput(cases, backend);
+        bench::add_sharing(cases, backend);
         bench::add_memory(cases, backend);
     } else {
         std::fprintf(stderr, "skipped: the GPU's flowgraphs: %s\n", choice.reason.c_str());
     }
-    bench::add_paced(cases, backend);
-    if (backend != "cpu")
-        bench::add_paced(cases, "cpu");
+    for (const std::string& who : bench::contenders(backend))
+        bench::add_paced(cases, who);
     bench::add_latency(cases, backend);
     bench::add_cpu_throughput(cases);
     bench::add_volk(cases);

@@ -44,7 +44,7 @@ figures run_memory(const job& task)
     const double device_before = device_mib_in_use(task);
     const double resident_before = resident_mib();
     graph flow;
-    const lane made = flow.add_ours(task, inputs);
+    const lane made = flow.add_job(task, inputs);
     flow.start(); // returns after a whole window
     sleep_until(now() + 0.05);
     const auto stats = made.ours->stats();

@@ -6,13 +6,16 @@
 #include <gnuradio/blocks/complex_to_mag.h>
 #include <gnuradio/blocks/complex_to_mag_squared.h>
 #include <gnuradio/blocks/divide.h>
+#include <gnuradio/blocks/float_to_complex.h>
 #include <gnuradio/blocks/integrate.h>
+#include <gnuradio/blocks/interleaved_char_to_complex.h>
 #include <gnuradio/blocks/interleaved_short_to_complex.h>
 #include <gnuradio/blocks/max_blk.h>
 #include <gnuradio/blocks/min_blk.h>
 #include <gnuradio/blocks/multiply.h>
 #include <gnuradio/blocks/multiply_conjugate_cc.h>
 #include <gnuradio/blocks/multiply_const.h>
+#include <gnuradio/blocks/multiply_const_v.h>
 #include <gnuradio/blocks/stream_to_vector.h>
 #include <gnuradio/blocks/sub.h>
 #include <gnuradio/blocks/threshold_ff.h>
@@ -21,6 +24,7 @@
 #include <gnuradio/fft/fft_v.h>
 #include <gnuradio/fft/window.h>
 
+#include <map>
 #include <numeric>
 #include <stdexcept>
 
@@ -74,6 +78,24 @@ struct pieces {
                              {real_sum(squared(difference(a, b))), real_sum(squared(b))}));
     }
 
+    wire dot_product(const job& task, const wire& a, const wire& b) const
+    {
+        if (task.opts.taps) {
+            std::vector<gr_complex> conjugates;
+            for (const std::complex<double>& tap : *task.opts.taps)
+                conjugates.emplace_back(std::conj(tap));
+            const wire rows = flow.stock(stream_to_vector::make(sizeof(gr_complex), window), {a});
+            const wire products = flow.stock(multiply_const_vcc::make(conjugates), {rows});
+            return sum(flow.stock(vector_to_stream::make(sizeof(gr_complex), window), {products}));
+        }
+        wire dot = sum(flow.stock(multiply_conjugate_cc::make(), {a, b}));
+        if (!task.opts.normalize)
+            return dot;
+        const wire norms =
+            root(flow.add(multiply_ff::make(), {real_sum(squared(a)), real_sum(squared(b))}));
+        return flow.add(divide_cc::make(), {dot, flow.add(float_to_complex::make(), {norms})});
+    }
+
     std::vector<wire> min_max(const wire& x) const
     {
         const wire rows = flow.stock(stream_to_vector::make(sizeof(float), window), {magnitude(x)});
@@ -96,9 +118,11 @@ struct pieces {
         return flow.add(integrate_ff::make(2 * window), {clipped});
     }
 
-    /// Takes vectors of `fft_size`.
-    wire spectrum(const wire& frames) const
+    /// Takes samples, or vectors of `fft_size`.
+    wire spectrum(wire frames) const
     {
+        if (frames.block->output_signature()->sizeof_stream_item(0) == sizeof(gr_complex))
+            frames = flow.stock(stream_to_vector::make(sizeof(gr_complex), fft_size), {frames});
         const std::vector<float> taper = gr::fft::window::hann(fft_size);
         const double gain = std::accumulate(taper.begin(), taper.end(), 0.0);
         const wire bins =
@@ -117,42 +141,60 @@ std::vector<wire> real_chain(const pieces& make, const job& task, const std::vec
         return {make.real_sum(inputs[0])};
     if (task.reduction == "dot_product")
         return {make.real_sum(make.flow.stock(multiply_ff::make(), inputs))};
+    if (task.reduction == "power")
+        return {make.real_over(
+            make.real_sum(make.flow.stock(multiply_ff::make(), {inputs[0], inputs[0]})),
+            make.window)};
+    if (task.reduction == "min_every")
+        return {make.flow.stock(min_ff::make(1), inputs)};
     if (task.reduction == "max_every")
         return {make.flow.stock(max_ff::make(1), inputs)};
     throw std::logic_error("no stock chain for " + task.label());
 }
 
-std::vector<wire> complex_chain(const pieces& make, const job& task, const wire& a, const wire& b)
-{
-    const std::string& name = task.reduction;
-    if (name == "sum")
-        return {make.sum(a)};
-    if (name == "mean")
-        return {make.mean(make.sum(a))};
-    if (name == "stddev")
-        return {make.deviation(a, make.sum(a))};
-    if (name == "mean_stddev") {
-        const wire total = make.sum(a);
-        return {make.mean(total), make.deviation(a, total)};
-    }
-    if (name == "dot_product")
-        return {make.sum(make.flow.stock(multiply_conjugate_cc::make(), {a, b}))};
-    if (name == "relative_error")
-        return {make.relative_error(a, b)};
-    if (name == "power")
-        return {make.real_over(make.real_sum(make.squared(a)), make.window)};
-    if (name == "min_max")
-        return make.min_max(a);
-    if (name == "clip_count")
-        return {make.clip_count(a, task.opts.low.value(), task.opts.high.value())};
-    if (name == "evm")
-        return {make.evm(a, b)};
-    if (name == "spectrum")
-        return {make.spectrum(a)};
-    throw std::logic_error("no stock chain for " + task.label());
-}
+struct chain_input {
+    pieces make;
+    const job& task;
+    wire a;
+    wire b;
+};
+
+using wires = std::vector<wire>;
+
+const std::map<std::string, wires (*)(const chain_input&)> complex_chains{
+    {"sum", [](const chain_input& in) { return wires{in.make.sum(in.a)}; }},
+    {"mean", [](const chain_input& in) { return wires{in.make.mean(in.make.sum(in.a))}; }},
+    {"stddev",
+     [](const chain_input& in) { return wires{in.make.deviation(in.a, in.make.sum(in.a))}; }},
+    {"mean_stddev",
+     [](const chain_input& in) {
+         const wire total = in.make.sum(in.a);
+         return wires{in.make.mean(total), in.make.deviation(in.a, total)};
+     }},
+    {"dot_product",
+     [](const chain_input& in) { return wires{in.make.dot_product(in.task, in.a, in.b)}; }},
+    {"relative_error",
+     [](const chain_input& in) { return wires{in.make.relative_error(in.a, in.b)}; }},
+    {"power",
+     [](const chain_input& in) {
+         return wires{in.make.real_over(in.make.real_sum(in.make.squared(in.a)), in.make.window)};
+     }},
+    {"min_max", [](const chain_input& in) { return in.make.min_max(in.a); }},
+    {"clip_count",
+     [](const chain_input& in) {
+         return wires{
+             in.make.clip_count(in.a, in.task.opts.low.value(), in.task.opts.high.value())};
+     }},
+    {"evm", [](const chain_input& in) { return wires{in.make.evm(in.a, in.b)}; }},
+    {"spectrum", [](const chain_input& in) { return wires{in.make.spectrum(in.a)}; }},
+};
 
 } // namespace
+
+bool has_stock_chain(const job& task)
+{
+    return task.elementwise() || complex_chains.count(task.reduction) > 0;
+}
 
 std::vector<wire> stock_chain(graph& flow, const job& task, const std::vector<wire>& inputs)
 {
@@ -160,10 +202,13 @@ std::vector<wire> stock_chain(graph& flow, const job& task, const std::vector<wi
     if (task.type(0) == sample_type::f32)
         return real_chain(make, task, inputs);
     std::vector<wire> floats = inputs;
-    if (task.type(0) == sample_type::sc16)
-        for (wire& input : floats)
+    for (wire& input : floats) {
+        if (task.type(0) == sample_type::sc16)
             input = flow.stock(interleaved_short_to_complex::make(true), {input});
-    return complex_chain(make, task, floats.front(), floats.back());
+        else if (task.type(0) == sample_type::sc8)
+            input = flow.stock(interleaved_char_to_complex::make(true), {input});
+    }
+    return complex_chains.at(task.reduction)({make, task, floats.front(), floats.back()});
 }
 
 } // namespace bench

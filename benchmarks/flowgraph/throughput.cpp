@@ -6,31 +6,25 @@
 #include <gnuradio/blocks/null_sink.h>
 #include <gnuradio/blocks/null_source.h>
 
+#include <set>
 #include <stdexcept>
 
 namespace bench {
 namespace {
 
-constexpr std::uint64_t spectrum_frames = 256;
-
 feed silent_with(std::size_t buffer_bytes) { return {feed::kind::silent, 0, 1, buffer_bytes}; }
 
-figures run_ours(const job& task)
+figures run_alone(const job& task)
 {
+    // The stock FFT is at its best behind a source of whole frames.
+    const bool frames = is_stock(task.opts.backend) && task.label() == "spectrum fc32";
     graph flow;
-    flow.add_ours(task, make_sources(task));
+    flow.add_job(task, make_sources(task, {}, frames ? fft_size : 1));
     return flow.throughput();
 }
 
-figures run_stock(const job& task, std::size_t buffer_bytes)
-{
-    graph flow(buffer_bytes);
-    const std::size_t vlen = task.reduction == "spectrum" ? fft_size : 1;
-    flow.add_stock(task, make_sources(task, silent_with(buffer_bytes), vlen));
-    return flow.throughput();
-}
-
-/// `gbps` is ours, and `alone_gbps` the same source's into a null_sink through the same buffer.
+/// `gbps` is the job's, and `alone_gbps` the same source's into a null_sink through the same
+/// buffer.
 figures run_behind_writer(const job& task)
 {
     feed how{feed::kind::writing};
@@ -38,7 +32,7 @@ figures run_behind_writer(const job& task)
     {
         graph flow;
         const sources inputs = make_sources(task, how);
-        flow.add_ours(task, inputs);
+        flow.add_job(task, inputs);
         result = flow.throughput();
         how.buffer_bytes = inputs.front()->ring_bytes();
     }
@@ -76,10 +70,22 @@ figures run_between_null_blocks(const job& task)
 figures run_behind_stock_block(const job& task, std::size_t source_buffer_bytes)
 {
     graph flow;
-    const sources inputs = make_sources(task, silent_with(source_buffer_bytes));
-    flow.add_ours(task, inputs,
-                  {flow.add(gr::blocks::copy::make(task.sample_bytes()), wires_of(inputs))});
+    sources inputs{
+        gnuradio::make_block_sptr<source>(task.type(0), 1, 0, silent_with(source_buffer_bytes))};
+    const auto copy = gr::blocks::copy::make(task.sample_bytes());
+    if (task.opts.backend == stock_large)
+        copy->set_min_output_buffer(0, static_cast<long>(large_buffer / task.sample_bytes()));
+    flow.add_job(task, inputs, {flow.add(copy, wires_of(inputs))});
     return flow.throughput();
+}
+
+/// GNU Radio reads the setting as it loads, so scripts/bench gives this a process of its own.
+figures run_with_raised_buffers(const job& task)
+{
+    figures result = run_behind_stock_block(task, 0);
+    if (result.at("ring_mib") < 1)
+        throw std::runtime_error("GR_CONF_DEFAULT_BUFFER_SIZE is not raised");
+    return result;
 }
 
 /// The rate is that of all eight together.
@@ -88,44 +94,50 @@ figures run_eight(const job& task, bool one_source)
     graph flow;
     const sources shared = make_sources(task);
     for (int i = 0; i < 8; ++i)
-        flow.add_ours(task, one_source ? shared : make_sources(task));
+        flow.add_job(task, one_source ? shared : make_sources(task));
     return flow.throughput();
 }
 
-void add_ours(suite& cases, const char* section, const job& task, const std::string& name)
+/// A row: the job on each contender, and on whoever else is named.
+void add_row(suite& cases, const char* section, const std::string& name, job task,
+             const std::function<figures(const job&)>& run = run_alone, const char* also = nullptr)
 {
-    cases.push_back({section, name, task.opts.backend, [task] { return run_ours(task); }});
+    std::vector<std::string> everyone = contenders(task.opts.backend);
+    if (also)
+        everyone.emplace_back(also);
+    for (const std::string& who : everyone) {
+        task.opts.backend = who;
+        if (!is_stock(who) || has_stock_chain(task))
+            cases.push_back({section, name, who, [=] { return run(task); }});
+    }
 }
 
-void add_stock(suite& cases, const char* section, const job& task, bool large_buffers_too)
+void add_plain_row(suite& cases, const char* section, const job& task)
 {
-    cases.push_back({section, task.label(), "stock", [task] { return run_stock(task, 0); }});
-    if (large_buffers_too)
-        cases.push_back({section, task.label(), "stock_8MiB",
-                         [task] { return run_stock(task, large_buffer); }});
+    add_row(cases, section, task.label(), task, run_alone, stock_default);
 }
 
+/// Each reduction of the catalog that needs no size but a window, on the radio types that it takes.
 void add_link(suite& cases, const std::string& backend)
 {
-    for (const std::string dtype : {"fc32", "sc16"}) {
-        for (const char* reduction : {"sum", "mean", "stddev", "mean_stddev", "dot_product",
-                                      "relative_error", "power", "min_max", "clip_count", "evm"}) {
-            const job task = on_backend(backend, reduction, dtype);
-            add_ours(cases, "link", task, task.label());
-            add_stock(cases, "link", task, dtype == "fc32");
+    std::set<std::string> seen;
+    for (const std::string dtype : {"fc32", "sc16", "f32"}) {
+        for (const gr::cureduce::variant& each : gr::cureduce::variants()) {
+            if (name_of(each.dtype) != dtype || takes(each.block, "fft_size") ||
+                (dtype == "f32" && seen.count(each.block + " fc32") > 0))
+                continue;
+            if (seen.insert(each.block + " " + dtype).second)
+                add_plain_row(cases, "link", on_backend(backend, each.block, dtype));
         }
+    }
+    for (const std::string dtype : {"fc32", "sc16"}) {
         job matched = on_backend(backend, "dot_product", dtype);
         give_taps(matched);
-        add_ours(cases, "link", matched, "taps " + dtype);
+        add_row(cases, "link", "taps " + dtype, matched);
         job coherence = on_backend(backend, "dot_product", dtype);
         coherence.opts.normalize = true;
-        add_ours(cases, "link", coherence, "normalize " + dtype);
+        add_row(cases, "link", "normalize " + dtype, coherence);
     }
-    for (const char* reduction : {"min_every", "max_every"}) {
-        const job task = on_backend(backend, reduction, "f32");
-        add_ours(cases, "link", task, task.label());
-    }
-    add_stock(cases, "link", on_backend(backend, "max_every", "f32"), true);
 }
 
 void add_paths(suite& cases, const std::string& backend)
@@ -133,16 +145,19 @@ void add_paths(suite& cases, const std::string& backend)
     const job sum = on_backend(backend, "sum", "fc32");
     job staged = sum;
     staged.opts.transfer = "staged";
-    const auto add = [&](const char* name, const std::function<figures()>& measure) {
-        cases.push_back({"paths", name, backend, measure});
-    };
-    add("null_source",
-        [backend] { return run_between_null_blocks(on_backend(backend, "sum", "f32")); });
-    add("staged", [staged] { return run_ours(staged); });
-    add("behind_stock_block", [sum] { return run_behind_stock_block(sum, 0); });
-    add("behind_stock_block_8MiB", [sum] { return run_behind_stock_block(sum, large_buffer); });
-    add("eight_blocks_eight_sources", [sum] { return run_eight(sum, false); });
-    add("eight_blocks_one_source", [sum] { return run_eight(sum, true); });
+    add_row(cases, "paths", "null_source", on_backend(backend, "sum", "f32"), [](const job& task) {
+        return is_stock(task.opts.backend) ? run_alone(task) : run_between_null_blocks(task);
+    });
+    add_row(cases, "paths", "staged", staged);
+    add_row(cases, "paths", "behind_stock_block", sum,
+            [](const job& task) { return run_behind_stock_block(task, 0); });
+    add_row(cases, "paths", "behind_stock_block_8MiB", sum,
+            [](const job& task) { return run_behind_stock_block(task, large_buffer); });
+    add_row(cases, "raised", "behind_stock_block_default_raised", sum, run_with_raised_buffers);
+    add_row(cases, "paths", "eight_blocks_eight_sources", sum,
+            [](const job& task) { return run_eight(task, false); });
+    add_row(cases, "paths", "eight_blocks_one_source", sum,
+            [](const job& task) { return run_eight(task, true); });
 }
 
 } // namespace
@@ -152,14 +167,10 @@ void add_throughput(suite& cases, const std::string& backend)
     add_link(cases, backend);
     for (const job& task :
          {on_backend(backend, "sum", "fc32"), on_backend(backend, "mean_stddev", "sc16")})
-        cases.push_back(
-            {"writer", task.label(), backend, [task] { return run_behind_writer(task); }});
+        add_row(cases, "writer", task.label(), task, run_behind_writer);
     add_paths(cases, backend);
-    for (const char* dtype : {"fc32", "sc16", "sc8"}) {
-        const job task = on_backend(backend, "spectrum", dtype, spectrum_frames);
-        add_ours(cases, "spectrum", task, task.label());
-    }
-    add_stock(cases, "spectrum", on_backend(backend, "spectrum", "fc32", spectrum_frames), true);
+    for (const char* dtype : {"fc32", "sc16", "sc8"})
+        add_plain_row(cases, "spectrum", on_backend(backend, "spectrum", dtype, spectrum_frames));
 }
 
 void add_cpu_throughput(suite& cases)
@@ -167,10 +178,14 @@ void add_cpu_throughput(suite& cases)
     for (const job& task :
          {on_backend("cpu", "sum", "f32"), on_backend("cpu", "sum", "fc32"),
           on_backend("cpu", "dot_product", "f32"), on_backend("cpu", "dot_product", "fc32"),
-          on_backend("cpu", "spectrum", "fc32", spectrum_frames)}) {
-        add_ours(cases, "host", task, task.label());
-        add_stock(cases, "host", task, true);
-    }
+          on_backend("cpu", "spectrum", "fc32", spectrum_frames)})
+        add_plain_row(cases, "host", task);
+    for (const char* reduction : {"sum", "power"})
+        for (const char* dtype : {"f32", "fc32"})
+            for (const std::uint64_t window : {1, 2, 3, 4, 8, 16}) {
+                const job task = on_backend("cpu", reduction, dtype, window);
+                add_row(cases, "host_short", task.label() + " " + std::to_string(window), task);
+            }
 }
 
 } // namespace bench

@@ -2,6 +2,8 @@
 // Works out what a lane's results should have been from its sources' patterns.
 #include "flowgraph/graph.h"
 
+#include <gnuradio/cureduce/reducer.h>
+
 #include <algorithm>
 #include <array>
 #include <map>
@@ -69,6 +71,29 @@ void verify_spectrum(const lane& finished, const probe::item& item)
     }
 }
 
+/// For a reduction with no formula here. The tests hold the reducer to an exact one.
+void verify_by_reducer(const lane& finished, std::size_t port, const probe::item& item)
+{
+    const job& task = finished.task;
+    std::array<std::vector<char>, 2> samples;
+    for (std::size_t i = 0; i < finished.inputs.size(); ++i) {
+        samples.at(i).resize(task.window * size_of(task.type(static_cast<int>(i))));
+        finished.inputs[i]->samples().write(samples.at(i).data(), item.index * task.window,
+                                            task.window);
+    }
+    std::vector<char> right(item.bytes.size());
+    gr::cureduce::reducer::outputs out{};
+    out.at(port) = right.data();
+    gr::cureduce::reducer(task.reduction, task.window, task.opts)
+        .run_on_host({samples[0].data(), samples[1].data()}, out);
+    const auto value = [&](const std::vector<char>& bytes) {
+        const sample x = view_of(bytes.data(), finished.port_types[port])[0];
+        return std::complex(x.re, x.im);
+    };
+    require_close(value(item.bytes), {value(right), 1e-6 * std::abs(value(right))},
+                  "port " + std::to_string(port));
+}
+
 } // namespace
 
 void give_taps(job& task)
@@ -88,12 +113,17 @@ void verify(const lane& finished)
         if (finished.probes[port]->kept().empty())
             throw std::runtime_error("port " + std::to_string(port) + " gave nothing");
         for (const probe::item& item : finished.probes[port]->kept()) {
-            if (task.reduction == "spectrum")
+            if (task.reduction == "spectrum") {
                 verify_spectrum(finished, item);
-            else
+                continue;
+            }
+            try {
                 require_answer(task, totals_of(a, b, item.index * task.window, task.window), port,
                                item.bytes.data(), finished.port_types[port],
                                finished.ours ? 0 : peer_error);
+            } catch (const no_formula&) {
+                verify_by_reducer(finished, port, item);
+            }
         }
     }
 }

@@ -1,2 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Writes Companion's block definitions and the manual's type tables from the catalog."""
+"""Writes what follows from the catalog: Companion's blocks, the blocks' names and signatures in C++
+and Python, and the manual's tables."""
+
+NOTICE = "Written by scripts/generate from lib/catalog/. Edit that, not this file."

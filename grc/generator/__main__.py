@@ -1,11 +1,11 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Run from the checkout: PYTHONPATH=build/python python3 -m grc.generator [--check]"""
+"""scripts/generate runs this, on a build of the catalog."""
 
 import argparse
 import sys
 from pathlib import Path
 
-from . import catalog, definition, manual
+from . import catalog, cpp_api, definition, manual, python_api
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 
@@ -13,11 +13,19 @@ CHECKOUT = Path(__file__).resolve().parents[2]
 def generated_files(root: Path) -> dict[Path, str]:
     """What each generated file should hold."""
     files = {
-        root / "grc" / f"cureduce_{block}.block.yml": definition.render(block)
-        for block in catalog.blocks()
+        root / "grc" / f"cureduce_{name}.block.yml": definition.render(reduction)
+        for name, reduction in catalog.reductions().items()
     }
     for page, tables in manual.TABLES.items():
         files[root / page] = manual.fill((root / page).read_text(encoding="utf-8"), tables)
+    options = "include/gnuradio/cureduce/options.h"
+    code = {
+        options: cpp_api.options((CHECKOUT / options).read_text(encoding="utf-8")),
+        "include/gnuradio/cureduce/blocks.h": cpp_api.blocks(),
+        "python/cureduce/blocks.py": python_api.blocks(),
+        "python/cureduce/__init__.py": python_api.package(),
+    }
+    files |= {root / name: text for name, text in code.items()}
     return files
 
 
@@ -35,6 +43,7 @@ def main() -> int:
     for path, text in stale.items():
         print("stale:" if arguments.check else "wrote:", path.relative_to(arguments.root))
         if not arguments.check:
+            path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8")
     return 1 if arguments.check and stale else 0
 

@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """What the built module says that it can do."""
 
+from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
-from gnuradio import cureduce
+from gnuradio.cureduce import _native
 
 from .sample_types import in_menu_order
 
@@ -17,17 +18,96 @@ class Variant(NamedTuple):
     npp: str | None
 
 
+@dataclass(frozen=True)
+class Option:
+    """include/gnuradio/cureduce/catalog.h explains the fields."""
+
+    name: str
+    kind: str
+    default: Any
+    label: str
+    help: str
+    least: float
+    most: float
+    range_words: str
+    unset_words: str
+    choices: dict[str, str]
+    rules: dict[str, str]
+    list_form: str
+    scope: str
+    topic: str
+    example: int
+    on_canvas: bool
+    block_only: bool
+    floats_only: bool
+
+    @property
+    def short_label(self) -> str:
+        return self.label.split(" (")[0]
+
+    @property
+    def is_list(self) -> bool:
+        return self.kind.endswith("_list")
+
+
+class Port(NamedTuple):
+    name: str
+    kind: str
+    option: str
+
+
+@dataclass(frozen=True)
+class Reduction:
+    name: str
+    label: str
+    summary: str
+    formula: str
+    inputs: list[str]
+    ports: list[Port]
+    options: dict[str, Option]
+
+    @property
+    def sizes(self) -> list[str]:
+        """The arguments that come before `dtype`."""
+        return [option.name for option in self.options.values() if option.example]
+
+    @property
+    def keywords(self) -> list[Option]:
+        """The options as Python has them, where a list takes its owner's name."""
+        lists = {option.list_form for option in self.options.values()}
+        return [option for option in self.options.values() if option.name not in lists]
+
+    @property
+    def is_windowed(self) -> bool:
+        return "window" in self.options
+
+
+@cache
+def reductions() -> dict[str, Reduction]:
+    def reduction(row: dict[str, Any]) -> Reduction:
+        ports = [Port(**port) for port in row["ports"]]
+        options = {option["name"]: Option(**option) for option in row["options"]}
+        row.update(ports=ports, options=options)
+        return Reduction(**row)
+
+    return {row["name"]: reduction(row) for row in _native.reductions()}
+
+
+@cache
+def options() -> dict[str, Option]:
+    """Every option, as the first reduction that takes it has it."""
+    found: dict[str, Option] = {}
+    for reduction in reductions().values():
+        for name, option in reduction.options.items():
+            first = found.setdefault(name, option)
+            if first.kind != option.kind or (first.default != option.default and name != "dtype"):
+                raise ValueError(f"{reduction.name}'s {name} differs from another reduction's")
+    return found
+
+
 @cache
 def variants() -> list[Variant]:
-    return [Variant(**row) for row in cureduce.variants()]
-
-
-def blocks() -> list[str]:
-    return list(dict.fromkeys(variant.block for variant in variants()))
-
-
-def is_windowed(block: str) -> bool:
-    return not block.endswith("_every")
+    return [Variant(**row) for row in _native.variants()]
 
 
 def input_types(block: str) -> list[str]:
@@ -54,8 +134,10 @@ def output_types(block: str, dtype: str, dtype_b: str | None = None) -> list[str
 
 def ports(block: str, dtype: str, **keywords: object) -> list[dict[str, Any]]:
     """The output ports of a small block. Raises ValueError as the block does."""
-    sizes = [16, 2] if block == "spectrum" else [2] if is_windowed(block) else []
-    return list(getattr(cureduce, block)(*sizes, dtype, backend="cpu", **keywords).ports())
+    reduction = reductions()[block]
+    sizes = {size: max(reduction.options[size].least, 2) for size in reduction.sizes}
+    given = sizes | {"dtype": dtype, "backend": "cpu"} | keywords
+    return list(_native.block(block, 1, given).ports())
 
 
 def accepts(block: str, dtype: str, **keywords: object) -> bool:

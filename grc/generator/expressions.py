@@ -3,7 +3,7 @@
 
 The generator writes a parameter's value as `@id`. Companion spells that `id` in ports, asserts and
 `hide`, but `id()` in code templates, where a plain `id` is the text that the user typed.
-`#id` is a count's value, rounded.
+`#id` is a count's value, rounded, and in an option's rule `$samples` is the samples in a result.
 """
 
 import re

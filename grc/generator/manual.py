@@ -1,26 +1,81 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The manual's generated tables, each between `<!-- table: NAME -->` and `<!-- end -->`."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from . import catalog
+from .documentation import range_text
 from .sample_types import SAMPLE_TYPES
 
 Tables = dict[str, Callable[[], str]]
 
 
 def _table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    return "".join(f"| {' | '.join(row)} |\n" for row in [head, ["---"] * len(head), *rows])
+    cells = [
+        [cell.replace("|", "\\|") for cell in row] for row in [head, ["---"] * len(head), *rows]
+    ]
+    return "".join(f"| {' | '.join(row)} |\n" for row in cells)
 
 
 def _code(names: Iterable[str]) -> str:
     return f"`{' '.join(names)}`"
 
 
+def _names(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def blocks() -> str:
+    def row(reduction: catalog.Reduction) -> list[str]:
+        inputs = "2 or more" if "inputs" in reduction.options else ", ".join(reduction.inputs)
+        ports = [f"`{p.name}`" + f" with `{p.option}`" * bool(p.option) for p in reduction.ports]
+        return [
+            f"`{reduction.name}({', '.join([*reduction.sizes, 'dtype'])})`",
+            inputs,
+            ", ".join(ports),
+            reduction.summary,
+            "; ".join(reduction.formula.splitlines()),
+        ]
+
+    return _table(
+        ["block", "inputs", "outputs", "gives", "formula"], map(row, catalog.reductions().values())
+    )
+
+
+def _takers(names: list[str]) -> str:
+    """Says in a few words which reductions these are."""
+    every = list(catalog.reductions())
+    windowed = [name for name in every if catalog.reductions()[name].is_windowed]
+    for words, group in (("windowed", windowed), ("all", every)):
+        missing = [name for name in group if name not in names]
+        if set(names) <= set(group) and len(missing) < len(names):
+            return words + f" but {_names(missing)}" * bool(missing)
+    return _names(names)
+
+
+def _option_row(option: catalog.Option) -> tuple[str, ...]:
+    default = repr(option.default).replace("'", '"').removesuffix(".0")
+    allowed = range_text(option) if math.isfinite(option.least) else _names(option.choices)
+    return option.name, "required" if option.example else f"`{default}`", allowed, option.help
+
+
+def options(topic: str) -> str:
+    """An option has a row for each different default or meaning."""
+    takers: dict[tuple[str, ...], list[str]] = {}
+    for reduction in catalog.reductions().values():
+        for option in reduction.keywords:
+            if option.topic == topic:
+                takers.setdefault(_option_row(option), []).append(reduction.name)
+    rows = [(f"`{name}`", _takers(who), *rest) for (name, *rest), who in sorted(takers.items())]
+    return _table(["keyword", "blocks", "default", "allowed", "meaning"], rows)
+
+
 def _type_rows(block: str) -> list[tuple[str, str]]:
     """Inputs that have the same outputs share a row."""
-    if not catalog.is_windowed(block):
+    if "out" not in catalog.reductions()[block].options:
         return [(_code(catalog.input_types(block)), "as `dtype`")]
     inputs_of: dict[tuple[str, ...], list[str]] = {}
     for dtype in catalog.input_types(block):
@@ -33,7 +88,7 @@ def _type_rows(block: str) -> list[tuple[str, str]]:
 
 def type_combinations() -> str:
     blocks_of: dict[tuple[tuple[str, str], ...], list[str]] = {}
-    for block in catalog.blocks():
+    for block in catalog.reductions():
         blocks_of.setdefault(tuple(_type_rows(block)), []).append(f"`{block}`")
     rows = [
         (", ".join(blocks) if index == 0 else "", *row)
@@ -55,7 +110,7 @@ def port_types() -> str:
 def _npp_row(variant: catalog.Variant) -> tuple[str, str]:
     name = str(variant.npp)
     arguments = [f'"{variant.dtype}"']
-    if catalog.is_windowed(variant.block):
+    if catalog.reductions()[variant.block].is_windowed:
         arguments.insert(0, "n")
         if variant.dtype_b not in (None, variant.dtype):
             arguments.append(f'dtype_b="{variant.dtype_b}"')
@@ -71,7 +126,15 @@ def npp_functions() -> str:
 
 
 TABLES: dict[str, Tables] = {
-    "docs/blocks.md": {"type combinations": type_combinations, "port types": port_types},
+    "docs/blocks.md": {
+        "blocks": blocks,
+        **{
+            f"{topic} options": partial(options, topic)
+            for topic in ("computing", "windows", "speed")
+        },
+        "type combinations": type_combinations,
+        "port types": port_types,
+    },
     "docs/npp.md": {"NPP functions": npp_functions},
 }
 

@@ -56,7 +56,7 @@ def as_complex(name: str) -> str:
 
 
 def rails(name: str) -> list[float]:
-    """clip_count's default limits."""
+    """The least and greatest value that a converter gives."""
     if name == "cu8":
         return [-127.5, 127.5]
     half_range = 2 ** (8 * SAMPLE_TYPES[SAMPLE_TYPES[name].part].size - 1)

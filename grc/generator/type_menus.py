@@ -30,17 +30,18 @@ class TypeMenus:
     out: str = "@dtype"
 
 
-def type_menus(block: str) -> TypeMenus:
-    default = "fc32" if block == "spectrum" else "f32"
-    dtype = _menu("dtype", "Input Type", catalog.input_types(block), "none", default)
+def type_menus(reduction: catalog.Reduction) -> TypeMenus:
+    block, options = reduction.name, reduction.options
+    label, default = options["dtype"].label, options["dtype"].default
+    dtype = _menu("dtype", label, catalog.input_types(block), "none", default)
     menus = TypeMenus([dtype])
-    if block == "dot_product":
+    if "dtype_b" in options:
         _add_second_operand(menus, block, dtype)
-    if catalog.is_windowed(block):
-        _add_output(menus, block, dtype)
-    if block == "clip_count":
+    if "out" in options:
+        _add_output(menus, reduction, dtype)
+    if any("@dtype.rails" in rule for each in options.values() for rule in each.rules.values()):
         dtype["option_attributes"]["rails"] = [rails(each) for each in dtype["options"]]
-    if block == "mean_stddev":
+    if {"like_input", "real"} <= {port.kind for port in reduction.ports}:
         for menu in menus.parameters[1:]:
             _describe_real_port(menu)
     return menus
@@ -134,22 +135,30 @@ def _add_second_operand(menus: TypeMenus, block: str, dtype: Fields) -> None:
     ]
 
 
-def _output_cases(menus: TypeMenus, block: str) -> tuple[list[list[Choices]], str]:
+def _output_cases(
+    menus: TypeMenus, reduction: catalog.Reduction
+) -> tuple[list[list[Choices]], str]:
     """For each input type the choices in each case, and an expression for the case in force."""
+    block = reduction.name
 
     def with_and_without_integers(dtype: str) -> list[Choices]:
         types = catalog.output_types(block, dtype)
         return [tuple(types), tuple(filter(is_float, types))]
 
     inputs = catalog.input_types(block)
-    if block == "dot_product":
+    floats_only = " or ".join(
+        f"len(@{option.name}) > 0" if option.is_list else f"@{option.name}"
+        for option in reduction.options.values()
+        if option.floats_only
+    )
+    if "dtype_b" in reduction.options:
         # A complex operand b gives the outputs of a complex operand a.
         cases = [
             with_and_without_integers(a) + with_and_without_integers(as_complex(a)) for a in inputs
         ]
-        return cases, f"2 * {menus.b_is_complex} + (@normalize or {HAS_TAPS})"
-    if block == "power":
-        return [with_and_without_integers(dtype) for dtype in inputs], "@db"
+        return cases, f"2 * {menus.b_is_complex} + ({floats_only or 0})"
+    if floats_only:
+        return [with_and_without_integers(dtype) for dtype in inputs], floats_only
     return [[tuple(catalog.output_types(block, dtype))] for dtype in inputs], "0"
 
 
@@ -158,8 +167,8 @@ def _menu_name(choices: Choices) -> str:
     return f"out_{choices[0]}" + ("" if all(map(is_float, choices)) else "_or_integer")
 
 
-def _add_output(menus: TypeMenus, block: str, dtype: Fields) -> None:
-    cases, case = _output_cases(menus, block)
+def _add_output(menus: TypeMenus, reduction: catalog.Reduction, dtype: Fields) -> None:
+    cases, case = _output_cases(menus, reduction)
     lists = sorted({choices for row in cases for choices in row}, key=_menu_name)
     if len(lists) == 1:
         hide = visibility(f"@out != {lists[0][0]!r}")
@@ -169,7 +178,7 @@ def _add_output(menus: TypeMenus, block: str, dtype: Fields) -> None:
 
     names = [_menu_name(choices) for choices in lists]
     if len(set(names)) != len(names):
-        raise ValueError(f"two output menus of {block} would share a name: {lists}")
+        raise ValueError(f"two output menus of {reduction.name} would share a name: {lists}")
     dtype["option_attributes"]["out_menus"] = [list(map(lists.index, row)) for row in cases]
     in_force = f"@dtype.out_menus[{case}]"
 

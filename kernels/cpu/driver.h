@@ -19,16 +19,20 @@ constexpr uint32_t flat_lanes = [] {
         return 32U;
 }();
 
+/// The shortest flat tile that several lanes share.
+template <class Op>
+constexpr uint32_t shared_tile = 2 * flat_lanes<Op>;
+
 // Bins taken at once: long runs of each row for the prefetcher, with the lanes still in L1.
 constexpr uint32_t bin_lanes = 512;
 
 template <class Op>
 CUREDUCE_INLINE typename Op::partial in_one_lane(cursor<Op> in, uint32_t count, uint64_t origin,
-                                                 const settings& with)
+                                                 const typename Op::parameters& params)
 {
     auto run = single<Op>::start(in, 0, 0);
     for (size_t i = 0; i < count; ++i)
-        single<Op>::step(run, in + i, uint32_t(i), 0, with);
+        single<Op>::step(run, in + i, uint32_t(i), 0, params);
     return Op::seal(run, count, origin);
 }
 
@@ -46,17 +50,18 @@ CUREDUCE_INLINE typename Op::partial merge_tree(typename Op::partial* each)
 
 template <class Op>
 CUREDUCE_INLINE typename Op::partial reduce_flat_tile(cursor<Op> in, uint32_t count,
-                                                      uint64_t origin, const settings& with)
+                                                      uint64_t origin,
+                                                      const typename Op::parameters& params)
 {
     auto total = Op::identity();
     uint32_t done = 0;
-    // The compiler may vectorise an exact lane by itself.
-    if constexpr (!Op::exact) {
+    // The compiler may vectorise such a lane by itself.
+    if constexpr (!Op::any_order) {
         constexpr uint32_t width = flat_lanes<Op>;
         lane_bank<Op, widest_stepper<Op>, width, true> lanes;
-        while (count - done >= 2 * width) {
+        while (count - done >= shared_tile<Op>) {
             const uint32_t rows = lesser((count - done) / width, max_float_run);
-            lanes.run(in + done, width, width, rows, with);
+            lanes.run(in + done, width, width, rows, params);
             typename Op::partial sealed[width];
             CUREDUCE_UNROLL
             for (uint32_t c = 0; c < width; ++c)
@@ -65,9 +70,9 @@ CUREDUCE_INLINE typename Op::partial reduce_flat_tile(cursor<Op> in, uint32_t co
             done += rows * width;
         }
     }
-    for (; done < count; done += max_exact_run) {
-        const uint32_t run = lesser(count - done, max_exact_run);
-        total = Op::merge(total, in_one_lane(in + done, run, origin + done, with));
+    for (; done < count; done += max_integer_run) {
+        const uint32_t run = lesser(count - done, max_integer_run);
+        total = Op::merge(total, in_one_lane(in + done, run, origin + done, params));
     }
     return total;
 }
@@ -83,20 +88,38 @@ CUREDUCE_INLINE cursor<Op> tile_start(const job& work, const tile_extent& tile)
 }
 
 template <class Op>
-CUREDUCE_INLINE void reduce_flat(const job* shared)
+CUREDUCE_INLINE void reduce_flat(const job_of<Op>* shared)
 {
-    const job work = *shared; // a copy that no store can alias
+    const job_of<Op> work = *shared; // a copy that no store can alias
     for (uint64_t t = 0; t < work.tiles.count; ++t) {
         const tile_extent tile = work.tiles.locate(t);
         const auto total =
-            reduce_flat_tile(tile_start<Op>(work, tile), tile.rows, tile.origin, work.with);
+            reduce_flat_tile(tile_start<Op>(work, tile), tile.rows, tile.origin, work.params);
         deliver<Op>(work, total, tile.rows, t);
+    }
+}
+
+/// Whole windows of one lane each, where finishing is most of the work.
+template <class Op>
+CUREDUCE_INLINE void reduce_short(const job_of<Op>* shared)
+{
+    const job_of<Op> work = known_usual(*shared);
+    const tiling& tiles = work.tiles;
+    const auto rows = uint32_t(tiles.window);
+    cursor<Op> in = tile_start<Op>(work, {});
+    for (uint64_t t = 0; t < tiles.count; ++t) {
+        auto run = single<Op>::start(in, 0, 0);
+        single<Op>::step(run, in, 0, 0, work.params);
+        for (uint32_t i = 1; i < rows; ++i)
+            single<Op>::step(run, in + i, i, 0, work.params);
+        deliver<Op>(work, Op::seal(run, rows, tiles.origin + t * tiles.origin_step), rows, t);
+        in = {in.a + rows, tiles.b_repeats ? in.b : (in + rows).b};
     }
 }
 
 /// Reduces the bins of tile `t` from `bin` to `end`, which are a multiple of the stepper's width.
 template <class Op, class Stepper>
-CUREDUCE_INLINE void reduce_bin_range(const job& work, uint64_t t, size_t bin, size_t end)
+CUREDUCE_INLINE void reduce_bin_range(const job_of<Op>& work, uint64_t t, size_t bin, size_t end)
 {
     const size_t bins = work.tiles.bins;
     const tile_extent tile = work.tiles.locate(t);
@@ -107,7 +130,7 @@ CUREDUCE_INLINE void reduce_bin_range(const job& work, uint64_t t, size_t bin, s
         for (uint32_t row = 0; row < tile.rows; row += max_float_run) {
             const uint32_t rows = lesser(tile.rows - row, max_float_run);
             lanes.run(tile_start<Op>(work, tile) + (row * bins + bin), columns, bins, rows,
-                      work.with);
+                      work.params);
             for (uint32_t c = 0; c < columns; ++c) {
                 const auto sealed = Op::seal(lanes.get(c), rows, tile.origin + row);
                 totals[c] = row == 0 ? sealed : Op::merge(totals[c], sealed);
@@ -119,9 +142,9 @@ CUREDUCE_INLINE void reduce_bin_range(const job& work, uint64_t t, size_t bin, s
 }
 
 template <class Op>
-CUREDUCE_INLINE void reduce_bins(const job* shared)
+CUREDUCE_INLINE void reduce_bins(const job_of<Op>* shared)
 {
-    const job work = *shared;
+    const job_of<Op> work = *shared;
     const size_t bins = work.tiles.bins, together = bins - bins % widest_stepper<Op>::width;
     for (uint64_t t = 0; t < work.tiles.count; ++t) {
         reduce_bin_range<Op, widest_stepper<Op>>(work, t, 0, together);
@@ -131,23 +154,26 @@ CUREDUCE_INLINE void reduce_bins(const job* shared)
 }
 
 template <class Op>
-CUREDUCE_INLINE void pick_every(const job* work)
+CUREDUCE_INLINE void pick_every(const job_of<Op>* work)
 {
     using part = typename Op::part;
-    const settings with = work->with;
+    const auto params = work->params;
     const auto* a = static_cast<const part*>(work->a);
     const auto* b = static_cast<const part*>(work->b);
     auto* out = static_cast<part*>(work->to.port[0]);
     const uint64_t count = work->tiles.count * work->tiles.bins;
     for (uint64_t i = 0; i < count; ++i)
-        out[i] = Op::pick(a[i], b[i], with);
+        out[i] = Op::pick(a[i], b[i], params);
 }
 
 template <class Op>
-void reduce(const job& work)
+void reduce(const job& untyped)
 {
+    const job_of<Op> work(untyped);
     if constexpr (is_elementwise<Op>)
         dispatch<pick_every<Op>>(&work);
+    else if (work.tiles.bins == 1 && work.tiles.window < shared_tile<Op> && is_usual(work))
+        dispatch<reduce_short<Op>>(&work);
     else if (work.tiles.bins == 1)
         dispatch<reduce_flat<Op>>(&work);
     else
@@ -163,12 +189,12 @@ void merge(void* into, const void* from, size_t count)
 }
 
 template <class Op>
-void finish(const void* states, size_t count, uint64_t samples, const settings& with,
-            const destination& to, uint64_t index)
+void finish(const job& work, uint64_t samples)
 {
-    for (size_t i = 0; i < count; ++i)
-        Op::finish(static_cast<const typename Op::state*>(states)[i], samples, with,
-                   output(to, index + i));
+    const auto params = parameters_in<Op>(work);
+    for (size_t i = 0; i < work.tiles.bins; ++i)
+        Op::finish(static_cast<const typename Op::state*>(work.states)[i], samples, params,
+                   output(work.to, work.first_value + i));
 }
 
 template <class Op>

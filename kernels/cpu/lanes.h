@@ -70,12 +70,12 @@ struct single {
     }
 
     CUREDUCE_INLINE static void step(lane& run, cursor<Op> in, uint32_t at, uint32_t,
-                                     const settings& with)
+                                     const typename Op::parameters& params)
     {
         if constexpr (has_two_inputs<Op>)
-            Op::step(run, read(in.a), read(in.b), at, with);
+            Op::step(run, read(in.a), read(in.b), at, params);
         else
-            Op::step(run, read(in.a), nothing{}, at, with);
+            Op::step(run, read(in.a), nothing{}, at, params);
     }
 
     CUREDUCE_INLINE static lane extract(const lane& run, uint32_t) { return run; }
@@ -100,13 +100,13 @@ struct fourfold {
     }
 
     CUREDUCE_INLINE static void step(lane& run, cursor<Op> in, uint32_t at, uint32_t spread,
-                                     const settings& with)
+                                     const typename Op::parameters& params)
     {
         if constexpr (has_two_inputs<Op>)
             Op::step(run, read_quads<crossed>(in.a), read_quads<crossed>(in.b),
-                     positions(at, spread), with);
+                     positions(at, spread), params);
         else
-            Op::step(run, read_quads<crossed>(in.a), nothing{}, positions(at, spread), with);
+            Op::step(run, read_quads<crossed>(in.a), nothing{}, positions(at, spread), params);
     }
 
     CUREDUCE_INLINE static typename Op::lane extract(const lane& runs, uint32_t which)
@@ -178,15 +178,15 @@ public:
 
     /// `columns` is a multiple of the stepper's width.
     CUREDUCE_INLINE void run(cursor<Op> in, size_t columns, size_t stride, uint32_t rows,
-                             const settings& with)
+                             const typename Op::parameters& params)
     {
         for (size_t c = 0; c < columns; c += width)
             d_lanes.put(c / width, Stepper::start(in + c, position(0, c), Flat));
         uint32_t row = 0;
         for (; row + rows_at_once <= rows; row += rows_at_once)
-            step_rows<rows_at_once>(in + row * stride, columns, stride, row, with);
+            step_rows<rows_at_once>(in + row * stride, columns, stride, row, params);
         for (; row < rows; ++row)
-            step_rows<1>(in + row * stride, columns, stride, row, with);
+            step_rows<1>(in + row * stride, columns, stride, row, params);
     }
 
 private:
@@ -197,14 +197,14 @@ private:
 
     template <uint32_t Rows>
     CUREDUCE_INLINE void step_rows(cursor<Op> in, size_t columns, size_t stride, uint32_t row,
-                                   const settings& with)
+                                   const typename Op::parameters& params)
     {
         const auto step_column = [&](size_t c) __attribute__((always_inline))
         {
             auto run = d_lanes.get(c / width);
             CUREDUCE_UNROLL
             for (uint32_t r = 0; r < Rows; ++r)
-                Stepper::step(run, in + (r * stride + c), position(row + r, c), Flat, with);
+                Stepper::step(run, in + (r * stride + c), position(row + r, c), Flat, params);
             d_lanes.put(c / width, run);
         };
         if constexpr (Flat)

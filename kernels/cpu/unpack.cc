@@ -30,4 +30,10 @@ void unpack_on_cpu(const unpack_job& work)
     });
 }
 
+#ifdef CUREDUCE_CUDA
+const kernel<unpack_job> unpack{unpack_on_cpu, unpack_on_cuda};
+#else
+const kernel<unpack_job> unpack{unpack_on_cpu, nullptr};
+#endif
+
 } // namespace gr::cureduce::kernels

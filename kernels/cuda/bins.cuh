@@ -23,15 +23,15 @@ template <class Op>
 constexpr int bins_per_pack = [] {
     const size_t by_size = pack_bytes / widest_sample<Op>;
     const size_t by_registers =
-        floor_power_of_two((Op::exact ? 64 : 128) / sizeof(typename Op::lane));
+        floor_power_of_two((Op::any_order ? 64 : 128) / sizeof(typename Op::lane));
     const size_t most = by_registers < 8 ? by_registers : 8;
     return int(by_size < most ? by_size : most);
 }();
 
 template <class Op, bool Aligned, int Width>
-__device__ __forceinline__ void run_down_rows(typename Op::lane (&runs)[Width], const job& work,
-                                              const tile_extent& tile, const bin_shape& shape,
-                                              uint32_t bin, uint32_t first_row)
+__device__ __forceinline__ void
+run_down_rows(typename Op::lane (&runs)[Width], const job_of<Op>& work, const tile_extent& tile,
+              const bin_shape& shape, uint32_t bin, uint32_t first_row)
 {
     using A = typename Op::a_type;
     using B = typename Op::b_type;
@@ -54,7 +54,7 @@ __device__ __forceinline__ void run_down_rows(typename Op::lane (&runs)[Width], 
     const auto take = [&](const pack<A, Width>& x, const pack<B, Width>& y) {
         CUREDUCE_UNROLL
         for (int i = 0; i < Width; ++i)
-            Op::step(runs[i], x[i], y[i], row, work.with);
+            Op::step(runs[i], x[i], y[i], row, work.params);
         row += lanes;
     };
     const auto take_exactly = [&](int count) {
@@ -95,7 +95,7 @@ __device__ __forceinline__ void run_down_rows(typename Op::lane (&runs)[Width], 
 }
 
 template <class Op>
-__global__ __launch_bounds__(block_threads, 4) void reduce_bins(job work, bin_shape shape)
+__global__ __launch_bounds__(block_threads, 4) void reduce_bins(job_of<Op> work, bin_shape shape)
 {
     constexpr int width = bins_per_pack<Op>;
     __shared__ typename Op::lane parked[block_threads * width];

@@ -9,7 +9,8 @@
 namespace gr::cureduce::kernels::cuda {
 
 template <class Op>
-__global__ __launch_bounds__(combine_threads) void combine_tiles(job work, uint32_t lanes_log2,
+__global__ __launch_bounds__(combine_threads) void combine_tiles(job_of<Op> work,
+                                                                 uint32_t lanes_log2,
                                                                  uint64_t results)
 {
     using state = typename Op::state;
@@ -48,7 +49,7 @@ __global__ __launch_bounds__(combine_threads) void combine_tiles(job work, uint3
             total = Op::merge(total, totals[threadIdx.x + half * columns]);
     }
     if (lane == 0 && index < results)
-        Op::finish(total, work.tiles.window, work.with, output(work.to, index));
+        Op::finish(total, work.tiles.window, work.params, output(work.to, index));
 }
 
 } // namespace gr::cureduce::kernels::cuda

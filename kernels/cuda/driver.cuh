@@ -8,7 +8,7 @@
 #include "elementwise.cuh"
 #include "flat.cuh"
 #include "launch.cuh"
-#include "staged.cuh"
+#include "short.cuh"
 
 namespace gr::cureduce::kernels::cuda {
 
@@ -17,7 +17,7 @@ int launch_elementwise(const job& work, cudaStream_t stream)
 {
     const uint64_t count = work.tiles.count * work.tiles.bins;
     const uint64_t blocks = divide_up(count * widest_sample<Op>, block_threads * pack_bytes);
-    return launch(pick_every<Op>, {blocks}, stream, work, count,
+    return launch(pick_every<Op>, {blocks}, stream, job_of<Op>(work), count,
                   is_pack_aligned(work.a) && is_pack_aligned(work.b) &&
                       is_pack_aligned(work.to.port[0]));
 }
@@ -31,7 +31,8 @@ int launch_bins(const job& work, cudaStream_t stream)
                               tiles.bins % bins_per_pack<Op> == 0,
                           tiles.rows()};
     const uint64_t threads = tiles.count * shape.row_packs << shape.lanes_log2;
-    return launch(reduce_bins<Op>, {divide_up(threads, block_threads)}, stream, work, shape);
+    return launch(reduce_bins<Op>, {divide_up(threads, block_threads)}, stream, job_of<Op>(work),
+                  shape);
 }
 
 template <class Op>
@@ -41,11 +42,11 @@ int launch_flat(const job& work, cudaStream_t stream)
     constexpr size_t b_bytes = has_two_inputs<Op> ? sizeof(typename Op::b_type) : 0;
     const tiling& tiles = work.tiles;
 
-    if (const uint32_t windows = staged_windows(tiles, widest_sample<Op>, a_bytes + b_bytes)) {
+    if (const uint32_t windows = short_windows(tiles, widest_sample<Op>, a_bytes + b_bytes)) {
         const size_t samples = windows * tiles.tile;
         const grid size{divide_up(tiles.count, windows), lesser(windows, block_threads),
                         staging_bytes(samples * a_bytes) + staging_bytes(samples * b_bytes)};
-        return launch(reduce_staged<Op>, size, stream, work, windows);
+        return launch(reduce_short<Op>, size, stream, job_of<Op>(work), windows);
     }
 
     const bool one_window = tiles.first + tiles.count <= tiles.per_window;
@@ -55,7 +56,7 @@ int launch_flat(const job& work, cudaStream_t stream)
             (one_window || tiles.window % samples_per_pack<Op> == 0),
         tiles.rows()};
     const uint64_t blocks = divide_up(tiles.count << shape.lanes_log2, block_threads);
-    return launch(reduce_flat<Op>, {blocks}, stream, work, shape);
+    return launch(reduce_flat<Op>, {blocks}, stream, job_of<Op>(work), shape);
 }
 
 template <class Op>
@@ -70,7 +71,7 @@ int combine(const job& work, cudaStream_t stream)
     const uint32_t lanes_log2 = combine_lanes_log2(work.tiles);
     const uint64_t results = work.tiles.count / work.tiles.per_window * work.tiles.bins;
     const grid size{divide_up(results << lanes_log2, combine_threads), combine_threads};
-    return launch(combine_tiles<Op>, size, stream, work, lanes_log2, results);
+    return launch(combine_tiles<Op>, size, stream, job_of<Op>(work), lanes_log2, results);
 }
 
 template <class Op>
@@ -79,7 +80,7 @@ int load()
     if constexpr (is_elementwise<Op>)
         return load_kernels(pick_every<Op>);
     else
-        return load_kernels(reduce_flat<Op>, reduce_staged<Op>, reduce_bins<Op>);
+        return load_kernels(reduce_flat<Op>, reduce_short<Op>, reduce_bins<Op>);
 }
 
 template <class Op>

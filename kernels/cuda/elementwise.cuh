@@ -8,7 +8,8 @@ namespace gr::cureduce::kernels::cuda {
 
 /// Each thread takes 16 bytes of each input. The output may be one of the inputs.
 template <class Op>
-__global__ __launch_bounds__(block_threads) void pick_every(job work, uint64_t count, bool aligned)
+__global__ __launch_bounds__(block_threads) void pick_every(job_of<Op> work, uint64_t count,
+                                                            bool aligned)
 {
     using T = typename Op::a_type;
     using part = typename Op::part;
@@ -25,7 +26,7 @@ __global__ __launch_bounds__(block_threads) void pick_every(job work, uint64_t c
         pack<T, width> picked{};
         CUREDUCE_UNROLL
         for (int i = 0; i < width; ++i)
-            picked.set(i, pack<T, 1>::of({{Op::pick(x[i].raw[0], y[i].raw[0], work.with)}}));
+            picked.set(i, pack<T, 1>::of({{Op::pick(x[i].raw[0], y[i].raw[0], work.params)}}));
         *reinterpret_cast<pack<T, width>*>(out + at) = picked;
         return;
     }
@@ -33,7 +34,7 @@ __global__ __launch_bounds__(block_threads) void pick_every(job work, uint64_t c
     CUREDUCE_UNROLL
     for (int i = 0; i < width; ++i)
         if (const uint64_t at = start + i * block_threads + threadIdx.x; at < count)
-            picked[i] = Op::pick(a[at], b[at], work.with);
+            picked[i] = Op::pick(a[at], b[at], work.params);
     CUREDUCE_UNROLL
     for (int i = 0; i < width; ++i)
         if (const uint64_t at = start + i * block_threads + threadIdx.x; at < count)

@@ -28,8 +28,8 @@ class flat_lane
     static constexpr int in_flight = has_two_inputs<Op> ? 2 : 4;
 
 public:
-    __device__ __forceinline__ flat_lane(const job& work, const tile_extent& tile, uint32_t lane,
-                                         uint32_t lanes_log2)
+    __device__ __forceinline__ flat_lane(const job_of<Op>& work, const tile_extent& tile,
+                                         uint32_t lane, uint32_t lanes_log2)
         : d_work(work), d_tile(tile), d_a(static_cast<const A*>(work.a) + tile.a_row),
           d_b(static_cast<const B*>(work.b) + tile.b_row), d_lanes(1U << lanes_log2),
           d_at(lane * width), d_packs((tile.rows / width + d_lanes - 1 - lane) >> lanes_log2),
@@ -62,7 +62,7 @@ public:
         }
         if constexpr (width > 1 && !has_two_inputs<Op>) { // two inputs leave no register for it
             if (d_odd_at < d_tile.rows)
-                Op::step(d_run, first_odd[0], nothing{}, d_odd_at, d_work.with);
+                Op::step(d_run, first_odd[0], nothing{}, d_odd_at, d_work.params);
             d_odd_at += d_lanes;
         }
         CUREDUCE_KEEP_LOOP
@@ -74,7 +74,7 @@ public:
 private:
     __device__ __forceinline__ void take_sample(uint32_t at)
     {
-        Op::step(d_run, load_sample(d_a + at), load_sample(d_b + at), at, d_work.with);
+        Op::step(d_run, load_sample(d_a + at), load_sample(d_b + at), at, d_work.params);
     }
 
     __device__ __forceinline__ void take_pack_by_samples()
@@ -109,13 +109,13 @@ private:
                 const auto ys = y[i].extract(b_skew);
                 CUREDUCE_UNROLL
                 for (int s = 0; s < width; ++s)
-                    Op::step(d_run, xs[s], ys[s], d_at + s, d_work.with);
+                    Op::step(d_run, xs[s], ys[s], d_at + s, d_work.params);
                 d_at += stride;
             }
         }
     }
 
-    const job& d_work;
+    const job_of<Op>& d_work;
     const tile_extent& d_tile;
     const A* d_a;
     const B* d_b;
@@ -128,7 +128,7 @@ private:
 };
 
 template <class Op>
-__global__ __launch_bounds__(block_threads, 4) void reduce_flat(job work, flat_shape shape)
+__global__ __launch_bounds__(block_threads, 4) void reduce_flat(job_of<Op> work, flat_shape shape)
 {
     const uint32_t lanes = 1U << shape.lanes_log2;
     const uint32_t lane = threadIdx.x & (lanes - 1);

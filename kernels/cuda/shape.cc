@@ -22,8 +22,8 @@ constexpr size_t cheap_partial_bytes = 32;
 // With a few packs a thread does too little for what it costs to start, and a short window that is
 // not whole packs spends most of its time on the odd samples. Longer windows of whole packs are not
 // staged, since their threads would collide on shared memory's banks.
-constexpr size_t longest_staged_bytes = 128;
-constexpr size_t most_staged_packs = 4;
+constexpr size_t longest_short_bytes = 128;
+constexpr size_t most_short_packs = 4;
 
 // What a block stages: enough to keep the bus busy, and little enough for several blocks a core.
 constexpr size_t staged_bytes = 32 << 10;
@@ -41,11 +41,11 @@ uint32_t floor_log2(uint64_t wanted, uint32_t most)
 
 } // namespace
 
-uint32_t staged_windows(const tiling& tiles, size_t sample_bytes, size_t both_samples_bytes)
+uint32_t short_windows(const tiling& tiles, size_t sample_bytes, size_t both_samples_bytes)
 {
     const size_t bytes = tiles.tile * sample_bytes;
-    const bool awkward = bytes % pack_bytes != 0 ? bytes < longest_staged_bytes
-                                                 : bytes <= most_staged_packs * pack_bytes;
+    const bool awkward = bytes % pack_bytes != 0 ? bytes < longest_short_bytes
+                                                 : bytes <= most_short_packs * pack_bytes;
     if (!awkward || tiles.per_window > 1 || tiles.window != tiles.tile || tiles.b_repeats)
         return 0;
     const size_t rounds = staged_bytes / (block_threads * tiles.tile * both_samples_bytes);

@@ -14,7 +14,7 @@ constexpr uint32_t pack_bytes = 16;
 
 /// Windows that one thread block should stage in shared memory to give each a thread of its own,
 /// or 0 where they suit a group of threads with 16-byte loads.
-uint32_t staged_windows(const tiling& tiles, size_t sample_bytes, size_t both_samples_bytes);
+uint32_t short_windows(const tiling& tiles, size_t sample_bytes, size_t both_samples_bytes);
 
 /// log2 of the threads that share a flat tile, from one to a whole block.
 uint32_t flat_lanes_log2(const tiling& tiles, size_t sample_bytes, size_t both_samples_bytes,

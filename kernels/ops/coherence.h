@@ -14,19 +14,19 @@ struct coherence_op : dot_op<A, B, 2> {
 
     template <class Lane, class X, class Y, class At>
     CUREDUCE_INLINE static void step(Lane& total, const X& a, const Y& b, At at,
-                                     const settings& with)
+                                     const dot_parameters& params)
     {
-        dot::step(total, a, b, at, with);
+        dot::step(total, a, b, at, params);
         add_energy(total[energy_a], a);
         add_energy(total[energy_b], b);
     }
 
-    CUREDUCE_INLINE static void finish(const state& total, uint64_t, const settings& with,
+    CUREDUCE_INLINE static void finish(const state& total, uint64_t, const dot_parameters& params,
                                        const output& out)
     {
         if (!out.wants(0))
             return;
-        const auto product = dot::value(total, with.conjugate);
+        const auto product = dot::value(total, params.conjugate);
         const double norms = sqrt(to_double(total[energy_a])) * sqrt(to_double(total[energy_b]));
         CUREDUCE_UNROLL
         for (int p = 0; p < dot::parts; ++p)

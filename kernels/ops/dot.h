@@ -5,10 +5,15 @@
 
 namespace gr::cureduce::kernels {
 
+struct dot_parameters {
+    bool conjugate = false;
+};
+
 /// The sums of each part of a times each part of b, with room for `More` sums after them. They
 /// stay apart until the end, so that one kernel serves both a * b and a * conj(b).
 template <class A, class B, int More = 0>
 struct dot_op : sums<A, B, product_word<A, B>, A::parts * B::parts + More> {
+    using parameters = dot_parameters;
     using typename dot_op::sums::lane;
     using typename dot_op::sums::state;
     static constexpr int products = A::parts * B::parts;
@@ -19,7 +24,7 @@ struct dot_op : sums<A, B, product_word<A, B>, A::parts * B::parts + More> {
     static constexpr int64_t lift = std::is_same_v<typename lane::word, int128> ? 1LL << 62 : 0;
 
     template <class Lane, class X, class Y, class At>
-    CUREDUCE_INLINE static void step(Lane& total, const X& a, const Y& b, At, const settings&)
+    CUREDUCE_INLINE static void step(Lane& total, const X& a, const Y& b, At, const dot_parameters&)
     {
         CUREDUCE_UNROLL
         for (int k = 0; k < products; ++k) {
@@ -54,12 +59,12 @@ struct dot_op : sums<A, B, product_word<A, B>, A::parts * B::parts + More> {
             return {{total[0]}};
     }
 
-    CUREDUCE_INLINE static void finish(const state& total, uint64_t, const settings& with,
+    CUREDUCE_INLINE static void finish(const state& total, uint64_t, const dot_parameters& params,
                                        const output& out)
     {
         if (!out.wants(0))
             return;
-        const auto dot = value(total, with.conjugate);
+        const auto dot = value(total, params.conjugate);
         CUREDUCE_UNROLL
         for (int p = 0; p < parts; ++p)
             out.at(0, p, parts).ratio(dot[p], A::unit * B::unit);

@@ -5,16 +5,21 @@
 
 namespace gr::cureduce::kernels {
 
+struct every_parameters {
+    bool greatest = false;
+};
+
 /// The lesser or greater of two samples; a NaN in either gives NaN.
 template <class T>
 struct every_op {
+    using parameters = every_parameters;
     using a_type = T;
     using b_type = T;
     using part = typename T::part;
 
-    CUREDUCE_INLINE static part pick(part a, part b, const settings& with)
+    CUREDUCE_INLINE static part pick(part a, part b, const every_parameters& params)
     {
-        const part best = with.greatest ? greater(a, b) : lesser(a, b);
+        const part best = params.greatest ? greater(a, b) : lesser(a, b);
         return is_nan(b) ? b : best;
     }
 };

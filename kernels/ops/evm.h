@@ -12,18 +12,18 @@ struct evm_op : sums<T, T, product_word<T, T>, 2> {
     enum { error, reference };
 
     template <class Lane, class X, class Y, class At>
-    CUREDUCE_INLINE static void step(Lane& energy, const X& a, const Y& b, At, const settings&)
+    CUREDUCE_INLINE static void step(Lane& energy, const X& a, const Y& b, At, const no_parameters&)
     {
         CUREDUCE_UNROLL
         for (int p = 0; p < T::parts; ++p) {
-            using number = std::conditional_t<T::exact, int32_t, typename Lane::word>;
+            using number = std::conditional_t<T::is_integer, int32_t, typename Lane::word>;
             const number difference = number(a[p]) - number(b[p]);
             add_product(energy[error], difference, difference);
         }
         add_energy(energy[reference], b);
     }
 
-    CUREDUCE_INLINE static void finish(const state& energy, uint64_t, const settings&,
+    CUREDUCE_INLINE static void finish(const state& energy, uint64_t, const no_parameters&,
                                        const output& out)
     {
         if (!out.wants(0))

@@ -11,11 +11,11 @@ template <class T>
 struct min_max_op : never_widens {
     using a_type = T;
     using b_type = nothing;
-    static constexpr bool exact = false; // a lane must see its samples in order
-    static constexpr bool any_number = !T::exact;
+    static constexpr bool any_order = false; // a lane must see its samples in order
+    static constexpr bool any_number = !T::is_integer;
     /// Unsigned, since |x|^2 of an sc16 reaches 2^31.
     using key = std::conditional_t<T::parts == 1, typename T::value,
-                                   std::conditional_t<T::exact, uint32_t, double>>;
+                                   std::conditional_t<T::is_integer, uint32_t, double>>;
     enum { least, greatest, where };
     /// Positions in a tile are small enough for any key type to hold exactly.
     using lane = vec<key, 4>;
@@ -53,7 +53,7 @@ struct min_max_op : never_widens {
     }
 
     template <class Lane, class X, class At>
-    CUREDUCE_INLINE static void step(Lane& run, const X& x, nothing, At at, const settings&)
+    CUREDUCE_INLINE static void step(Lane& run, const X& x, nothing, At at, const no_parameters&)
     {
         using word = typename Lane::word;
         const word k = key_of<word>(x);
@@ -91,9 +91,9 @@ struct min_max_op : never_widens {
         return x;
     }
 
-    CUREDUCE_INLINE static void write(key k, const cell& to)
+    CUREDUCE_INLINE static void write(key k, const result_value& to)
     {
-        if constexpr (!T::exact)
+        if constexpr (!T::is_integer)
             to.real(T::parts == 1 ? double(k) : sqrt(double(k)));
         else if constexpr (T::parts == 1)
             to.ratio(int128(k), 1);
@@ -101,7 +101,8 @@ struct min_max_op : never_widens {
             to.deviation({k, 0, 0, 1, T::unit * T::unit});
     }
 
-    CUREDUCE_INLINE static void finish(const state& s, uint64_t, const settings&, const output& out)
+    CUREDUCE_INLINE static void finish(const state& s, uint64_t, const no_parameters&,
+                                       const output& out)
     {
         CUREDUCE_UNROLL
         for (int side = least; side <= greatest; ++side) {

@@ -5,31 +5,38 @@
 
 namespace gr::cureduce::kernels {
 
+struct moments_parameters {
+    uint64_t ddof = 1;
+    int deviation_port = 0; ///< 1 puts the mean on port 0
+};
+
 /// Writes the mean where there is a port for it. True if a deviation is still to be written.
 template <class T, class Sums>
-CUREDUCE_INLINE bool finish_mean(const Sums& total, uint64_t count, const settings& with,
-                                 const output& out, cell deviation)
+CUREDUCE_INLINE bool finish_mean(const Sums& total, uint64_t count,
+                                 const moments_parameters& params, const output& out,
+                                 result_value deviation)
 {
-    if (with.deviation_port == 1 && out.wants(0)) {
+    if (params.deviation_port == 1 && out.wants(0)) {
         CUREDUCE_UNROLL
         for (int p = 0; p < T::parts; ++p)
             out.at(0, p, T::parts).ratio(total[p], count * T::unit);
     }
-    if (!(with.deviation_port == 1 ? out.wants(1) : out.wants(0)))
+    if (!(params.deviation_port == 1 ? out.wants(1) : out.wants(0)))
         return false;
-    if (count <= with.ddof)
+    if (count <= params.ddof)
         deviation.not_a_number();
-    return count > with.ddof;
+    return count > params.ddof;
 }
 
-CUREDUCE_INLINE cell deviation_cell(const settings& with, const output& out)
+CUREDUCE_INLINE result_value deviation_value(const moments_parameters& params, const output& out)
 {
-    return with.deviation_port == 1 ? out.at(1) : out.at(0);
+    return params.deviation_port == 1 ? out.at(1) : out.at(0);
 }
 
 /// Mean and deviation of integers, whose raw sums are exact and so cannot cancel.
 template <class T>
 struct integer_moments_op : sums<T, nothing, product_word<T, T>, T::parts + 1> {
+    using parameters = moments_parameters;
     using lane = vec_pair<vec<sum_word<T>, T::parts>, vec<product_word<T, T>, 1>>;
     using typename integer_moments_op::sums::partial;
     using typename integer_moments_op::sums::state;
@@ -37,7 +44,8 @@ struct integer_moments_op : sums<T, nothing, product_word<T, T>, T::parts + 1> {
 
     CUREDUCE_INLINE static lane start(const T&, uint32_t) { return {}; }
 
-    CUREDUCE_INLINE static void step(lane& run, const T& x, nothing, uint32_t, const settings&)
+    CUREDUCE_INLINE static void step(lane& run, const T& x, nothing, uint32_t,
+                                     const moments_parameters&)
     {
         CUREDUCE_UNROLL
         for (int p = 0; p < T::parts; ++p)
@@ -55,13 +63,13 @@ struct integer_moments_op : sums<T, nothing, product_word<T, T>, T::parts + 1> {
         return total;
     }
 
-    CUREDUCE_INLINE static void finish(const state& total, uint64_t count, const settings& with,
-                                       const output& out)
+    CUREDUCE_INLINE static void finish(const state& total, uint64_t count,
+                                       const moments_parameters& params, const output& out)
     {
-        const cell deviation = deviation_cell(with, out);
-        if (finish_mean<T>(total, count, with, out, deviation))
+        const result_value deviation = deviation_value(params, out);
+        if (finish_mean<T>(total, count, params, out, deviation))
             deviation.deviation({total[squares], total[0], T::parts == 2 ? total[1] : 0, count,
-                                 (count - with.ddof) * T::unit * T::unit});
+                                 (count - params.ddof) * T::unit * T::unit});
     }
 };
 
@@ -70,9 +78,10 @@ struct integer_moments_op : sums<T, nothing, product_word<T, T>, T::parts + 1> {
 /// on a large offset loses nothing.
 template <class T>
 struct float_moments_op : never_widens {
+    using parameters = moments_parameters;
     using a_type = T;
     using b_type = nothing;
-    static constexpr bool exact = false;
+    static constexpr bool any_order = false;
     static constexpr bool any_number = true;
     static constexpr int parts = T::parts;
     enum { total = 0, pivot = parts, offset = 2 * parts, squares = 3 * parts };
@@ -98,7 +107,7 @@ struct float_moments_op : never_widens {
     }
 
     template <class Lane, class X, class At>
-    CUREDUCE_INLINE static void step(Lane& run, const X& x, nothing, At, const settings&)
+    CUREDUCE_INLINE static void step(Lane& run, const X& x, nothing, At, const moments_parameters&)
     {
         CUREDUCE_UNROLL
         for (int p = 0; p < parts; ++p) {
@@ -153,17 +162,17 @@ struct float_moments_op : never_widens {
         return x;
     }
 
-    CUREDUCE_INLINE static void finish(const state& s, uint64_t count, const settings& with,
-                                       const output& out)
+    CUREDUCE_INLINE static void finish(const state& s, uint64_t count,
+                                       const moments_parameters& params, const output& out)
     {
-        const cell deviation = deviation_cell(with, out);
-        if (finish_mean<T>(s.total, count, with, out, deviation))
-            deviation.real(sqrt(s.spread * (1 / double(count - with.ddof))));
+        const result_value deviation = deviation_value(params, out);
+        if (finish_mean<T>(s.total, count, params, out, deviation))
+            deviation.real(sqrt(s.spread * (1 / double(count - params.ddof))));
     }
 };
 
 template <class T>
-using moments_op = std::conditional_t<T::exact, integer_moments_op<T>, float_moments_op<T>>;
+using moments_op = std::conditional_t<T::is_integer, integer_moments_op<T>, float_moments_op<T>>;
 
 using moments_operators = for_common_types<moments_op>;
 

@@ -11,12 +11,12 @@ struct power_op : sums<T, nothing, product_word<T, T>, 1> {
     using typename power_op::sums::state;
 
     template <class Lane, class X, class At>
-    CUREDUCE_INLINE static void step(Lane& energy, const X& x, nothing, At, const settings&)
+    CUREDUCE_INLINE static void step(Lane& energy, const X& x, nothing, At, const no_parameters&)
     {
         add_energy(energy[0], x);
     }
 
-    CUREDUCE_INLINE static void finish(const state& energy, uint64_t count, const settings&,
+    CUREDUCE_INLINE static void finish(const state& energy, uint64_t count, const no_parameters&,
                                        const output& out)
     {
         if (!out.wants(0))

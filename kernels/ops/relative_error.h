@@ -11,7 +11,7 @@ template <class T>
 struct relative_error_op : sums<T, T, double, 1> {
     using typename relative_error_op::sums::lane;
     using typename relative_error_op::sums::state;
-    static constexpr bool single = T::parts == 1 ? T::exact || T::bits == 32 : T::bits <= 16;
+    static constexpr bool single = T::parts == 1 ? T::is_integer || T::bits == 32 : T::bits <= 16;
     static constexpr bool any_number = false;
     using real = std::conditional_t<single, float, double>;
     using value = typename T::value;
@@ -19,7 +19,7 @@ struct relative_error_op : sums<T, T, double, 1> {
     /// |x - y|, taken before converting so that close integers do not cancel.
     CUREDUCE_INLINE static real distance(value x, value y)
     {
-        if constexpr (!T::exact) {
+        if constexpr (!T::is_integer) {
             return std::fabs(real(x) - real(y));
         } else if constexpr (T::bits <= 16) {
             return std::fabs(real(x - y));
@@ -40,7 +40,7 @@ struct relative_error_op : sums<T, T, double, 1> {
     CUREDUCE_INLINE static real real_term(value a, value b)
     {
         real larger = greater(size(a), size(b));
-        if constexpr (!T::exact) {
+        if constexpr (!T::is_integer) {
             const real shrink = larger > 1 ? 0.5F : 1.0F; // so that a - b cannot overflow
             a *= shrink;
             b *= shrink;
@@ -72,7 +72,8 @@ struct relative_error_op : sums<T, T, double, 1> {
         return complex_term(a, b);
     }
 
-    CUREDUCE_INLINE static void step(lane& total, const T& a, const T& b, uint32_t, const settings&)
+    CUREDUCE_INLINE static void step(lane& total, const T& a, const T& b, uint32_t,
+                                     const no_parameters&)
     {
         if constexpr (T::parts == 1)
             total[0] += real_term(a[0], b[0]);
@@ -82,7 +83,7 @@ struct relative_error_op : sums<T, T, double, 1> {
             total[0] += complex_term(a, b);
     }
 
-    CUREDUCE_INLINE static void finish(const state& total, uint64_t count, const settings&,
+    CUREDUCE_INLINE static void finish(const state& total, uint64_t count, const no_parameters&,
                                        const output& out)
     {
         if (out.wants(0))

@@ -9,7 +9,7 @@ namespace gr::cureduce::kernels {
 struct spectrum_op : never_widens {
     using a_type = fc32;
     using b_type = nothing;
-    static constexpr bool exact = false;
+    static constexpr bool any_order = false;
     static constexpr bool any_number = true;
     enum { total, greatest, least };
     using lane = vec<double, 3>;
@@ -35,14 +35,14 @@ struct spectrum_op : never_widens {
     }
 
     template <class Lane, class X, class At>
-    CUREDUCE_INLINE static void step(Lane& run, const X& x, nothing, At, const settings&)
+    CUREDUCE_INLINE static void step(Lane& run, const X& x, nothing, At, const no_parameters&)
     {
         using number = typename Lane::word;
         const number power = multiply_add(number(x[0]), number(x[0]), number(x[1]) * number(x[1]));
         run = merge(run, Lane{{power, power, power}});
     }
 
-    CUREDUCE_INLINE static void finish(const state& s, uint64_t count, const settings&,
+    CUREDUCE_INLINE static void finish(const state& s, uint64_t count, const no_parameters&,
                                        const output& out)
     {
         if (out.wants(total))

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "lib/pipeline/recipe.h"
 #include "timeline.h"
-#include "weights.h"
 
 #include <array>
 
@@ -18,10 +18,10 @@ struct result_label {
 
 /// Consecutive tiles of the stream, and what to do once they are reduced.
 struct batch {
-    kernels::tiling tiles; ///< may be none, where a window only has to be closed
-    /// The stream sample it starts at, or nothing if it reads the tile kept inside the block.
-    std::optional<std::uint64_t> start;
-    tap_table taps;
+    kernels::tiling tiles;   ///< may be none, where a window only has to be closed
+    std::uint64_t start = 0; ///< its first sample in the stream
+    bool is_kept = false;    ///< it reads the tile kept inside the block, not the upstream buffer
+    constants table;
     /// The executor returns states for the carry, not results.
     bool as_states = false;
 
@@ -40,13 +40,14 @@ class result_layout
 public:
     result_layout() = default;
 
-    result_layout(const recipe& what, std::uint64_t results, std::size_t connected) : d_what(&what)
+    result_layout(const recipe& reduction, std::uint64_t results, std::size_t connected)
+        : d_recipe(&reduction)
     {
-        const bool always = what.entry.has(across_inputs);
-        for (std::size_t p = 0; p < what.ports.size() && results > 0; ++p) {
+        const bool always = reduction.is_elementwise();
+        for (std::size_t p = 0; p < reduction.ports.size() && results > 0; ++p) {
             d_from[p] = always || p < connected ? 0 : results - 1;
             d_offset[p] = kernels::round_up(d_bytes, 16);
-            d_bytes = d_offset[p] + (results - d_from[p]) * what.result_bytes(p);
+            d_bytes = d_offset[p] + (results - d_from[p]) * reduction.result_bytes(p);
         }
     }
 
@@ -56,21 +57,21 @@ public:
     std::ptrdiff_t offset(std::size_t port, std::uint64_t result) const
     {
         return std::ptrdiff_t(d_offset[port] +
-                              (result - d_from[port]) * d_what->result_bytes(port));
+                              (result - d_from[port]) * d_recipe->result_bytes(port));
     }
 
     kernels::destination destination(std::byte* buffer) const
     {
-        kernels::destination to = d_what->format;
-        for (std::size_t p = 0; p < d_what->ports.size(); ++p) {
+        kernels::destination to = d_recipe->format;
+        for (std::size_t p = 0; p < d_recipe->ports.size(); ++p) {
             to.port[p] = buffer + offset(p, 0);
-            to.from[p] = d_from[p] * d_what->bins;
+            to.from[p] = d_from[p] * d_recipe->bins;
         }
         return to;
     }
 
 private:
-    const recipe* d_what = nullptr;
+    const recipe* d_recipe = nullptr;
     std::array<std::size_t, kernels::max_ports> d_offset{};
     std::array<std::uint64_t, kernels::max_ports> d_from{};
     std::size_t d_bytes = 0;

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "executor.h"
+#include "lib/backend/executor.h"
+#include "plan.h"
 #include "tags.h"
 
 namespace gr::cureduce {
@@ -16,11 +17,9 @@ struct input_view {
     bool must_drain = false;
 };
 
-/// A new window length or new taps, for the first boundary at or after an item.
-struct window_change {
-    std::uint64_t item;
-    std::uint64_t window;
-    tap_table taps;
+/// For the first window boundary at or after an item.
+struct window_change : window_setup {
+    std::uint64_t item = 0;
 };
 
 /// Cuts the stream into batches of whole tiles. It runs ahead of the results, and does no
@@ -28,8 +27,7 @@ struct window_change {
 class batcher
 {
 public:
-    batcher(const recipe& what, const stream_plan& plan, workspace& memory, tag_router& tags,
-            const window_change& first);
+    batcher(const recipe& reduction, const stream_plan& plan, workspace& memory, tag_router& tags);
 
     /// Starts on a new stream at `item`, whose first result has the index `result`.
     void restart(std::uint64_t item, std::uint64_t result);
@@ -49,34 +47,37 @@ public:
     std::uint64_t window_items() const { return items(window_samples()); }
     bool reset_is_due(std::uint64_t end_item) const
     {
-        return !d_resets.empty() && d_resets.front() <= end_item * d_what.item_samples;
+        return !d_resets.empty() && d_resets.front() <= end_item * d_recipe.item_samples;
     }
 
     /// Where a batch's samples are.
-    void locate(const batch& work, const input_view& in, input_pointers& pointers) const;
+    void locate(const batch& work, const input_view& in, submission& located) const;
 
 private:
-    std::uint64_t window_samples() const { return d_tiles.window * d_tiles.bins; }
-    std::uint64_t tile_samples() const { return std::uint64_t(d_tiles.tile) * d_tiles.bins; }
+    std::uint64_t window_samples() const { return d_tiles.window * d_recipe.row_samples; }
+    std::uint64_t tile_samples() const
+    {
+        return std::uint64_t(d_tiles.tile) * d_recipe.row_samples;
+    }
     std::uint64_t items(std::uint64_t samples) const;
 
-    void apply(const window_change& next);
+    void apply(const window_setup& next);
     std::uint64_t next_change() const;
     std::uint64_t whole_tiles(std::uint64_t samples) const;
     std::uint64_t open_tile_samples() const;
     void keep(const input_view& in, std::uint64_t samples);
     void assign_tags(std::uint64_t end);
     batch open_batch(std::uint64_t tiles) const;
-    batch take_tiles(std::uint64_t count, bool kept);
+    batch take_tiles(std::uint64_t count);
     batch close_window();
 
-    const recipe& d_what;
+    const recipe& d_recipe;
     const stream_plan& d_plan;
     workspace& d_memory;
     tag_router& d_tags;
 
     kernels::tiling d_tiles; ///< `first` is the tile that comes next
-    tap_table d_taps;
+    constants d_table;
     std::uint64_t d_position = 0;
     std::uint64_t d_window_start = 0;
     std::uint64_t d_earlier_rows = 0;

@@ -2,7 +2,9 @@
 
 #include "engine.h"
 
-#include "../arguments.h"
+#include "lib/backend/cpu/cpu.h"
+#include "lib/base/refusal.h"
+#include "lib/pipeline/pipeline.h"
 
 #include <cstring>
 
@@ -10,22 +12,25 @@ namespace gr::cureduce {
 
 namespace {
 
-window_change first_window(const recipe& what, std::uint64_t window, const options& opts)
+workspace make_workspace(const recipe& reduction, const stream_plan& plan)
 {
-    return {0, window, opts.taps ? make_taps(what, window, *opts.taps) : nullptr};
+    workspace memory;
+    for (sample_type type : reduction.input_types)
+        memory.kept_tile.emplace_back(plan.tile_samples * size_of(type));
+    for (host_buffer& buffer : memory.answers)
+        buffer = host_buffer(plan.slot_bytes);
+    return memory;
 }
 
 } // namespace
 
-engine::engine(const recipe& what, std::uint64_t window, const options& opts,
-               executor_factory make_gpu, logger warn)
-    : d_what(what), d_taper(what.entry.has(with_fft) ? make_taper(what.bins, opts)
-                                                     : std::vector<kernels::fc32>()),
-      d_first(first_window(what, window, opts)), d_plan(what, opts, make_gpu != nullptr),
-      d_reset_key(opts.reset_tag.empty() ? pmt::PMT_NIL : pmt::intern(opts.reset_tag)),
-      d_may_fall_back(opts.backend == "auto"), d_make_gpu(std::move(make_gpu)),
-      d_warn(std::move(warn)), d_shared(what, d_first), d_memory(what, d_plan),
-      d_tags(what, opts, d_warn), d_batcher(what, d_plan, d_memory, d_tags, d_first), d_carry(what),
+engine::engine(const recipe& reduction, const arguments& given, executor_factory make_gpu,
+               logger warn)
+    : d_recipe(reduction), d_plan(reduction, given, make_gpu != nullptr),
+      d_reset_key(d_plan.reset_tag.empty() ? pmt::PMT_NIL : pmt::intern(d_plan.reset_tag)),
+      d_make_gpu(std::move(make_gpu)), d_warn(std::move(warn)), d_shared(reduction),
+      d_memory(make_workspace(reduction, d_plan)), d_tags(reduction, d_plan, d_warn),
+      d_batcher(reduction, d_plan, d_memory, d_tags), d_carry(reduction),
       d_folded(d_plan.results_bytes)
 {
     try {
@@ -33,7 +38,7 @@ engine::engine(const recipe& what, std::uint64_t window, const options& opts,
     } catch (const gpu_error& failure) {
         fall_back(failure);
     }
-    note_executor_status();
+    report();
 }
 
 engine::~engine()
@@ -55,21 +60,20 @@ void engine::start(const std::vector<ring>& rings, std::uint64_t first_item)
     std::uint64_t target = d_plan.largest_batch_samples();
     // A third of the ring stays free, so that the source never waits for a sleeping block.
     for (std::size_t i = 0; i < rings.size(); ++i)
-        target = std::min(target, rings[i].bytes / size_of(d_what.input_types[i]) * 2 / 3);
+        target = std::min(target, rings[i].bytes / size_of(d_recipe.input_types[i]) * 2 / 3);
     d_pacer.emplace(std::max<std::uint64_t>(target, 1),
-                    d_plan.sample_rate * double(d_what.item_samples), d_plan.max_latency,
+                    d_plan.sample_rate * double(d_recipe.item_samples), d_plan.max_latency,
                     stream_clock::now(), d_batcher.position());
 
     try {
         if (!d_executor)
             make_executor();
-        d_executor->attach(rings);
+        if (const std::string warning = d_executor->attach(rings); !warning.empty())
+            d_warn(warning);
     } catch (const gpu_error& failure) {
         fall_back(failure);
     }
-    if (const std::string warning = d_executor->status().warning; !warning.empty())
-        d_warn(warning);
-    note_executor_status();
+    report();
 }
 
 void engine::stop()
@@ -80,9 +84,6 @@ void engine::stop()
     d_queued = 0;
     d_stats.dropped_items += d_stats.items - d_settled_items;
     d_settled_items = d_stats.items;
-    const std::string transfer = d_stats.transfer; // still tells how the last run went
-    note_executor_status();
-    d_stats.transfer = transfer;
     report();
 }
 
@@ -132,7 +133,7 @@ progress engine::step(const input_view& in, const output_view& out, std::vector<
 
 std::uint64_t engine::backlog(const input_view& in) const
 {
-    return in.end * d_what.item_samples - d_batcher.position();
+    return in.end * d_recipe.item_samples - d_batcher.position();
 }
 
 bool engine::is_urgent(const input_view& in) const
@@ -143,14 +144,14 @@ bool engine::is_urgent(const input_view& in) const
 std::uint64_t engine::first_needed_item() const
 {
     for (std::size_t place = 0; place < d_queued; ++place)
-        if (const queued& next = d_queue[slot_of(place)]; !next.retired && next.work.start)
-            return *next.work.start / d_what.item_samples;
-    return d_batcher.position() / d_what.item_samples;
+        if (const queued& next = d_queue[slot_of(place)]; !next.retired && !next.work.is_kept)
+            return next.work.start / d_recipe.item_samples;
+    return d_batcher.position() / d_recipe.item_samples;
 }
 
 void engine::fill(const input_view& in, std::size_t connected)
 {
-    const std::uint64_t end = in.end * d_what.item_samples;
+    const std::uint64_t end = in.end * d_recipe.item_samples;
     if (d_flush_to <= d_batcher.position() && backlog(in) > 0 &&
         (is_urgent(in) || d_pacer->remaining(stream_clock::now(), d_queued > 0) == seconds(0))) {
         d_flush_to = end;
@@ -173,9 +174,9 @@ void engine::fill(const input_view& in, std::size_t connected)
         if (backlog(in) == 0)
             d_pacer->sent(end);
         const std::size_t slot = slot_of(d_queued++);
-        d_queue[slot].layout = result_layout(d_what, work->results, connected);
+        d_queue[slot].layout = result_layout(d_recipe, work->results, connected);
         d_queue[slot].work = std::move(*work);
-        surviving(in, [&] { submit(slot, in); });
+        with_cpu_takeover(in, [&] { submit(slot, in); });
     }
 }
 
@@ -184,12 +185,42 @@ void engine::submit(std::size_t slot, const input_view& in)
     const queued& next = d_queue[slot];
     if (next.work.tiles.count == 0)
         return;
-    d_batcher.locate(next.work, in, d_pointers);
-    d_executor->submit(slot, next.work, d_pointers, next.layout);
+    d_batcher.locate(next.work, in, d_submission);
+    d_submission.answer_bytes = next.work.as_states
+                                    ? next.work.tiles.count * d_recipe.row_state_bytes()
+                                    : next.layout.bytes();
+    d_executor->submit(slot, d_submission);
+    d_stats.uploaded_bytes += d_executor->take_uploaded_bytes();
+}
+
+executor_context engine::context() const
+{
+    std::vector<std::size_t> batch_bytes;
+    for (sample_type type : d_recipe.input_types)
+        batch_bytes.push_back(d_plan.largest_batch_samples() * size_of(type));
+    const auto make_runner = [this](queue& backend) -> batch_runner {
+        backend.load(*d_recipe.code);
+        const auto steps = std::make_shared<pipeline>(d_recipe, backend, d_plan.longest_tile);
+        return [this, steps](std::size_t slot, const input_pointers& in, std::byte* answer) {
+            steps->run({in, job_in(slot, answer), d_queue[slot].work.table});
+        };
+    };
+    return {d_memory, batch_bytes, d_recipe.compute_bound, make_runner};
+}
+
+kernels::job engine::job_in(std::size_t slot, std::byte* answer) const
+{
+    const queued& next = d_queue[slot];
+    kernels::job job = d_recipe.make_job(next.work.tiles);
+    if (next.work.as_states)
+        job.states = answer;
+    else
+        job.to = next.layout.destination(answer);
+    return job;
 }
 
 template <class Action>
-void engine::surviving(const input_view& in, Action action)
+void engine::with_cpu_takeover(const input_view& in, Action action)
 {
     try {
         action();
@@ -206,23 +237,23 @@ void engine::fall_back(const gpu_error& failure)
     if (d_executor)
         d_executor->detach();
     d_executor.reset();
-    if (!d_may_fall_back)
+    if (!d_plan.may_fall_back)
         throw failure;
     d_warn(std::string("going on with the CPU, since the GPU failed: ") + failure.what());
     d_make_gpu = nullptr;
     make_executor();
     ++d_stats.fallbacks;
-    note_executor_status();
+    report();
 }
 
 void engine::retire(queued& front, const input_view& in)
 {
     const batch& work = front.work;
     if (work.tiles.count > 0) {
-        surviving(in, [&] { d_executor->wait(d_front); });
+        with_cpu_takeover(in, [&] { d_executor->wait(d_front); });
         ++d_stats.batches;
         d_stats.gpu_batches += d_executor->on_gpu();
-        if (!work.start)
+        if (work.is_kept)
             d_batcher.release_kept_tile();
     }
     front.retired = true;
@@ -239,21 +270,9 @@ void engine::retire(queued& front, const input_view& in)
 
 const std::byte* engine::fold(const queued& front)
 {
-    const kernels::tiling& tiles = front.work.tiles;
-    const kernels::destination to = front.layout.destination(d_folded.data());
-    const std::byte* states = d_memory.answers[d_front].data();
-    std::uint64_t added = 0;
-    const auto add_until = [&](std::uint64_t end) {
-        for (; added < end; ++added)
-            d_carry.add(states + added * d_what.row_state_bytes());
-    };
-    for (std::uint64_t r = 0; r < front.work.results; ++r) {
-        add_until((r + 1) * tiles.per_window - tiles.first);
-        d_carry.finish(tiles.origin + r * tiles.origin_step + tiles.window, to, r);
-        if (!d_plan.cumulative)
-            d_carry.clear();
-    }
-    add_until(tiles.count);
+    kernels::job done = job_in(d_front, d_memory.answers[d_front].data());
+    done.to = front.layout.destination(d_folded.data());
+    d_carry.fold(done, front.work.results, 0, d_plan.cumulative);
     return d_folded.data();
 }
 
@@ -263,9 +282,9 @@ void engine::give(queued& front, const output_view& out, progress& made, std::ve
     if (!out.data.empty())
         count = std::min(count, out.room - made.produced);
     for (std::size_t p = 0; p < out.data.size() && count > 0; ++p)
-        std::memcpy(out.data[p] + made.produced * d_what.result_bytes(p),
+        std::memcpy(out.data[p] + made.produced * d_recipe.result_bytes(p),
                     front.results + front.layout.offset(p, front.given),
-                    count * d_what.result_bytes(p));
+                    count * d_recipe.result_bytes(p));
 
     const std::size_t first_tag = tags.size();
     d_tags.release(d_stats.windows + count, tags);
@@ -291,9 +310,10 @@ void engine::warn_if_no_result() const
     const std::uint64_t had = d_stats.items - d_at_start.items;
     if (had == 0 || d_stats.windows > d_at_start.windows)
         return;
-    // An emitted tail needs one whole row, which only a spectrum's can lack.
+    // An emitted tail needs one whole row, which may be many items.
     const std::uint64_t needed =
-        d_plan.emit_tail ? kernels::divide_up(d_what.bins, d_what.item_samples) : window_items();
+        d_plan.emit_tail ? kernels::divide_up(d_recipe.row_samples, d_recipe.item_samples)
+                         : window_items();
     d_warn("the stream ended with no result: it had " + shown(had) + " items, and a result needs " +
            shown(needed) + (had >= needed ? " with no reset among them" : "") +
            (d_plan.emit_tail ? "" : "; use a shorter window, or tail=\"emit\""));
@@ -301,20 +321,17 @@ void engine::warn_if_no_result() const
 
 void engine::make_executor()
 {
-    d_executor = d_make_gpu ? d_make_gpu(context()) : make_cpu_executor(context());
-}
-
-void engine::note_executor_status()
-{
-    const executor_status status = d_executor ? d_executor->status() : executor_status();
-    d_stats.transfer = status.transfer;
-    d_stats.pinned_bytes = status.pinned_bytes;
-    d_stats.device_bytes = status.device_bytes;
-    report();
+    d_executor = d_make_gpu ? d_make_gpu(context()) : cpu::make_executor(context());
 }
 
 void engine::report()
 {
+    const executor_status status = d_executor ? d_executor->status() : executor_status();
+    // A GPU that has stopped still tells how its last run went.
+    if (status.transfer || !d_executor || !d_executor->on_gpu())
+        d_stats.transfer = status.transfer ? status.transfer : "none";
+    d_stats.pinned_bytes = status.pinned_bytes;
+    d_stats.device_bytes = status.device_bytes;
     d_stats.dropped_tags = d_tags.dropped();
     d_shared.report(d_stats, d_make_gpu != nullptr);
 }

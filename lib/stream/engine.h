@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "../carry.h"
+#include "lib/pipeline/carry.h"
 #include "pacer.h"
 #include "shared_state.h"
 
@@ -22,7 +22,7 @@ struct progress {
     bool ended = false;
 };
 
-/// A block without the scheduler: input → batcher → executor → carry → output.
+/// A block without the scheduler: input → batcher → executor and pipeline → carry → output.
 ///
 /// Input is consumed only once its batch has been reduced, and all that lasts between batches is
 /// on the host. So if the GPU fails, the CPU redoes the batches in flight and nothing is lost.
@@ -32,8 +32,7 @@ class engine
 public:
     /// \param make_gpu null to run on the CPU
     /// \throws gpu_error if the GPU's executor cannot be made
-    engine(const recipe& what, std::uint64_t window, const options& opts, executor_factory make_gpu,
-           logger warn);
+    engine(const recipe& reduction, const arguments& given, executor_factory make_gpu, logger warn);
     ~engine();
 
     shared_state& shared() { return d_shared; }
@@ -69,7 +68,8 @@ private:
     };
 
     std::size_t slot_of(std::size_t place) const { return (d_front + place) % slots; }
-    executor_context context() const { return {d_what, d_plan, d_memory, d_taper, d_first.taps}; }
+    executor_context context() const;
+    kernels::job job_in(std::size_t slot, std::byte* answer) const;
     std::uint64_t backlog(const input_view& in) const;
     /// Nothing is gained by waiting for more input.
     bool is_urgent(const input_view& in) const;
@@ -81,19 +81,15 @@ private:
     const std::byte* fold(const queued& front);
     void give(queued& front, const output_view& out, progress& made, std::vector<tag_t>& tags);
     template <class Action>
-    void surviving(const input_view& in, Action action);
+    void with_cpu_takeover(const input_view& in, Action action);
     void fall_back(const gpu_error& failure);
     void warn_if_no_result() const;
     void make_executor();
-    void note_executor_status();
     void report();
 
-    const recipe& d_what;
-    const std::vector<kernels::fc32> d_taper;
-    const window_change d_first;
+    const recipe& d_recipe;
     const stream_plan d_plan;
     const pmt::pmt_t d_reset_key;
-    const bool d_may_fall_back;
     executor_factory d_make_gpu; ///< null once on the CPU
     logger d_warn;
 
@@ -109,7 +105,7 @@ private:
     std::array<queued, slots> d_queue;
     std::size_t d_front = 0;
     std::size_t d_queued = 0;
-    input_pointers d_pointers;
+    submission d_submission;
     std::uint64_t d_flush_to = 0; ///< samples before this are overdue
     bool d_may_keep = false;
     bool d_idle = true;

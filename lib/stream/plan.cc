@@ -2,9 +2,7 @@
 
 #include "plan.h"
 
-#include "../arguments.h"
-
-#include <gnuradio/cureduce/checks.h>
+#include "lib/base/refusal.h"
 
 #include <algorithm>
 #include <numeric>
@@ -21,7 +19,6 @@ constexpr std::uint64_t mebibyte = 1 << 20;
 constexpr std::uint64_t gpu_batch_bytes = 6 * mebibyte;
 constexpr std::uint64_t cpu_batch_bytes = 1 * mebibyte;
 constexpr std::uint64_t least_batch_bytes = 32 << 10; // half of GNU Radio's smallest buffer
-constexpr std::int64_t most_batch_bytes = 256 * mebibyte;
 
 // Results are rarely this large. When they are, a smaller batch still keeps the link busy.
 constexpr std::uint64_t gpu_result_bytes = 4 * mebibyte;
@@ -35,7 +32,6 @@ constexpr double paced_ring_growth = 4.0 / 3;
 
 constexpr std::uint64_t page_bytes = 4096;
 constexpr std::uint64_t most_ring_bytes = 1024 * mebibyte;
-constexpr double longest_latency = 3600;
 constexpr std::uint64_t most_rejoining_samples = 1 << 22;
 
 /// What rounds to three significant bits. A single-mapped upstream buffer is sized by the least
@@ -47,65 +43,47 @@ std::uint64_t rounded_down(std::uint64_t n)
     return std::max<std::uint64_t>(n / rounding_step(n) * rounding_step(n), 1);
 }
 
-void check_ring(const recipe& what, const options& opts, std::uint64_t item_bytes)
-{
-    const std::uint64_t ring_bytes = std::lcm(item_bytes, page_bytes);
-    if (ring_bytes > most_ring_bytes)
-        refuse(what.entry.has(with_fft) ? "fft_size" : "vlen",
-               std::max<std::int64_t>(what.bins, opts.vlen),
-               "GNU Radio would round a buffer of such items up to " +
-                   shown(ring_bytes / mebibyte) +
-                   " MiB, and the limit is 1 GiB; use a size with more factors of two");
-}
-
 } // namespace
 
-void stream_plan::check(const recipe& what, std::uint64_t window, const options& opts)
+void stream_plan::check(const recipe& reduction, const arguments& given)
 {
-    what.window_rows(window);
-    if (opts.taps)
-        check_taps_size(opts.taps->size(), window, what.item_samples);
-    if (opts.taper_values)
-        check_taper_size(opts.taper_values->size(), what.bins);
-    require_choice("backend", opts.backend, {"auto", "cuda", "cpu"});
-    require_choice("transfer", opts.transfer, {"auto", "staged"});
-    require_choice("tail", opts.tail, {"drop", "emit"});
-    require_range("batch_bytes", opts.batch_bytes, 0, most_batch_bytes);
-    if (opts.device < 0 || opts.device > INT32_MAX)
-        refuse("device", opts.device, "it must be a CUDA device index, from 0");
-    if (!(opts.sample_rate >= 0 && std::isfinite(opts.sample_rate)))
-        refuse("sample_rate", opts.sample_rate, "it must be items a second, or 0 if unknown");
-    if (!(opts.max_latency >= 0 && opts.max_latency <= longest_latency))
-        refuse("max_latency", opts.max_latency,
-               "it must be from 0 to " + shown(longest_latency) + " seconds");
-    for (sample_type type : what.input_types)
-        check_ring(what, opts, size_of(type) * what.item_samples);
-    for (std::size_t port = 0; port < what.ports.size(); ++port)
-        check_ring(what, opts, what.result_bytes(port));
+    const auto check_ring = [&](std::uint64_t item_bytes) {
+        const std::uint64_t ring_bytes = std::lcm(item_bytes, page_bytes);
+        if (ring_bytes > most_ring_bytes)
+            refuse(reduction.row_option, given.integer(reduction.row_option),
+                   "GNU Radio would round a buffer of such items up to " +
+                       shown(ring_bytes / mebibyte) +
+                       " MiB, and the limit is 1 GiB; use a size with more factors of two");
+    };
+    for (sample_type type : reduction.input_types)
+        check_ring(size_of(type) * reduction.item_samples);
+    for (std::size_t port = 0; port < reduction.ports.size(); ++port)
+        check_ring(reduction.result_bytes(port));
 }
 
-stream_plan::stream_plan(const recipe& what, const options& opts, bool on_gpu)
-    : emit_tail(opts.tail == "emit"), cumulative(opts.cumulative), sample_rate(opts.sample_rate),
-      max_latency(opts.max_latency)
+stream_plan::stream_plan(const recipe& reduction, const arguments& given, bool on_gpu)
+    : emit_tail(given.text("tail") == "emit"), cumulative(given.flag("cumulative")),
+      sample_rate(given.real("sample_rate")), max_latency(given.real("max_latency")),
+      reset_tag(given.text("reset_tag")), rate_tag(given.text("rate_tag")),
+      may_fall_back(given.text("backend") == "auto"),
+      longest_tile(reduction.longest_stream_tile(on_gpu)),
+      tile_samples(std::uint64_t(longest_tile) * reduction.row_samples)
 {
-    const bool elementwise = what.entry.has(across_inputs);
-    longest_tile =
-        elementwise ? 1 : kernels::longest_stream_tile(what.widest_sample(), what.bins, on_gpu);
-    tile_samples = std::uint64_t(longest_tile) * what.bins;
-
+    const bool elementwise = reduction.is_elementwise();
+    const std::int64_t batch_bytes = given.integer("batch_bytes");
     const std::uint64_t sample_bytes =
-        std::max(size_of(what.input_types.front()), size_of(what.input_types.back()));
-    if (opts.batch_bytes > 0) {
-        batch_samples = std::max<std::uint64_t>(opts.batch_bytes / sample_bytes, 1);
+        std::max(size_of(reduction.input_types.front()), size_of(reduction.input_types.back()));
+    if (batch_bytes > 0) {
+        batch_samples = std::max<std::uint64_t>(batch_bytes / sample_bytes, 1);
     } else {
         // Many inputs share the memory of two.
         const std::uint64_t bytes = (on_gpu ? gpu_batch_bytes : cpu_batch_bytes) * 2 /
-                                    std::max<std::size_t>(what.input_types.size(), 2);
+                                    std::max<std::size_t>(reduction.input_types.size(), 2);
         batch_samples = std::max(bytes / sample_bytes, tile_samples);
     }
     // A ring of four batches lets the source fill one while the others are in flight.
-    call_items = rounded_down(2 * batch_samples / what.item_samples);
-    if (opts.batch_bytes == 0 && sample_rate > 0) {
+    call_items = rounded_down(2 * batch_samples / reduction.item_samples);
+    if (batch_bytes == 0 && sample_rate > 0) {
         // A source may gather all that it is asked for before any of its readers sees a sample.
         const double timely = std::min(sample_rate * max_latency * ring_latency_share,
                                        paced_ring_growth * double(call_items));
@@ -113,31 +91,32 @@ stream_plan::stream_plan(const recipe& what, const options& opts, bool on_gpu)
         // A paced source needs no batch in reserve, and each batch costs a wake-up, so one batch
         // takes all that arrives in max_latency.
         batch_samples =
-            std::max(call_items * what.item_samples * 4 / 3, least_batch_bytes / sample_bytes);
+            std::max(call_items * reduction.item_samples * 4 / 3, least_batch_bytes / sample_bytes);
     }
 
     std::size_t one_result = 0;
-    for (std::size_t port = 0; port < what.ports.size(); ++port)
-        one_result += what.result_bytes(port);
+    for (std::size_t port = 0; port < reduction.ports.size(); ++port)
+        one_result += reduction.result_bytes(port);
     const std::uint64_t room = !on_gpu       ? cpu_result_bytes
                                : elementwise ? gpu_batch_bytes
                                              : gpu_result_bytes;
     const auto fitting = [&](std::size_t bytes) {
-        return std::clamp<std::uint64_t>(room / bytes, 1, largest_batch_samples() / what.bins);
+        return std::clamp<std::uint64_t>(room / bytes, 1,
+                                         largest_batch_samples() / reduction.row_samples);
     };
     batch_results = fitting(one_result);
-    batch_states = elementwise ? 0 : std::min(fitting(what.row_state_bytes()), batch_results);
+    batch_states = elementwise ? 0 : std::min(fitting(reduction.row_state_bytes()), batch_results);
     results_bytes = batch_results * one_result + 16 * kernels::max_ports; // each port is aligned
-    slot_bytes = std::max<std::size_t>(results_bytes, batch_states * what.row_state_bytes());
+    slot_bytes = std::max<std::size_t>(results_bytes, batch_states * reduction.row_state_bytes());
 }
 
-std::uint64_t stream_plan::half_ring_items(const recipe& what, std::uint64_t window) const
+std::uint64_t stream_plan::half_ring_items(const recipe& reduction, std::uint64_t window) const
 {
-    const std::uint64_t samples = what.window_rows(window) * what.bins;
+    const std::uint64_t samples = reduction.window_rows(window) * reduction.row_samples;
     if (samples > most_rejoining_samples)
         return call_items;
     // Two windows, as a stock decimator gets, and what arrives while a result is on its way.
-    const std::uint64_t half = samples / what.item_samples + call_items / 2;
+    const std::uint64_t half = samples / reduction.item_samples + call_items / 2;
     return std::max(call_items, kernels::round_up(half, rounding_step(half)));
 }
 

@@ -2,7 +2,7 @@
 
 #include "shared_state.h"
 
-#include "../arguments.h"
+#include "lib/base/refusal.h"
 
 namespace gr::cureduce {
 
@@ -23,12 +23,11 @@ void enqueue(std::vector<Request>& queue, const Request& request)
 
 } // namespace
 
-shared_state::shared_state(const recipe& what, const window_change& first)
-    : d_what(what), d_latest(first)
+shared_state::shared_state(const recipe& reduction) : d_recipe(reduction), d_latest(reduction.first)
 {
-    for (std::size_t p = 0; p < what.ports.size(); ++p) {
-        d_last.push_back({what.ports[p].type, what.bins, {}});
-        d_last.back().bytes.reserve(what.result_bytes(p));
+    for (std::size_t p = 0; p < reduction.ports.size(); ++p) {
+        d_last.push_back({reduction.ports[p].type, reduction.ports[p].vlen, {}});
+        d_last.back().bytes.reserve(reduction.result_bytes(p));
     }
 }
 
@@ -40,25 +39,24 @@ void shared_state::request_reset(std::uint64_t item)
 
 void shared_state::request_window(std::uint64_t item, std::uint64_t window)
 {
-    if (d_what.has_taps)
-        refuse("window", window, "set_window cannot be used with taps, which fix its length");
-    d_what.window_rows(window);
-    request({item, window, nullptr});
+    d_recipe.window_rows(window);
+    const lock guard(d_mutex);
+    d_latest.window = window;
+    request_latest(item);
 }
 
-void shared_state::request_taps(std::uint64_t item, const tap_list& taps)
-{
-    const std::uint64_t length = window();
-    request({item, length, make_taps(d_what, length, taps)});
-}
-
-void shared_state::request(const window_change& next)
+void shared_state::request_table(std::uint64_t item, constants table)
 {
     const lock guard(d_mutex);
-    d_latest = next;
-    if (!d_changes.empty() && d_changes.back().item >= next.item)
+    d_latest.table = std::move(table);
+    request_latest(item);
+}
+
+void shared_state::request_latest(std::uint64_t item)
+{
+    if (!d_changes.empty() && d_changes.back().item >= item)
         d_changes.pop_back();
-    enqueue(d_changes, next);
+    enqueue(d_changes, {d_latest, item});
 }
 
 bool shared_state::has_requests() const
@@ -104,7 +102,7 @@ std::string shared_state::error() const
 
 result shared_state::last(int port) const
 {
-    require_range("port", port, 0, std::int64_t(d_what.ports.size()) - 1);
+    require_range("port", port, 0, std::int64_t(d_recipe.ports.size()) - 1);
     const lock guard(d_mutex);
     return d_last[port];
 }
@@ -128,7 +126,7 @@ void shared_state::report_results(const std::byte* buffer, const result_layout& 
     const lock guard(d_mutex);
     for (std::size_t p = 0; p < d_last.size(); ++p) {
         const std::byte* from = buffer + layout.offset(p, which);
-        d_last[p].bytes.assign(from, from + d_what.result_bytes(p));
+        d_last[p].bytes.assign(from, from + d_recipe.result_bytes(p));
     }
 }
 

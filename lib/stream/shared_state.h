@@ -13,13 +13,13 @@ namespace gr::cureduce {
 class shared_state
 {
 public:
-    shared_state(const recipe& what, const window_change& first);
+    explicit shared_state(const recipe& reduction);
 
     // For any thread. `item` is the first that had not arrived when the caller asked.
     void request_reset(std::uint64_t item);
-    /// \throws std::invalid_argument if the block cannot have that window, or those taps
+    /// \throws std::invalid_argument if the block cannot have that window
     void request_window(std::uint64_t item, std::uint64_t window);
-    void request_taps(std::uint64_t item, const tap_list& taps);
+    void request_table(std::uint64_t item, constants table);
 
     std::uint64_t window() const;
     statistics stats() const;
@@ -35,11 +35,11 @@ public:
     void report_results(const std::byte* buffer, const result_layout& layout, std::uint64_t which);
 
 private:
-    void request(const window_change& next);
+    void request_latest(std::uint64_t item);
 
-    const recipe& d_what;
+    const recipe& d_recipe;
     mutable std::mutex d_mutex;
-    window_change d_latest;
+    window_setup d_latest;
     std::vector<std::uint64_t> d_resets;
     std::vector<window_change> d_changes;
     statistics d_stats;

@@ -2,7 +2,7 @@
 
 #include "tags.h"
 
-#include "../arguments.h"
+#include "lib/base/refusal.h"
 
 #include <algorithm>
 #include <utility>
@@ -51,11 +51,11 @@ bool say_the_same(const tag_t& x, const tag_t& y)
 
 } // namespace
 
-tag_router::tag_router(const recipe& what, const options& opts, logger warn)
-    : d_sample_rate(opts.sample_rate), d_item_samples(double(what.item_samples)),
-      d_windowed(!what.entry.has(across_inputs)),
-      d_rate_key(opts.rate_tag.empty() ? nullptr : pmt::intern(opts.rate_tag)),
-      d_warn(std::move(warn)), d_timeline(opts.sample_rate)
+tag_router::tag_router(const recipe& reduction, const stream_plan& plan, logger warn)
+    : d_sample_rate(plan.sample_rate), d_item_samples(double(reduction.item_samples)),
+      d_windowed(!reduction.is_elementwise()),
+      d_rate_key(plan.rate_tag.empty() ? nullptr : pmt::intern(plan.rate_tag)),
+      d_warn(std::move(warn)), d_timeline(plan.sample_rate)
 {
 }
 

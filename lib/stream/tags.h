@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "../log.h"
 #include "batch.h"
+#include "lib/base/log.h"
+#include "plan.h"
 
 #include <gnuradio/tags.h>
 
@@ -35,7 +36,7 @@ public:
         }
     };
 
-    tag_router(const recipe& what, const options& opts, logger warn);
+    tag_router(const recipe& reduction, const stream_plan& plan, logger warn);
 
     /// Forgets the stream's tags and time. Its rate outlives a restart, as sources tag it once.
     void restart();

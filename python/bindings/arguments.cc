@@ -2,13 +2,11 @@
 
 #include "arguments.h"
 
-#include <gnuradio/cureduce/checks.h>
+#include <gnuradio/cureduce/catalog.h>
 #include <pybind11/complex.h>
 #include <pybind11/numpy.h>
 
 #include <cmath>
-#include <map>
-#include <variant>
 
 namespace py = pybind11;
 
@@ -36,102 +34,50 @@ bool is_flag(py::handle value)
     return py::isinstance<py::bool_>(value) || is_a(value, "numpy", "bool_");
 }
 
-void read(const std::string& argument, py::handle value, double& into)
+double real_from(const std::string& argument, py::handle value)
 {
     if (is_flag(value) || !is_a(value, "numbers", "Real"))
         refuse(argument, value, "a real number");
-    into = PyFloat_AsDouble(value.ptr());
+    const double number = PyFloat_AsDouble(value.ptr());
     if (PyErr_Occurred()) {
         PyErr_Clear();
         refuse(argument, value, "a number that a double can hold");
     }
+    return number;
 }
 
-void read(const std::string& argument, py::handle value, std::optional<double>& into)
-{
-    if (!value.is_none())
-        read(argument, value, into.emplace());
-}
-
-void read(const std::string& argument, py::handle value, std::int64_t& into)
-{
-    into = whole_number(argument, value);
-}
-
-void read(const std::string& argument, py::handle value, bool& into)
+bool flag_from(const std::string& argument, py::handle value)
 {
     const bool zero_or_one = is_a(value, "numbers", "Integral") &&
                              (value.equal(py::int_(0)) || value.equal(py::int_(1)));
     if (!is_flag(value) && !zero_or_one)
         refuse(argument, value, "True or False");
-    into = py::bool_(py::reinterpret_borrow<py::object>(value));
+    return py::bool_(py::reinterpret_borrow<py::object>(value));
 }
 
-void read(const std::string& argument, py::handle value, std::string& into)
+/// The list is read later, maybe without the GIL, and the caller keeps `value` alive until then.
+/// \param kinds the NumPy dtype kinds that will do
+number_list list_from(const std::string& argument, py::handle value, std::string_view kinds,
+                      const std::string& allowed)
 {
-    if (!py::isinstance<py::str>(value))
-        refuse(argument, value, "a string");
-    into = value.cast<std::string>();
-}
-
-/// Long lists have their length checked before they are read, which takes seconds and gigabytes.
-/// Short ones are left to the block, which may have a better complaint.
-template <class Check>
-void check_if_long(py::handle list, Check check)
-{
-    if (const std::size_t length = py::len_hint(list); length > 1 << 16)
-        check(length);
-}
-
-/// `kinds` are the NumPy dtype kinds that will do.
-py::array flat_array(const std::string& argument, py::handle value, std::string_view kinds,
-                     const std::string& allowed)
-{
-    py::array given = py::array::ensure(value);
-    if (!given || given.ndim() != 1 || kinds.find(given.dtype().kind()) == std::string_view::npos)
+    const py::ssize_t size = PyObject_Length(value.ptr());
+    if (size < 0) {
+        PyErr_Clear();
         refuse(argument, value, allowed);
-    return given;
+    }
+    const auto read = [=] {
+        const py::gil_scoped_acquire locked;
+        const py::array given = py::array::ensure(value);
+        if (!given || given.ndim() != 1 || given.size() != size ||
+            kinds.find(given.dtype().kind()) == std::string_view::npos)
+            refuse(argument, value, allowed);
+        const auto values = std::make_shared<tap_list>(size);
+        const py::array_t<std::complex<double>> in_place(size, values->data(), py::none());
+        py::module_::import("numpy").attr("copyto")(in_place, given, py::arg("casting") = "unsafe");
+        return number_list::contents{values, given.dtype().kind() == 'c'};
+    };
+    return {std::size_t(size), read};
 }
-
-template <class T>
-std::vector<T> converted(const py::array& given)
-{
-    std::vector<T> values(given.size());
-    const py::array_t<T> in_place(given.size(), values.data(), py::none());
-    py::module_::import("numpy").attr("copyto")(in_place, given, py::arg("casting") = "unsafe");
-    return values;
-}
-
-py::array taps_array(py::handle value, std::uint64_t window, std::uint64_t vlen)
-{
-    check_if_long(value, [&](std::size_t length) { check_taps_size(length, window, vlen); });
-    return flat_array("taps", value, "iufc", "a list of numbers");
-}
-
-std::vector<double> taper_from(py::handle value, std::uint64_t fft_size)
-{
-    check_if_long(value, [&](std::size_t length) { check_taper_size(length, fft_size); });
-    return converted<double>(flat_array("taper", value, "iuf", "a name or a list of reals"));
-}
-
-using field = std::variant<std::string options::*, std::int64_t options::*, bool options::*,
-                           double options::*, std::optional<double> options::*>;
-
-template <class T, class Owner>
-field field_of(T Owner::*member)
-{
-    return static_cast<T options::*>(member);
-}
-
-#define FIELD(name) std::make_pair(#name, field_of(&options::name))
-
-const std::map<std::string, field> fields = {
-    FIELD(dtype),       FIELD(dtype_b),     FIELD(out),         FIELD(scale),     FIELD(vlen),
-    FIELD(per_bin),     FIELD(ddof),        FIELD(conjugate),   FIELD(normalize), FIELD(db),
-    FIELD(indices),     FIELD(low),         FIELD(high),        FIELD(inputs),    FIELD(taper),
-    FIELD(backend),     FIELD(device),      FIELD(transfer),    FIELD(tail),      FIELD(cumulative),
-    FIELD(sample_rate), FIELD(max_latency), FIELD(batch_bytes), FIELD(reset_tag), FIELD(rate_tag),
-};
 
 } // namespace
 
@@ -139,8 +85,7 @@ std::int64_t whole_number(const std::string& argument, py::handle value)
 {
     if (is_flag(value) || !is_a(value, "numbers", "Real"))
         refuse(argument, value, "a whole number");
-    double number = 0;
-    read(argument, value, number);
+    const double number = real_from(argument, value);
     if (!is_a(value, "numbers", "Integral"))
         return cureduce::whole_number(argument, number);
     if (std::abs(number) >= 0x1p63)
@@ -148,38 +93,45 @@ std::int64_t whole_number(const std::string& argument, py::handle value)
     return py::int_(py::reinterpret_borrow<py::object>(value)).cast<std::int64_t>();
 }
 
-tap_list taps_from(py::handle value, std::uint64_t window)
+option_value value_from(const std::string& name, py::handle value)
 {
-    return converted<std::complex<double>>(taps_array(value, window, 1));
+    const option_info* row = find_option(name);
+    if (!row)
+        throw py::type_error("unexpected keyword argument '" + name + "'");
+    if (value.is_none() && std::holds_alternative<std::monostate>(row->default_value))
+        return {};
+    switch (row->kind) {
+    case option_kind::flag:
+        return flag_from(name, value);
+    case option_kind::count:
+    case option_kind::integer:
+        return whole_number(name, value);
+    case option_kind::real:
+        return real_from(name, value);
+    case option_kind::real_list:
+        return list_from(name, value, "iuf", "a list of reals");
+    case option_kind::complex_list:
+        return list_from(name, value, "iufc", "a list of numbers");
+    default:
+        if (!row->list_form.empty() && !py::isinstance<py::str>(value))
+            return list_from(name, value, "iuf", "a name or a list of reals");
+        if (!py::isinstance<py::str>(value))
+            refuse(name, value, "a string");
+        return value.cast<std::string>();
+    }
 }
 
-options options_from(const py::dict& keywords, std::uint64_t window, std::uint64_t fft_size)
+keywords keywords_from(const py::dict& given)
 {
-    options opts;
-    py::handle taps;
-    for (const auto& keyword : keywords) {
-        const auto name = keyword.first.cast<std::string>();
-        const py::handle value = keyword.second;
-        const auto known = fields.find(name);
-        if (value.is_none() && (name == "taps" || name == "dtype_b" || name == "out"))
-            continue;
-        if (name == "taps")
-            taps = value; // how many there may be depends on vlen
-        else if (name == "taper" && !py::isinstance<py::str>(value))
-            opts.taper_values = taper_from(value, fft_size);
-        else if (known != fields.end())
-            std::visit([&](auto member) { read(name, value, opts.*member); }, known->second);
-        else
-            throw py::type_error("unexpected keyword argument '" + name + "'");
+    keywords all;
+    for (const auto& [key, value] : given) {
+        const auto name = key.cast<std::string>();
+        const option_value converted = value_from(name, value);
+        const std::string& list_form = find_option(name)->list_form;
+        const bool as_list = !list_form.empty() && std::holds_alternative<number_list>(converted);
+        all[as_list ? list_form : name] = converted;
     }
-    if (taps) {
-        const py::array given = taps_array(taps, window, opts.vlen);
-        opts.taps = converted<std::complex<double>>(given);
-        // Complex taps give complex results even if every imaginary part is 0 for now.
-        if (opts.dtype_b.empty() && given.dtype().kind() == 'c')
-            opts.dtype_b = "fc64";
-    }
-    return opts;
+    return all;
 }
 
 } // namespace gr::cureduce::python

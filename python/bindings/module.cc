@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "arguments.h"
+#include "catalog.h"
 
 #include <gnuradio/cureduce/block.h>
 #include <pybind11/complex.h>
@@ -48,7 +49,7 @@ py::dict stats(const block& self)
                     "gpu_batches"_a = s.gpu_batches, "fallbacks"_a = s.fallbacks,
                     "skipped_messages"_a = s.skipped_messages, "dropped_tags"_a = s.dropped_tags,
                     "pinned_bytes"_a = s.pinned_bytes, "device_bytes"_a = s.device_bytes,
-                    "transfer"_a = s.transfer);
+                    "transfer"_a = s.transfer, "uploaded_bytes"_a = s.uploaded_bytes);
 }
 
 void set_window(block& self, const py::object& window)
@@ -56,10 +57,7 @@ void set_window(block& self, const py::object& window)
     self.set_window(whole_number("window", window));
 }
 
-void set_taps(block& self, const py::object& taps)
-{
-    self.set_taps(taps_from(taps, self.window()));
-}
+void set_taps(block& self, const py::object& taps) { self.set("taps", value_from("taps", taps)); }
 
 template <auto Setter>
 bool attempt(block& self, const py::object& value)
@@ -81,12 +79,12 @@ void bind_block(py::module_& module)
     py::class_<block, gr::block, gr::basic_block, block::sptr>(
         module, "block", "What every block offers. Each method is safe from any thread.")
         .def(py::init([](const std::string& reduction, const py::object& window,
-                         const py::dict& keywords, const py::object& fft_size) {
-                 const auto length = whole_number("window", window);
-                 const auto bins = whole_number("fft_size", fft_size);
-                 const options opts = options_from(keywords, length, bins);
+                         const py::dict& options, const py::object& fft_size) {
+                 keywords given = keywords_from(options);
+                 given.emplace("window", whole_number("window", window));
+                 given.emplace("fft_size", whole_number("fft_size", fft_size));
                  const py::gil_scoped_release unlocked; // starting CUDA takes a second or so
-                 return block::make(reduction, length, opts, bins);
+                 return block::make(reduction, given);
              }),
              "reduction"_a, "window"_a, "options"_a, "fft_size"_a = 0)
         .def("backend", &block::backend, "'cuda' or 'cpu': what is running now.")
@@ -157,4 +155,5 @@ PYBIND11_MODULE(_native, module)
     py::module_::import("gnuradio.gr"); // registers the base classes
     gr::cureduce::python::bind_block(module);
     gr::cureduce::python::bind_information(module);
+    gr::cureduce::python::bind_catalog(module);
 }

@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
+# Written by scripts/generate from lib/catalog/. Edit that, not this file.
 """The blocks. The C++ library checks every argument."""
 
 from __future__ import annotations
@@ -13,135 +14,60 @@ if TYPE_CHECKING:
 
 
 class StreamOptions(TypedDict, total=False):
-    """Keywords that every block takes."""
+    """Keywords that all blocks take."""
 
-    vlen: int
+    sample_rate: float
+    vlen: float
     backend: str
     device: int
-    transfer: str
-    sample_rate: float
     max_latency: float
-    batch_bytes: int
+    batch_bytes: float
+    transfer: str
 
 
 class WindowOptions(StreamOptions, total=False):
-    """Keywords that every windowed block takes."""
+    """Keywords that windowed blocks take."""
 
     out: str | None
-    scale: int
     per_bin: bool
-    tail: str
+    scale: int
     cumulative: bool
+    tail: str
     reset_tag: str
     rate_tag: str
 
 
-class sum(block):
-    """The sum of each window."""
-
-    def __init__(self, window: float, dtype: str = "f32", **options: Unpack[WindowOptions]) -> None:
-        super().__init__("sum", window, dict(options, dtype=dtype))
-
-
-class mean(block):
-    """The mean of each window."""
-
-    def __init__(self, window: float, dtype: str = "f32", **options: Unpack[WindowOptions]) -> None:
-        super().__init__("mean", window, dict(options, dtype=dtype))
-
-
-class stddev(block):
-    """√(Σ|x − mean|² / (n − ddof)) of each window; always real."""
-
-    def __init__(
-        self, window: float, dtype: str = "f32", *, ddof: int = 1, **options: Unpack[WindowOptions]
-    ) -> None:
-        super().__init__("stddev", window, dict(options, dtype=dtype, ddof=ddof))
-
-
-class mean_stddev(block):
-    """Port 0 is the mean of each window and port 1 its deviation, from one pass."""
-
-    def __init__(
-        self, window: float, dtype: str = "f32", *, ddof: int = 1, **options: Unpack[WindowOptions]
-    ) -> None:
-        super().__init__("mean_stddev", window, dict(options, dtype=dtype, ddof=ddof))
-
-
-class dot_product(block):
-    """Σ a·b of each window of two inputs, or Σ a·conj(b) with `conjugate`.
-
-    `dtype_b` is the second input's type. `taps`, `window` numbers, take that input's place.
-    `normalize` divides by ‖a‖·‖b‖, and gives 0 where that is 0.
-    """
-
-    def __init__(
-        self,
-        window: float,
-        dtype: str = "f32",
-        *,
-        dtype_b: str | None = None,
-        conjugate: bool = False,
-        taps: ArrayLike | None = None,
-        normalize: bool = False,
-        **options: Unpack[WindowOptions],
-    ) -> None:
-        super().__init__(
-            "dot_product",
-            window,
-            dict(
-                options,
-                dtype=dtype,
-                dtype_b=dtype_b,
-                conjugate=conjugate,
-                taps=taps,
-                normalize=normalize,
-            ),
-        )
-
-
-class relative_error(block):
-    """The mean of |a − b| / max(|a|, |b|) over each window; a term with both zero is 0."""
-
-    def __init__(self, window: float, dtype: str = "f32", **options: Unpack[WindowOptions]) -> None:
-        super().__init__("relative_error", window, dict(options, dtype=dtype))
-
-
-class power(block):
-    """The mean of |x|² over each window; with `db`, 10·log10 of it after `scale`."""
-
-    def __init__(
-        self,
-        window: float,
-        dtype: str = "f32",
-        *,
-        db: bool = False,
-        **options: Unpack[WindowOptions],
-    ) -> None:
-        super().__init__("power", window, dict(options, dtype=dtype, db=db))
-
-
-class min_max(block):
-    """Ports min and max of each window; with `indices`, then the position of each.
-
-    Complex samples compare by magnitude, and give it.
-    """
-
-    def __init__(
-        self,
-        window: float,
-        dtype: str = "f32",
-        *,
-        indices: bool = False,
-        **options: Unpack[WindowOptions],
-    ) -> None:
-        super().__init__("min_max", window, dict(options, dtype=dtype, indices=indices))
-
-
 class clip_count(block):
-    """How many real values in each window are ≤ `low` or ≥ `high`; I and Q each count.
+    """How many real values in each window reach a limit. I and Q each count.
 
-    The limits default to the type's rails, which are ±1 for floats.
+    count_clipped = the number of values v with v ≤ low or v ≥ high
+
+    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
+        means byte − 127.5.
+    out: The output's type. A real port beside a complex one takes the real type of the same width.
+        An integer result is scaled, rounded once (ties to even) and saturated.
+    window: Input items in each result.
+    sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
+        `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
+    vlen: Samples in an item. Each position is reduced on its own across items, as in
+        blocks.integrate.
+    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    low: Values at or below it count. If unset it is the type's rail: −127.5 for cu8, −1 for floats.
+    high: Values at or above it count. If unset it is the type's rail: 127.5 for cu8, 1 for floats.
+    scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
+    tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
+        emitted with a count tag.
+    reset_tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
+    rate_tag: A tag with this key gives the input's rate, in place of `sample_rate`. Make it empty
+        behind a decimator, since no stock block corrects rx_rate.
+    backend: The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
+    device: The CUDA device's index.
+    max_latency: Seconds that a finished window may wait for a batch to fill.
+    batch_bytes: Bytes of one input in a batch, or 0 for automatic. It also sizes the upstream
+        buffer, in place of `sample_rate`.
+    transfer: A staged transfer copies input through the block's own pinned memory, and never pins
+        the upstream buffer.
     """
 
     def __init__(
@@ -153,39 +79,461 @@ class clip_count(block):
         high: float | None = None,
         **options: Unpack[WindowOptions],
     ) -> None:
-        super().__init__("clip_count", window, dict(options, dtype=dtype, low=low, high=high))
+        given = dict(
+            options,
+            dtype=dtype,
+            low=low,
+            high=high,
+        )
+        super().__init__("clip_count", window, given)
+
+
+class dot_product(block):
+    """The dot product of two streams, or of one stream and fixed taps, over each window.
+
+    dot = Σ a·b
+
+    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
+        means byte − 127.5.
+    out: The output's type. A real port beside a complex one takes the real type of the same width.
+        An integer result is scaled, rounded once (ties to even) and saturated.
+    window: Input items in each result.
+    sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
+        `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
+    vlen: Samples in an item. Each position is reduced on its own across items, as in
+        blocks.integrate.
+    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    dtype_b: The second input's type, if it is not `dtype`. With `taps`, fc64 makes real ones count
+        as complex.
+    taps: As many numbers as `window`, held as doubles, that replace the second input. A tap applies
+        to its whole item. Complex taps give a complex output. They can change while running, but
+        `window` then cannot.
+    conjugate: Gives Σ a·conj(b).
+    normalize: Divides by ‖a‖·‖b‖, and gives 0 where that is 0.
+    scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
+    tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
+        emitted with a count tag.
+    reset_tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
+    rate_tag: A tag with this key gives the input's rate, in place of `sample_rate`. Make it empty
+        behind a decimator, since no stock block corrects rx_rate.
+    backend: The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
+    device: The CUDA device's index.
+    max_latency: Seconds that a finished window may wait for a batch to fill.
+    batch_bytes: Bytes of one input in a batch, or 0 for automatic. It also sizes the upstream
+        buffer, in place of `sample_rate`.
+    transfer: A staged transfer copies input through the block's own pinned memory, and never pins
+        the upstream buffer.
+    """
+
+    def __init__(
+        self,
+        window: float,
+        dtype: str = "f32",
+        *,
+        dtype_b: str | None = None,
+        taps: ArrayLike | None = None,
+        conjugate: bool = False,
+        normalize: bool = False,
+        **options: Unpack[WindowOptions],
+    ) -> None:
+        given = dict(
+            options,
+            dtype=dtype,
+            dtype_b=dtype_b,
+            taps=taps,
+            conjugate=conjugate,
+            normalize=normalize,
+        )
+        super().__init__("dot_product", window, given)
 
 
 class evm(block):
-    """√(Σ|a − b|² / Σ|b|²) over each window, with input 1 the reference."""
+    """The error vector magnitude of a stream against a reference, as a ratio. It is 0 where both
+    sums are 0.
 
-    def __init__(self, window: float, dtype: str = "f32", **options: Unpack[WindowOptions]) -> None:
-        super().__init__("evm", window, dict(options, dtype=dtype))
+    evm = √(Σ|in − ref|² / Σ|ref|²)
 
-
-class min_every(block):
-    """The least of `inputs` streams, element by element."""
+    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
+        means byte − 127.5.
+    out: The output's type. A real port beside a complex one takes the real type of the same width.
+        An integer result is scaled, rounded once (ties to even) and saturated.
+    window: Input items in each result.
+    sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
+        `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
+    vlen: Samples in an item. Each position is reduced on its own across items, as in
+        blocks.integrate.
+    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
+    tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
+        emitted with a count tag.
+    reset_tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
+    rate_tag: A tag with this key gives the input's rate, in place of `sample_rate`. Make it empty
+        behind a decimator, since no stock block corrects rx_rate.
+    backend: The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
+    device: The CUDA device's index.
+    max_latency: Seconds that a finished window may wait for a batch to fill.
+    batch_bytes: Bytes of one input in a batch, or 0 for automatic. It also sizes the upstream
+        buffer, in place of `sample_rate`.
+    transfer: A staged transfer copies input through the block's own pinned memory, and never pins
+        the upstream buffer.
+    """
 
     def __init__(
-        self, dtype: str = "f32", *, inputs: int = 2, **options: Unpack[StreamOptions]
+        self,
+        window: float,
+        dtype: str = "f32",
+        **options: Unpack[WindowOptions],
     ) -> None:
-        super().__init__("min_every", 1, dict(options, dtype=dtype, inputs=inputs))
+        given = dict(
+            options,
+            dtype=dtype,
+        )
+        super().__init__("evm", window, given)
 
 
 class max_every(block):
-    """The greatest of `inputs` streams, element by element."""
+    """The greatest of the inputs, element by element: one output item for each input item.
+
+    max[k] = max(in0[k], in1[k], ...)
+
+    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
+        means byte − 127.5.
+    inputs: The number of input ports.
+    sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
+        `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
+    vlen: Samples in an item. Each position is reduced on its own across items, as in
+        blocks.integrate.
+    backend: The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
+    device: The CUDA device's index.
+    max_latency: Seconds that a finished window may wait for a batch to fill.
+    batch_bytes: Bytes of one input in a batch, or 0 for automatic. It also sizes the upstream
+        buffer, in place of `sample_rate`.
+    transfer: A staged transfer copies input through the block's own pinned memory, and never pins
+        the upstream buffer.
+    """
 
     def __init__(
-        self, dtype: str = "f32", *, inputs: int = 2, **options: Unpack[StreamOptions]
+        self,
+        dtype: str = "f32",
+        *,
+        inputs: float = 2,
+        **options: Unpack[StreamOptions],
     ) -> None:
-        super().__init__("max_every", 1, dict(options, dtype=dtype, inputs=inputs))
+        given = dict(
+            options,
+            dtype=dtype,
+            inputs=inputs,
+        )
+        super().__init__("max_every", 1, given)
+
+
+class mean(block):
+    """The mean of each window.
+
+    mean = Σx / n
+
+    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
+        means byte − 127.5.
+    out: The output's type. A real port beside a complex one takes the real type of the same width.
+        An integer result is scaled, rounded once (ties to even) and saturated.
+    window: Input items in each result.
+    sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
+        `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
+    vlen: Samples in an item. Each position is reduced on its own across items, as in
+        blocks.integrate.
+    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
+    tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
+        emitted with a count tag.
+    reset_tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
+    rate_tag: A tag with this key gives the input's rate, in place of `sample_rate`. Make it empty
+        behind a decimator, since no stock block corrects rx_rate.
+    backend: The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
+    device: The CUDA device's index.
+    max_latency: Seconds that a finished window may wait for a batch to fill.
+    batch_bytes: Bytes of one input in a batch, or 0 for automatic. It also sizes the upstream
+        buffer, in place of `sample_rate`.
+    transfer: A staged transfer copies input through the block's own pinned memory, and never pins
+        the upstream buffer.
+    """
+
+    def __init__(
+        self,
+        window: float,
+        dtype: str = "f32",
+        **options: Unpack[WindowOptions],
+    ) -> None:
+        given = dict(
+            options,
+            dtype=dtype,
+        )
+        super().__init__("mean", window, given)
+
+
+class mean_stddev(block):
+    """The mean and the standard deviation of each window, from one pass. The deviation is real.
+
+    mean = Σx / n
+    stddev = √(Σ|x − mean|² / (n − ddof))
+
+    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
+        means byte − 127.5.
+    out: The output's type. A real port beside a complex one takes the real type of the same width.
+        An integer result is scaled, rounded once (ties to even) and saturated.
+    window: Input items in each result.
+    sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
+        `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
+    vlen: Samples in an item. Each position is reduced on its own across items, as in
+        blocks.integrate.
+    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    ddof: The divisor is n minus this, and must be positive. 1 gives the sample deviation and 0 the
+        population's.
+    scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
+    tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
+        emitted with a count tag.
+    reset_tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
+    rate_tag: A tag with this key gives the input's rate, in place of `sample_rate`. Make it empty
+        behind a decimator, since no stock block corrects rx_rate.
+    backend: The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
+    device: The CUDA device's index.
+    max_latency: Seconds that a finished window may wait for a batch to fill.
+    batch_bytes: Bytes of one input in a batch, or 0 for automatic. It also sizes the upstream
+        buffer, in place of `sample_rate`.
+    transfer: A staged transfer copies input through the block's own pinned memory, and never pins
+        the upstream buffer.
+    """
+
+    def __init__(
+        self,
+        window: float,
+        dtype: str = "f32",
+        *,
+        ddof: float = 1,
+        **options: Unpack[WindowOptions],
+    ) -> None:
+        given = dict(
+            options,
+            dtype=dtype,
+            ddof=ddof,
+        )
+        super().__init__("mean_stddev", window, given)
+
+
+class min_every(block):
+    """The least of the inputs, element by element: one output item for each input item.
+
+    min[k] = min(in0[k], in1[k], ...)
+
+    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
+        means byte − 127.5.
+    inputs: The number of input ports.
+    sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
+        `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
+    vlen: Samples in an item. Each position is reduced on its own across items, as in
+        blocks.integrate.
+    backend: The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
+    device: The CUDA device's index.
+    max_latency: Seconds that a finished window may wait for a batch to fill.
+    batch_bytes: Bytes of one input in a batch, or 0 for automatic. It also sizes the upstream
+        buffer, in place of `sample_rate`.
+    transfer: A staged transfer copies input through the block's own pinned memory, and never pins
+        the upstream buffer.
+    """
+
+    def __init__(
+        self,
+        dtype: str = "f32",
+        *,
+        inputs: float = 2,
+        **options: Unpack[StreamOptions],
+    ) -> None:
+        given = dict(
+            options,
+            dtype=dtype,
+            inputs=inputs,
+        )
+        super().__init__("min_every", 1, given)
+
+
+class min_max(block):
+    """The least and the greatest sample of each window. Complex samples compare by magnitude and
+    give it. Cumulative, on vectors, it is a min-hold and a max-hold.
+
+    min = min(x)
+    max = max(x)
+
+    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
+        means byte − 127.5.
+    out: The output's type. A real port beside a complex one takes the real type of the same width.
+        An integer result is scaled, rounded once (ties to even) and saturated.
+    window: Input items in each result.
+    sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
+        `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
+    vlen: Samples in an item. Each position is reduced on its own across items, as in
+        blocks.integrate.
+    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    indices: Adds ports with the position of each, as s64: the first of equals, counted from the
+        window's start (from the reset, if `cumulative`).
+    scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
+    tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
+        emitted with a count tag.
+    reset_tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
+    rate_tag: A tag with this key gives the input's rate, in place of `sample_rate`. Make it empty
+        behind a decimator, since no stock block corrects rx_rate.
+    backend: The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
+    device: The CUDA device's index.
+    max_latency: Seconds that a finished window may wait for a batch to fill.
+    batch_bytes: Bytes of one input in a batch, or 0 for automatic. It also sizes the upstream
+        buffer, in place of `sample_rate`.
+    transfer: A staged transfer copies input through the block's own pinned memory, and never pins
+        the upstream buffer.
+    """
+
+    def __init__(
+        self,
+        window: float,
+        dtype: str = "f32",
+        *,
+        indices: bool = False,
+        **options: Unpack[WindowOptions],
+    ) -> None:
+        given = dict(
+            options,
+            dtype=dtype,
+            indices=indices,
+        )
+        super().__init__("min_max", window, given)
+
+
+class power(block):
+    """The mean power of each window.
+
+    power = Σ|x|² / n
+
+    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
+        means byte − 127.5.
+    out: The output's type. A real port beside a complex one takes the real type of the same width.
+        An integer result is scaled, rounded once (ties to even) and saturated.
+    window: Input items in each result.
+    sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
+        `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
+    vlen: Samples in an item. Each position is reduced on its own across items, as in
+        blocks.integrate.
+    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    db: Gives 10·log10 of the scaled result.
+    scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
+    tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
+        emitted with a count tag.
+    reset_tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
+    rate_tag: A tag with this key gives the input's rate, in place of `sample_rate`. Make it empty
+        behind a decimator, since no stock block corrects rx_rate.
+    backend: The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
+    device: The CUDA device's index.
+    max_latency: Seconds that a finished window may wait for a batch to fill.
+    batch_bytes: Bytes of one input in a batch, or 0 for automatic. It also sizes the upstream
+        buffer, in place of `sample_rate`.
+    transfer: A staged transfer copies input through the block's own pinned memory, and never pins
+        the upstream buffer.
+    """
+
+    def __init__(
+        self,
+        window: float,
+        dtype: str = "f32",
+        *,
+        db: bool = False,
+        **options: Unpack[WindowOptions],
+    ) -> None:
+        given = dict(
+            options,
+            dtype=dtype,
+            db=db,
+        )
+        super().__init__("power", window, given)
+
+
+class relative_error(block):
+    """The average relative error between two streams. A term with both samples zero is 0.
+
+    relative_error = Σ(|a − b| / max(|a|, |b|)) / n
+
+    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
+        means byte − 127.5.
+    out: The output's type. A real port beside a complex one takes the real type of the same width.
+        An integer result is scaled, rounded once (ties to even) and saturated.
+    window: Input items in each result.
+    sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
+        `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
+    vlen: Samples in an item. Each position is reduced on its own across items, as in
+        blocks.integrate.
+    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
+    tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
+        emitted with a count tag.
+    reset_tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
+    rate_tag: A tag with this key gives the input's rate, in place of `sample_rate`. Make it empty
+        behind a decimator, since no stock block corrects rx_rate.
+    backend: The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
+    device: The CUDA device's index.
+    max_latency: Seconds that a finished window may wait for a batch to fill.
+    batch_bytes: Bytes of one input in a batch, or 0 for automatic. It also sizes the upstream
+        buffer, in place of `sample_rate`.
+    transfer: A staged transfer copies input through the block's own pinned memory, and never pins
+        the upstream buffer.
+    """
+
+    def __init__(
+        self,
+        window: float,
+        dtype: str = "f32",
+        **options: Unpack[WindowOptions],
+    ) -> None:
+        given = dict(
+            options,
+            dtype=dtype,
+        )
+        super().__init__("relative_error", window, given)
 
 
 class spectrum(block):
-    """Ports mean, max and min of |X|² / (Σ taper)² in each bin over `window` frames.
+    """The mean, greatest and least power in each FFT bin over a window of frames. It reads a plain
+    sample stream, and gives vectors of bins with DC in the centre. A tone of amplitude 1 centred on
+    a bin reads 1, or 0 dB.
 
-    The input is a plain sample stream, and DC is in the centre. `taper` is "rect", "hann",
-    "hamming", "blackman", "blackman_harris", "flattop", or `fft_size` numbers.
+    P = |FFT(taper · frame)|² / (Σ taper)²
+    mean, max and min of P in each bin
+
+    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
+        means byte − 127.5.
+    out: The output's type. A real port beside a complex one takes the real type of the same width.
+        An integer result is scaled, rounded once (ties to even) and saturated.
+    fft_size: Samples in a frame, and bins in a result; not only powers of two.
+    window: Frames in each result.
+    sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
+        `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
+    taper: A taper of gnuradio.fft.window, or `fft_size` numbers.
+    db: Gives 10·log10 of the scaled result.
+    scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
+    tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
+        emitted with a count tag.
+    reset_tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
+    rate_tag: A tag with this key gives the input's rate, in place of `sample_rate`. Make it empty
+        behind a decimator, since no stock block corrects rx_rate.
+    backend: The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
+    device: The CUDA device's index.
+    max_latency: Seconds that a finished window may wait for a batch to fill.
+    batch_bytes: Bytes of one input in a batch, or 0 for automatic. It also sizes the upstream
+        buffer, in place of `sample_rate`.
+    transfer: A staged transfer copies input through the block's own pinned memory, and never pins
+        the upstream buffer.
     """
 
     def __init__(
@@ -198,6 +546,104 @@ class spectrum(block):
         db: bool = False,
         **options: Unpack[WindowOptions],
     ) -> None:
-        super().__init__(
-            "spectrum", window, dict(options, dtype=dtype, taper=taper, db=db), fft_size
+        given = dict(
+            options,
+            fft_size=fft_size,
+            dtype=dtype,
+            taper=taper,
+            db=db,
         )
+        super().__init__("spectrum", window, given)
+
+
+class stddev(block):
+    """The standard deviation of each window. It is real, also for complex samples.
+
+    stddev = √(Σ|x − mean|² / (n − ddof))
+
+    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
+        means byte − 127.5.
+    out: The output's type. A real port beside a complex one takes the real type of the same width.
+        An integer result is scaled, rounded once (ties to even) and saturated.
+    window: Input items in each result.
+    sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
+        `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
+    vlen: Samples in an item. Each position is reduced on its own across items, as in
+        blocks.integrate.
+    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    ddof: The divisor is n minus this, and must be positive. 1 gives the sample deviation and 0 the
+        population's.
+    scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
+    tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
+        emitted with a count tag.
+    reset_tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
+    rate_tag: A tag with this key gives the input's rate, in place of `sample_rate`. Make it empty
+        behind a decimator, since no stock block corrects rx_rate.
+    backend: The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
+    device: The CUDA device's index.
+    max_latency: Seconds that a finished window may wait for a batch to fill.
+    batch_bytes: Bytes of one input in a batch, or 0 for automatic. It also sizes the upstream
+        buffer, in place of `sample_rate`.
+    transfer: A staged transfer copies input through the block's own pinned memory, and never pins
+        the upstream buffer.
+    """
+
+    def __init__(
+        self,
+        window: float,
+        dtype: str = "f32",
+        *,
+        ddof: float = 1,
+        **options: Unpack[WindowOptions],
+    ) -> None:
+        given = dict(
+            options,
+            dtype=dtype,
+            ddof=ddof,
+        )
+        super().__init__("stddev", window, given)
+
+
+class sum(block):
+    """The sum of each window.
+
+    sum = Σx
+
+    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
+        means byte − 127.5.
+    out: The output's type. A real port beside a complex one takes the real type of the same width.
+        An integer result is scaled, rounded once (ties to even) and saturated.
+    window: Input items in each result.
+    sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
+        `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
+    vlen: Samples in an item. Each position is reduced on its own across items, as in
+        blocks.integrate.
+    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
+    tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
+        emitted with a count tag.
+    reset_tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
+    rate_tag: A tag with this key gives the input's rate, in place of `sample_rate`. Make it empty
+        behind a decimator, since no stock block corrects rx_rate.
+    backend: The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
+    device: The CUDA device's index.
+    max_latency: Seconds that a finished window may wait for a batch to fill.
+    batch_bytes: Bytes of one input in a batch, or 0 for automatic. It also sizes the upstream
+        buffer, in place of `sample_rate`.
+    transfer: A staged transfer copies input through the block's own pinned memory, and never pins
+        the upstream buffer.
+    """
+
+    def __init__(
+        self,
+        window: float,
+        dtype: str = "f32",
+        **options: Unpack[WindowOptions],
+    ) -> None:
+        given = dict(
+            options,
+            dtype=dtype,
+        )
+        super().__init__("sum", window, given)

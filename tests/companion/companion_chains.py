@@ -31,6 +31,20 @@ SAMPLES = 240
 SMALL_BATCH = 4096  # keeps the buffers of a flowgraph with many chains small
 
 
+CATALOG = {row["name"]: row for row in cureduce._native.reductions()}
+
+
+def options_of(block):
+    return [option["name"] for option in CATALOG[block]["options"]]
+
+
+def sizes(block):
+    """Small values for those that it must be given."""
+    return {
+        name: size for name, size in (("fft_size", 16), ("window", 5)) if name in options_of(block)
+    }
+
+
 @dataclass
 class Chain:
     block: str
@@ -39,9 +53,9 @@ class Chain:
 
     def input_types(self):
         first = self.keywords["dtype"]
-        if self.block.endswith("_every"):
+        if "inputs" in options_of(self.block):
             return [first] * self.keywords.get("inputs", 2)
-        if self.block in ("dot_product", "relative_error", "evm") and "taps" not in self.keywords:
+        if len(CATALOG[self.block]["inputs"]) == 2 and "taps" not in self.keywords:
             return [first, self.keywords.get("dtype_b") or first]
         return [first]
 

@@ -2,7 +2,7 @@
 """Flowgraphs of every block, type choice and option, compiled by grcc and run."""
 
 import pytest
-from companion_chains import OPTION_CHAINS, Chain, Chains
+from companion_chains import OPTION_CHAINS, Chain, Chains, sizes
 from companion_cpp import build_project
 from companion_support import Flowgraph, complaints, lone_block, run, run_python
 from gnuradio import cureduce
@@ -37,12 +37,6 @@ def menu_chains(platform, block, **fixed):
         for menu, value in chosen.items():
             keywords[next(k for k in ("out", "dtype_b", "dtype") if menu.startswith(k))] = value
         yield Chain(block, keywords, fixed | chosen)
-
-
-def sizes(block):
-    if block == "spectrum":
-        return {"fft_size": 16, "window": 5}
-    return {} if block.endswith("_every") else {"window": 8}
 
 
 def types_of(row):
@@ -146,10 +140,13 @@ def test_a_function_probe_reads_last(grcc, tmp_path):
 
 
 def test_generated_cpp_runs(grcc, tmp_path):
-    others = [Chain(block, {"window": 4, "dtype": "sc16"}) for block in ("relative_error", "evm")]
+    others = [
+        Chain(block, sizes(block) | {"dtype": "sc16"})
+        for block in BLOCKS
+        if block not in {chain.block for chain in OPTION_CHAINS}
+    ]
     flowgraph = add_variables(Flowgraph("in_cpp", output_language="cpp"))
     chains = Chains(tmp_path, "auto", OPTION_CHAINS + VARIABLE_CHAINS + others, flowgraph)
-    assert {chain.block for chain in chains.chains} == set(BLOCKS)
     grcc.compile(tmp_path, flowgraph.document)
     source = (tmp_path / "in_cpp/in_cpp.cpp").read_text()
     assert "try_set_window((2 * this->length))" in source

@@ -1,10 +1,12 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The committed block definitions and the manual's tables follow the catalog."""
 
+import json
 import re
 import shutil
 
 import pytest
+import yaml
 from companion_support import CHECKOUT, run_python
 from gnuradio import cureduce
 
@@ -12,7 +14,7 @@ GENERATOR = ("-m", "grc.generator")
 
 
 def test_committed_files_are_current():
-    """On failure, run `PYTHONPATH=build/python python3 -m grc.generator`."""
+    """On failure, run scripts/generate."""
     assert "stale" not in run_python(*GENERATOR, "--check", cwd=CHECKOUT)
 
 
@@ -45,3 +47,15 @@ def test_each_call_in_the_npp_table_makes_its_variant():
         block = eval(call, {**vars(cureduce), "n": 8, "s": 1})
         assert type(block) is getattr(cureduce, catalog[function]["block"])
         assert block.ports()[0]["type"] == catalog[function]["out"], function
+
+
+def test_what_release_1_0_0_stored_is_still_understood():
+    """The file has each parameter's default, and then its choices."""
+    for block, stored in json.loads(
+        (CHECKOUT / "tests/data/companion_1.0.0.json").read_text()
+    ).items():
+        definition = yaml.safe_load((CHECKOUT / f"grc/{block}.block.yml").read_text())
+        now = {parameter["id"]: parameter for parameter in definition["parameters"]}
+        for name, (default, *choices) in stored.items():
+            assert now[name]["default"] == default, (block, name)
+            assert set(choices) <= set(now[name].get("options", [])), (block, name)

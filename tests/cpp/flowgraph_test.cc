@@ -103,6 +103,28 @@ TEST_P(Flowgraph, AnOrdinaryUpstreamBufferIsPinnedInPlace)
 INSTANTIATE_TEST_SUITE_P(Cpu, Flowgraph, testing::Values(backend::cpu));
 INSTANTIATE_TEST_SUITE_P(Gpu, Flowgraph, testing::Values(backend::gpu));
 
+TEST(CpuMake, KeywordsAreCheckedAsOptionsAre)
+{
+    const auto make = [](keywords given) {
+        given.emplace("backend", std::string("cpu"));
+        return block::make("stddev", given);
+    };
+    const block::sptr made = make({{"window", 2.4e6 * 0.07}, {"max_latency", 1}, {"db", false}});
+    EXPECT_EQ(made->window(), 168'000U);
+    made->set("window", 9);
+    EXPECT_EQ(made->window(), 9U);
+    EXPECT_THROW(made->set("ddof", 0), std::invalid_argument);
+    for (const keywords& bad : std::vector<keywords>{{},
+                                                     {{"window", 2.5}},
+                                                     {{"window", true}},
+                                                     {{"window", 8}, {"widnow", 8}},
+                                                     {{"window", 8}, {"db", true}},
+                                                     {{"window", 8}, {"ddof", option_value()}},
+                                                     {{"window", 8}, {"tail", 3}}}) {
+        EXPECT_THROW(make(bad), std::invalid_argument);
+    }
+}
+
 TEST(CpuMake, EachBlockHasItsOwnInputsAndPorts)
 {
     options cpu;

@@ -44,6 +44,15 @@ TEST_P(Property, LengthsAcrossEveryTileEdge)
     }
 }
 
+TEST_P(Property, ABlockInAFlowgraph)
+{
+    for (const operation& op : operations()) {
+        for (const shape size : {shape{5, 900}, shape{5003, 3}, shape{300, 3, 4}}) {
+            ASSERT_TRUE(make_trial(op, size).matches_in_flowgraph());
+        }
+    }
+}
+
 TEST_P(Property, LengthsBetweenEdges)
 {
     for (const operation& op : operations()) {

@@ -1,10 +1,14 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "trial.h"
 
+#include <gnuradio/blocks/vector_sink.h>
+#include <gnuradio/blocks/vector_source.h>
+#include <gnuradio/cureduce/block.h>
+#include <gnuradio/top_block.h>
+
 #include <algorithm>
 #include <cmath>
 #include <iomanip>
-#include <set>
 #include <sstream>
 
 namespace gr::cureduce::test {
@@ -12,14 +16,32 @@ namespace {
 
 constexpr int largest_scale = 63;
 
-bool has_deviation(const operation& op)
+/// What each port gives.
+std::vector<byte_vector> run_in_flowgraph(const block::sptr& made,
+                                          const std::vector<raw_input>& inputs)
 {
-    return op.block == "stddev" || op.block == "mean_stddev";
-}
-
-bool has_second_input(const operation& op)
-{
-    return op.dtype_b || op.elementwise() || op.block == "relative_error" || op.block == "evm";
+    const auto graph = make_top_block("trial");
+    for (int port = 0; port < int(inputs.size()); ++port) {
+        const auto* first = reinterpret_cast<const std::uint8_t*>(inputs[port].bytes.data());
+        const std::vector<std::uint8_t> bytes(first, first + inputs[port].bytes.size());
+        graph->connect(blocks::vector_source_b::make(
+                           bytes, false, made->input_signature()->sizeof_stream_item(port)),
+                       0, made, port);
+    }
+    std::vector<blocks::vector_sink_b::sptr> sinks;
+    for (int port = 0; port < int(made->ports().size()); ++port) {
+        sinks.push_back(
+            blocks::vector_sink_b::make(made->output_signature()->sizeof_stream_item(port)));
+        graph->connect(made, port, sinks.back(), 0);
+    }
+    graph->run();
+    std::vector<byte_vector> results;
+    for (const auto& sink : sinks) {
+        const std::vector<std::uint8_t> bytes = sink->data();
+        const auto* first = reinterpret_cast<const std::byte*>(bytes.data());
+        results.emplace_back(first, first + bytes.size());
+    }
+    return results;
 }
 
 /// All of dot_product's type pairs but those with 32-bit integers.
@@ -55,6 +77,18 @@ std::string first_wrong(const std::vector<truth>& truths, const byte_vector& byt
 
 } // namespace
 
+const reduction_info& operation::info() const
+{
+    return *std::find_if(reductions().begin(), reductions().end(),
+                         [&](const reduction_info& each) { return each.name == block; });
+}
+
+bool operation::takes(const std::string& option) const
+{
+    return std::any_of(info().options.begin(), info().options.end(),
+                       [&](const option_info& each) { return each.name == option; });
+}
+
 sample_type operation::finest_out() const
 {
     const auto finest = std::find_if(
@@ -64,12 +98,15 @@ sample_type operation::finest_out() const
 
 std::vector<std::string> reducer_blocks()
 {
-    std::set<std::string> blocks;
-    for (const variant& entry : variants()) {
-        blocks.insert(entry.block);
+    std::vector<std::string> blocks;
+    for (const reduction_info& entry : reductions()) {
+        if (std::none_of(entry.options.begin(), entry.options.end(), [](const option_info& each) {
+                return each.example != 0 && each.block_only;
+            })) {
+            blocks.push_back(entry.name);
+        }
     }
-    blocks.erase("spectrum");
-    return {blocks.begin(), blocks.end()};
+    return blocks;
 }
 
 std::vector<operation> operations_of(const std::string& block)
@@ -91,7 +128,7 @@ std::vector<operation> operations_of(const std::string& block)
 
     std::vector<operation> all = plain;
     for (operation op : plain) {
-        op.indices = block == "min_max";
+        op.indices = op.takes("indices");
         op.normalize = can_normalize(op);
         if (op.normalize) {
             op.outs.erase(std::remove_if(op.outs.begin(), op.outs.end(), std::not_fn(is_float)),
@@ -121,7 +158,7 @@ trial::trial(backend where, operation op, shape size, pattern kind, random_bits&
     const std::size_t period = size.window * size.vlen;
     const std::size_t count = period * size.windows;
     d_inputs.push_back(generate(d_op.dtype, d_kind, count, period, random));
-    if (has_second_input(d_op)) {
+    if (d_op.info().inputs.size() == 2 || d_op.elementwise()) {
         d_inputs.push_back(generate(d_op.dtype_b.value_or(d_op.dtype), d_kind, count, period,
                                     random, &d_inputs.front()));
     }
@@ -133,15 +170,37 @@ trial::trial(backend where, operation op, shape size, pattern kind, random_bits&
     d_opts.indices = d_op.indices;
     if (d_op.dtype_b) {
         d_opts.dtype_b = name_of(*d_op.dtype_b);
-        d_opts.conjugate = random() % 2 == 0;
     }
-    if (has_deviation(d_op)) {
+    choose_own_options();
+    if (d_op.takes("ddof")) {
         d_opts.ddof = random() % std::min<std::size_t>(3, size.per_bin ? size.window : period);
     }
-    if (d_op.block == "clip_count") {
+    if (d_op.takes("low")) {
         choose_clip_levels();
     }
     solve();
+}
+
+/// Any flag or choice of the reduction's own that leaves its ports as they are.
+void trial::choose_own_options()
+{
+    for (const option_info& row : d_op.info().options) {
+        if (row.scope != option_scope::own || row.floats_only || row.name == "indices") {
+            continue;
+        }
+        for_each_option(d_opts, [&](const char* name, const auto& member) {
+            using T = std::decay_t<decltype(member)>;
+            if constexpr (std::is_same_v<T, bool>) {
+                if (name == row.name) {
+                    const_cast<T&>(member) = d_random() % 2 == 0;
+                }
+            } else if constexpr (std::is_same_v<T, std::string>) {
+                if (name == row.name && !row.choices.empty()) {
+                    const_cast<T&>(member) = row.choices[d_random() % row.choices.size()].value;
+                }
+            }
+        });
+    }
 }
 
 /// The rails, or levels that equal samples, or just miss them, or lie beyond every type's range.
@@ -192,12 +251,15 @@ reducer trial::make(sample_type out, int scale, bool db) const
 std::string trial::describe() const
 {
     std::ostringstream text;
-    text << d_op.block << " dtype=" << d_opts.dtype << " dtype_b=" << d_opts.dtype_b
-         << " window=" << d_shape.window << " windows=" << d_shape.windows
-         << " vlen=" << d_opts.vlen << " per_bin=" << d_opts.per_bin << " ddof=" << d_opts.ddof
-         << " conjugate=" << d_opts.conjugate << " normalize=" << d_opts.normalize
-         << " indices=" << d_opts.indices << " low=" << d_opts.low.value_or(NAN)
-         << " high=" << d_opts.high.value_or(NAN) << " pattern=" << static_cast<int>(d_kind);
+    text << d_op.block << " window=" << d_shape.window << " windows=" << d_shape.windows
+         << " pattern=" << static_cast<int>(d_kind);
+    for_each_option(d_opts, [&](const char* name, const auto& member) {
+        if constexpr (std::is_same_v<decltype(member), const std::optional<double>&>) {
+            text << " " << name << "=" << member.value_or(NAN);
+        } else {
+            text << " " << name << "=" << member;
+        }
+    });
     return text.str();
 }
 
@@ -206,7 +268,7 @@ testing::AssertionResult trial::matches(sample_type out, int scale)
     if (d_op.elementwise()) {
         scale = 0;
     }
-    const bool db = d_op.block == "power" && is_float(out) && d_random() % 3 == 0;
+    const bool db = d_op.takes("db") && is_float(out) && d_random() % 3 == 0;
     const reducer reduction = make(out, scale, db);
     alignment offsets;
     if (d_random() % 3 != 0) {
@@ -214,13 +276,32 @@ testing::AssertionResult trial::matches(sample_type out, int scale)
     }
     const auto results = execute(d_where, reduction, d_raw, d_shape.windows, offsets);
 
-    const auto& ports = reduction.ports();
+    return compare(reduction.ports(), results, out, scale, db)
+           << " at offsets " << offsets.inputs[0] << "," << offsets.inputs[1] << ","
+           << offsets.outputs;
+}
+
+testing::AssertionResult trial::matches_in_flowgraph()
+{
+    options opts;
+    static_cast<reduction_options&>(opts) = d_opts;
+    opts.out = d_op.elementwise() ? "" : name_of(d_op.finest_out());
+    opts.backend = d_where == backend::gpu ? "cuda" : "cpu";
+    opts.batch_bytes = 4096;
+    const block::sptr made = block::make(d_op.block, d_shape.window, opts);
+    return compare(made->ports(), run_in_flowgraph(made, d_raw), d_op.finest_out(), 0, false);
+}
+
+testing::AssertionResult trial::compare(const std::vector<port_info>& ports,
+                                        const std::vector<byte_vector>& results, sample_type out,
+                                        int scale, bool db) const
+{
     std::string wrong;
     if (ports.size() != d_truths.size() || ports.front().type != out) {
         wrong = "the ports are not those of the variant";
     }
     for (std::size_t port = 0; port < ports.size() && wrong.empty(); ++port) {
-        const bool is_position = port >= 2;
+        const bool is_position = d_op.info().ports[port].kind == port_kind::position;
         const sample_type type = is_position ? sample_type::s64 : port == 0 ? out : part_of(out);
         wrong = first_wrong(d_truths[port], results[port], type, is_position ? 0 : scale, db);
         if (!wrong.empty()) {
@@ -230,10 +311,8 @@ testing::AssertionResult trial::matches(sample_type out, int scale)
     if (wrong.empty()) {
         return testing::AssertionSuccess();
     }
-    return testing::AssertionFailure()
-           << describe() << " out=" << name_of(out) << " scale=" << scale << " db=" << db
-           << " offsets=" << offsets.inputs[0] << "," << offsets.inputs[1] << "," << offsets.outputs
-           << "\n  " << wrong;
+    return testing::AssertionFailure() << describe() << " out=" << name_of(out)
+                                       << " scale=" << scale << " db=" << db << "\n  " << wrong;
 }
 
 /// Puts the first result near the top of an integer type, where some saturate and most do not.

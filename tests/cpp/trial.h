@@ -4,6 +4,7 @@
 #include "backend.h"
 #include "oracle.h"
 
+#include <gnuradio/cureduce/catalog.h>
 #include <gtest/gtest.h>
 
 namespace gr::cureduce::test {
@@ -17,7 +18,9 @@ struct operation {
     bool normalize = false;
     bool indices = false;
 
-    bool elementwise() const { return block == "min_every" || block == "max_every"; }
+    const reduction_info& info() const;
+    bool takes(const std::string& option) const;
+    bool elementwise() const { return !takes("window"); }
     /// The output type that hides least.
     sample_type finest_out() const;
 };
@@ -48,14 +51,21 @@ public:
     /// Does so for the finest output type, and for a random one at a scale that suits it.
     testing::AssertionResult matches();
 
+    /// The same through a block in a flowgraph.
+    testing::AssertionResult matches_in_flowgraph();
+
     reducer make(sample_type out, int scale = 0, bool db = false) const;
     const std::vector<raw_input>& inputs() const { return d_raw; }
     std::uint64_t windows() const { return d_shape.windows; }
     std::string describe() const;
 
 private:
+    void choose_own_options();
     void choose_clip_levels();
     void solve();
+    testing::AssertionResult compare(const std::vector<port_info>& ports,
+                                     const std::vector<byte_vector>& results, sample_type out,
+                                     int scale, bool db) const;
     int scale_that_fits(sample_type out);
 
     backend d_where;

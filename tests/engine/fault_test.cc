@@ -3,7 +3,7 @@
 // Real flowgraphs in which CUDA fails.
 
 #include "gpu_fixture.h"
-#include "lib/cuda/call.h"
+#include "lib/backend/cuda/call.h"
 
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
@@ -13,6 +13,7 @@
 #include <gnuradio/top_block.h>
 #include <gtest/gtest.h>
 
+#include <atomic>
 #include <map>
 #include <random>
 #include <thread>
@@ -194,6 +195,58 @@ TEST_F(Gpu, CudaEndsItsChainWithTheCauseAfterAnyCallFails)
     });
 }
 
+/// Three sums of one stream, whose values round differently on the two backends.
+std::vector<outcome> run_readers()
+{
+    std::vector<float> samples = signal();
+    for (std::size_t i = 0; i < samples.size(); ++i)
+        samples[i] = std::ldexp(samples[i], int(i % 61));
+    const auto graph = make_top_block("readers");
+    const auto source = blocks::vector_source_f::make(samples);
+    std::vector<std::pair<block::sptr, blocks::vector_sink_f::sptr>> readers;
+    for (const std::uint64_t window : {1000, 7001, 50'001}) {
+        options opts = on("auto");
+        opts.out = "f64";
+        opts.batch_bytes = 32 << 10;
+        const auto& [reader, sink] =
+            readers.emplace_back(sum::make(window, opts), blocks::vector_sink_f::make(2));
+        graph->connect(source, 0, reader, 0);
+        graph->connect(reader, 0, sink, 0);
+    }
+    graph->run();
+    std::vector<outcome> all;
+    all.reserve(readers.size());
+    for (const auto& [reader, sink] : readers)
+        all.push_back({sink->data(), reader->stats(), reader->backend(), reader->error()});
+    return all;
+}
+
+TEST_F(Gpu, AReaderThatFailsChangesNoBitOfTheOthers)
+{
+    const std::vector<outcome> right = run_readers();
+    for (const std::string site :
+         {"cudaMemcpyAsync", "cudaEventRecord(newest", "cudaStreamWaitEvent", "cudaLaunchKernel"}) {
+        for (const int use : {1, 2, 3}) {
+            SCOPED_TRACE(testing::Message() << "use " << use << " of " << site);
+            std::atomic<int> left{use};
+            const injecting fault([&](const char* call) {
+                return std::string(call).rfind(site, 0) == 0 && --left == 0 ? cudaErrorUnknown : 0;
+            });
+            const std::vector<outcome> got = run_readers();
+            std::uint64_t fallbacks = 0;
+            for (std::size_t i = 0; i < got.size(); ++i) {
+                fallbacks += got[i].stats.fallbacks;
+                ASSERT_EQ(got[i].results.size(), right[i].results.size());
+                const auto* values = reinterpret_cast<const double*>(got[i].results.data());
+                const auto* expected = reinterpret_cast<const double*>(right[i].results.data());
+                for (std::size_t r = 0; r < got[i].results.size() / 2; ++r)
+                    ASSERT_NEAR(values[r], expected[r], got[i].backend == "cuda" ? 0 : 0x1p30);
+            }
+            EXPECT_EQ(fallbacks, 1U);
+        }
+    }
+}
+
 TEST_F(Gpu, ARingThatCannotBePinnedIsStaged)
 {
     bool refused = false;
@@ -268,7 +321,7 @@ TEST_F(Gpu, NothingIsAllocatedWhileStreaming)
         bool streaming = false;
         const injecting watch([&](const char* text) {
             const std::string call = text;
-            streaming |= call.rfind("cudaEventRecord", 0) == 0;
+            streaming |= call == "cudaLaunchKernel";
             for (const char* allocator : {"Malloc", "Register", "Create", "MakePlan"})
                 EXPECT_FALSE(streaming && call.find(allocator) != std::string::npos) << call;
             return 0;
@@ -282,9 +335,9 @@ TEST_F(Gpu, NothingIsAllocatedWhileStreaming)
 bool survives_dead_context(const char* backend)
 {
     const outcome right = run(jobs[0], "cpu");
-    int events = 0;
+    int launches = 0;
     const injecting killer([&](const char* call) {
-        if (std::string(call).rfind("cudaEventRecord", 0) == 0 && ++events == 6)
+        if (std::string(call) == "cudaLaunchKernel" && ++launches == 4)
             kill_cuda_context();
         return 0;
     });

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "gpu_fixture.h"
-#include "lib/cuda/fft.h"
+#include "lib/backend/cuda/fft.h"
 
 #include <cstring>
 #include <random>
@@ -19,13 +19,13 @@ TEST_F(Gpu, AFewFramesCostAFewAndGiveTheSameBits)
             x = std::uniform_real_distribution<float>(-1, 1)(random);
 
         std::uint64_t device_bytes = 0;
-        const cuda::fft transformer(size, most, nullptr, device_bytes);
+        cuda::cufft_plans transformer(size, most, nullptr, device_bytes);
         const auto transformed = [&](std::uint32_t count) {
             std::vector<float> all(noise.size());
             const std::size_t bytes = all.size() * sizeof(float);
             CUREDUCE_CUDA_CALL(
                 cudaMemcpy(transformer.frames(), noise.data(), bytes, cudaMemcpyDefault));
-            transformer.transform(count);
+            transformer.transform(count, [](auto...) {});
             CUREDUCE_CUDA_CALL(
                 cudaMemcpy(all.data(), transformer.frames(), bytes, cudaMemcpyDefault));
             return all;

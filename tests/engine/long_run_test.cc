@@ -2,7 +2,8 @@
 
 // Counts that no test could stream: states are built by merging one with itself.
 
-#include "lib/carry.h"
+#include "lib/catalog/catalog.h"
+#include "lib/pipeline/carry.h"
 
 #include <boost/multiprecision/cpp_int.hpp>
 #include <gtest/gtest.h>
@@ -14,24 +15,29 @@ namespace {
 
 using boost::multiprecision::cpp_int;
 
+recipe recipe_of(const char* name, const options& opts)
+{
+    return make_recipe(arguments(find_reduction(name), keywords_of(opts, 2)));
+}
+
 template <class Sample>
-host_buffer state_of(const recipe& what, const std::vector<Sample>& samples)
+host_buffer state_of(const recipe& reduction, const std::vector<Sample>& samples)
 {
     kernels::tiling tiles;
     tiles.window = tiles.tile = samples.size();
     tiles.count = 1;
-    kernels::job work = what.job_for(tiles);
-    host_buffer state(what.row_state_bytes());
+    kernels::job work = reduction.make_job(tiles);
+    host_buffer state(reduction.row_state_bytes());
     work.a = work.b = samples.data();
     work.states = state.data();
-    what.cpu().reduce(work);
+    reduction.code->cpu.reduce(work);
     return state;
 }
 
 template <class Out>
-kernels::destination into(const recipe& what, Out& value)
+kernels::destination into(const recipe& reduction, Out& value)
 {
-    kernels::destination to = what.format;
+    kernels::destination to = reduction.format;
     to.port[0] = &value;
     to.from[0] = 0;
     return to;
@@ -42,13 +48,15 @@ template <class Out, class Sample>
 Out repeated(const char* name, const options& opts, const std::vector<Sample>& samples,
              int doublings)
 {
-    const recipe what(name, opts);
-    const host_buffer state = state_of(what, samples);
+    const recipe reduction = recipe_of(name, opts);
+    const host_buffer state = state_of(reduction, samples);
     for (int i = 0; i < doublings; ++i)
-        what.cpu().merge(state.data(), state.data(), 1);
+        reduction.code->cpu.merge(state.data(), state.data(), 1);
     Out value{};
-    what.cpu().finish(state.data(), 1, samples.size() << doublings, what.with, into(what, value),
-                      0);
+    kernels::job last = reduction.make_job({});
+    last.states = state.data();
+    last.to = into(reduction, value);
+    reduction.code->cpu.finish(last, samples.size() << doublings);
     return value;
 }
 
@@ -90,14 +98,14 @@ TEST(LongRun, AFloatDeviationSurvivesALargeOffset)
 
 TEST(LongRun, TheCarryDoesNotDrift)
 {
-    const recipe what("sum", typed("f64", "f64"));
-    const host_buffer tile = state_of(what, std::vector{0.1});
+    const recipe reduction = recipe_of("sum", typed("f64", "f64"));
+    const host_buffer tile = state_of(reduction, std::vector{0.1});
     constexpr std::uint64_t tiles = 20'000'003; // adding these one by one is off by 4e-10
-    carry total(what);
+    carry total(reduction);
     for (std::uint64_t i = 0; i < tiles; ++i)
         total.add(tile.data());
     double sum = 0;
-    total.finish(tiles, into(what, sum), 0);
+    total.finish(tiles, into(reduction, sum), 0);
     EXPECT_NEAR(sum / (0.1 * tiles), 1, 2e-14);
 }
 

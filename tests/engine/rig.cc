@@ -2,6 +2,8 @@
 
 #include "rig.h"
 
+#include "lib/backend/cpu/cpu.h"
+
 #include <cstring>
 
 namespace gr::cureduce::test {
@@ -15,20 +17,23 @@ class late_executor : public executor
 {
 public:
     late_executor(const executor_context& context, fault_plan& faults)
-        : d_memory(context.memory), d_faults(faults), d_cpu(make_cpu_executor(context))
+        : d_memory(context.memory), d_faults(faults), d_cpu(cpu::make_executor(context))
     {
         maybe_fail();
     }
 
     bool on_gpu() const override { return true; }
-    void attach(const std::vector<ring>&) override { maybe_fail(); }
+    std::string attach(const std::vector<ring>&) override
+    {
+        maybe_fail();
+        return {};
+    }
 
-    void submit(std::size_t slot, const batch& work, const input_pointers& in,
-                const result_layout& layout) override
+    void submit(std::size_t slot, const submission& batch) override
     {
         std::memset(d_memory.answers[slot].data(), 0x55, d_memory.answers[slot].size());
         maybe_fail();
-        d_pending[slot] = [=] { d_cpu->submit(slot, work, in, layout); };
+        d_pending[slot] = [=] { d_cpu->submit(slot, batch); };
     }
 
     void wait(std::size_t slot) override
@@ -46,7 +51,7 @@ private:
 
     const workspace& d_memory;
     fault_plan& d_faults;
-    std::unique_ptr<executor> d_cpu;
+    std::shared_ptr<executor> d_cpu;
     std::array<std::function<void()>, slots> d_pending;
 };
 
@@ -78,8 +83,9 @@ std::vector<std::int32_t> noise(std::size_t count, std::mt19937& random)
 }
 
 rig::rig(std::uint64_t window, const options& opts, executor_factory make_gpu)
-    : what("sum", opts), machine(what, window, opts, std::move(make_gpu),
-                                 [this](const std::string& text) { warnings.push_back(text); })
+    : given(find_reduction("sum"), keywords_of(opts, window)), reduction(make_recipe(given)),
+      machine(reduction, given, std::move(make_gpu),
+              [this](const std::string& text) { warnings.push_back(text); })
 {
     d_stream.reserve(most_samples);
     machine.start({{d_stream.data(), most_samples * 4, true, nullptr}}, 0);
@@ -91,18 +97,18 @@ progress rig::feed(const std::vector<std::int32_t>& samples, bool finished, std:
     if (d_stream.size() + samples.size() > most_samples)
         throw std::length_error("the rig's stream is full");
     d_stream.insert(d_stream.end(), samples.begin(), samples.end());
-    std::int32_t* unread = d_stream.data() + d_view.start * what.item_samples;
+    std::int32_t* unread = d_stream.data() + d_view.start * reduction.item_samples;
     d_view.data = {reinterpret_cast<const std::byte*>(unread)};
-    d_view.end = d_stream.size() / what.item_samples;
+    d_view.end = d_stream.size() / reduction.item_samples;
     d_view.finished = finished;
 
-    std::vector<std::int64_t> out(room * what.bins);
+    std::vector<std::int64_t> out(room * reduction.bins);
     std::vector<tag_t> out_tags;
     machine.arrive({tags});
     const progress made =
         machine.step(d_view, {{reinterpret_cast<std::byte*>(out.data())}, room}, out_tags);
-    results.insert(results.end(), out.begin(), out.begin() + made.produced * what.bins);
-    std::fill_n(unread, made.consumed * what.item_samples, 0x7bad);
+    results.insert(results.end(), out.begin(), out.begin() + made.produced * reduction.bins);
+    std::fill_n(unread, made.consumed * reduction.item_samples, 0x7bad);
     d_view.start += made.consumed;
     return made;
 }
@@ -110,8 +116,10 @@ progress rig::feed(const std::vector<std::int32_t>& samples, bool finished, std:
 void rig::run(const std::vector<std::int32_t>& stream, std::mt19937& random,
               const std::vector<tag_t>& tags)
 {
-    const std::size_t items = stream.size() / what.item_samples;
-    const auto at = [&](std::size_t item) { return stream.begin() + item * what.item_samples; };
+    const std::size_t items = stream.size() / reduction.item_samples;
+    const auto at = [&](std::size_t item) {
+        return stream.begin() + item * reduction.item_samples;
+    };
     for (std::size_t fed = 0;;) {
         const std::size_t end = std::min(items, fed + random() % (items >> random() % 8 | 3));
         std::vector<tag_t> arriving;

@@ -3,6 +3,7 @@
 
 // Drives an engine with no scheduler and no GPU.
 
+#include "lib/catalog/catalog.h"
 #include "lib/stream/engine.h"
 
 #include <random>
@@ -33,7 +34,8 @@ public:
 
     std::uint64_t arrived() const { return d_view.end; }
 
-    const recipe what;
+    const arguments given;
+    const recipe reduction;
     std::vector<std::string> warnings;
     engine machine;
     std::vector<std::int64_t> results;

@@ -2,7 +2,7 @@
 
 // Meant for ThreadSanitizer, which cannot see inside GNU Radio's scheduler.
 
-#include "lib/stream/worker_thread.h"
+#include "lib/backend/cpu/worker_thread.h"
 #include "rig.h"
 
 #include <gtest/gtest.h>

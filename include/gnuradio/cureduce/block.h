@@ -3,7 +3,6 @@
 
 #include <gnuradio/block.h>
 #include <gnuradio/cureduce/api.h>
-#include <gnuradio/cureduce/checks.h>
 #include <gnuradio/cureduce/info.h>
 #include <gnuradio/cureduce/options.h>
 #include <gnuradio/cureduce/results.h>
@@ -24,6 +23,8 @@ public:
     /// \throws std::runtime_error with the cause if `backend` is "cuda" and no GPU is usable
     static sptr make(const std::string& reduction, std::uint64_t window, const options& opts,
                      std::uint64_t fft_size = 0);
+    /// The same with every argument by name.
+    static sptr make(const std::string& reduction, const keywords& given);
 
     /// "cuda" or "cpu": what is running now.
     virtual std::string backend() const = 0;
@@ -41,6 +42,8 @@ public:
     virtual void set_window(std::uint64_t window) = 0;
     /// Replaces the taps of a dot_product made with them, at that same boundary.
     virtual void set_taps(const tap_list& taps) = 0;
+    /// Either of those by its option's name.
+    virtual void set(const std::string& option, const option_value& value) = 0;
 
     /// Makes a change for a slider, whose callback must not throw. If the change is refused, it
     /// logs why and returns false, and the old value stays.

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
+// Written by scripts/generate from lib/catalog/. Edit that, not this file.
 #pragma once
 
 #include <gnuradio/cureduce/block.h>
@@ -23,9 +24,35 @@ struct elementwise {
     static sptr make(const options& opts = {}) { return block::make(Block::name, 1, opts); }
 };
 
-/// The sum of each window.
-struct sum : windowed<sum> {
-    static constexpr const char* name = "sum";
+/// Likewise for a block that cuts a plain sample stream into frames, which `window` counts.
+template <class Block>
+struct framed {
+    using sptr = block::sptr;
+    static sptr make(std::uint64_t fft_size, std::uint64_t window, const options& opts = {})
+    {
+        return block::make(Block::name, window, opts, fft_size);
+    }
+};
+
+/// How many real values in each window reach a limit. I and Q each count.
+struct clip_count : windowed<clip_count> {
+    static constexpr const char* name = "clip_count";
+};
+
+/// The dot product of two streams, or of one stream and fixed taps, over each window.
+struct dot_product : windowed<dot_product> {
+    static constexpr const char* name = "dot_product";
+};
+
+/// The error vector magnitude of a stream against a reference, as a ratio. It is 0 where both sums
+/// are 0.
+struct evm : windowed<evm> {
+    static constexpr const char* name = "evm";
+};
+
+/// The greatest of the inputs, element by element: one output item for each input item.
+struct max_every : elementwise<max_every> {
+    static constexpr const char* name = "max_every";
 };
 
 /// The mean of each window.
@@ -33,64 +60,47 @@ struct mean : windowed<mean> {
     static constexpr const char* name = "mean";
 };
 
-/// sqrt(sum |x - mean|^2 / (n - ddof)), always real.
-struct stddev : windowed<stddev> {
-    static constexpr const char* name = "stddev";
-};
-
-/// Port 0 is the mean and port 1 the deviation, from one pass.
+/// The mean and the standard deviation of each window, from one pass. The deviation is real.
 struct mean_stddev : windowed<mean_stddev> {
     static constexpr const char* name = "mean_stddev";
 };
 
-/// The sum of a * b, or of a * conj(b); b is the second input or `taps`.
-struct dot_product : windowed<dot_product> {
-    static constexpr const char* name = "dot_product";
-};
-
-/// The mean of |a - b| / max(|a|, |b|); a term with both zero is 0.
-struct relative_error : windowed<relative_error> {
-    static constexpr const char* name = "relative_error";
-};
-
-/// The mean of |x|^2.
-struct power : windowed<power> {
-    static constexpr const char* name = "power";
-};
-
-/// Ports min and max, then their positions with `indices`. Complex samples give magnitudes.
-struct min_max : windowed<min_max> {
-    static constexpr const char* name = "min_max";
-};
-
-/// How many real values are <= `low` or >= `high`; I and Q each count.
-struct clip_count : windowed<clip_count> {
-    static constexpr const char* name = "clip_count";
-};
-
-/// sqrt(sum |a - b|^2 / sum |b|^2), with input 1 the reference.
-struct evm : windowed<evm> {
-    static constexpr const char* name = "evm";
-};
-
-/// The least of the inputs, element by element.
+/// The least of the inputs, element by element: one output item for each input item.
 struct min_every : elementwise<min_every> {
     static constexpr const char* name = "min_every";
 };
 
-/// The greatest of the inputs, element by element.
-struct max_every : elementwise<max_every> {
-    static constexpr const char* name = "max_every";
+/// The least and the greatest sample of each window. Complex samples compare by magnitude and give
+/// it. Cumulative, on vectors, it is a min-hold and a max-hold.
+struct min_max : windowed<min_max> {
+    static constexpr const char* name = "min_max";
 };
 
-/// The mean, max and min of |X|^2 / (sum of the taper)^2 in each bin over `window` frames of a
-/// sample stream, with DC in the centre.
-struct spectrum {
-    using sptr = block::sptr;
-    static sptr make(std::uint64_t fft_size, std::uint64_t window, const options& opts = {})
-    {
-        return block::make("spectrum", window, opts, fft_size);
-    }
+/// The mean power of each window.
+struct power : windowed<power> {
+    static constexpr const char* name = "power";
+};
+
+/// The average relative error between two streams. A term with both samples zero is 0.
+struct relative_error : windowed<relative_error> {
+    static constexpr const char* name = "relative_error";
+};
+
+/// The mean, greatest and least power in each FFT bin over a window of frames. It reads a plain
+/// sample stream, and gives vectors of bins with DC in the centre. A tone of amplitude 1 centred on
+/// a bin reads 1, or 0 dB.
+struct spectrum : framed<spectrum> {
+    static constexpr const char* name = "spectrum";
+};
+
+/// The standard deviation of each window. It is real, also for complex samples.
+struct stddev : windowed<stddev> {
+    static constexpr const char* name = "stddev";
+};
+
+/// The sum of each window.
+struct sum : windowed<sum> {
+    static constexpr const char* name = "sum";
 };
 
 } // namespace gr::cureduce

@@ -1,55 +1,127 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
+// Written by scripts/generate from lib/catalog/. Edit that, not this file.
 #pragma once
 
-#include <complex>
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
+#include <gnuradio/cureduce/keywords.h>
 
 namespace gr::cureduce {
 
 /// What to compute. Changing an option that the reduction does not have is an error.
 struct reduction_options {
-    std::string dtype;         ///< input type; empty is f32, or fc32 for `spectrum`
-    std::string dtype_b;       ///< dot_product: the second operand's type; empty is `dtype`
-    std::string out;           ///< output type; empty is f32 or fc32, 64-bit for 64-bit float input
-    std::int64_t scale = 0;    ///< the result is multiplied by 2^-scale; -63 to 63
-    std::int64_t vlen = 1;     ///< samples in an item; 1 to 2^20
-    bool per_bin = true;       ///< false reduces all `window * vlen` samples to one value
-    std::int64_t ddof = 1;     ///< stddev, mean_stddev: the divisor is n - ddof
-    bool conjugate = false;    ///< dot_product: sum a * conj(b)
-    bool normalize = false;    ///< dot_product: divide by |a| |b|
-    bool db = false;           ///< power, spectrum: give 10 log10 of the scaled result
-    bool indices = false;      ///< min_max: also give the position of each
-    std::optional<double> low; ///< clip_count: count values <= low; the type's rail if unset
-    std::optional<double> high; ///< clip_count: count values >= high; the type's rail if unset
+    /// The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
+    /// means byte − 127.5. Empty is the block's default.
+    std::string dtype;
+    /// dot_product: The second input's type, if it is not `dtype`. With `taps`, fc64 makes real
+    /// ones count as complex. Empty is the block's default.
+    std::string dtype_b;
+    /// The output's type. A real port beside a complex one takes the real type of the same width.
+    /// An integer result is scaled, rounded once (ties to even) and saturated. Empty is the block's
+    /// default.
+    std::string out;
+    /// The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    std::int64_t scale = 0;
+    /// Samples in an item. Each position is reduced on its own across items, as in
+    /// blocks.integrate.
+    std::int64_t vlen = 1;
+    /// If off, all `window` × `vlen` samples are reduced to one value.
+    bool per_bin = true;
+    /// mean_stddev, stddev: The divisor is n minus this, and must be positive. 1 gives the sample
+    /// deviation and 0 the population's.
+    std::int64_t ddof = 1;
+    /// dot_product: Gives Σ a·conj(b).
+    bool conjugate = false;
+    /// dot_product: Divides by ‖a‖·‖b‖, and gives 0 where that is 0.
+    bool normalize = false;
+    /// power, spectrum: Gives 10·log10 of the scaled result.
+    bool db = false;
+    /// min_max: Adds ports with the position of each, as s64: the first of equals, counted from the
+    /// window's start (from the reset, if `cumulative`).
+    bool indices = false;
+    /// clip_count: Values at or below it count. If unset it is the type's rail: −127.5 for cu8, −1
+    /// for floats.
+    std::optional<double> low;
+    /// clip_count: Values at or above it count. If unset it is the type's rail: 127.5 for cu8, 1
+    /// for floats.
+    std::optional<double> high;
 };
 
-using tap_list = std::vector<std::complex<double>>;
+/// Calls `visit(name, member)` for each.
+template <class Visit>
+void for_each_option(const reduction_options& opts, Visit visit)
+{
+    visit("dtype", opts.dtype);
+    visit("dtype_b", opts.dtype_b);
+    visit("out", opts.out);
+    visit("scale", opts.scale);
+    visit("vlen", opts.vlen);
+    visit("per_bin", opts.per_bin);
+    visit("ddof", opts.ddof);
+    visit("conjugate", opts.conjugate);
+    visit("normalize", opts.normalize);
+    visit("db", opts.db);
+    visit("indices", opts.indices);
+    visit("low", opts.low);
+    visit("high", opts.high);
+}
 
 /// What to compute, and how a block treats the stream.
 struct options : reduction_options {
-    std::int64_t inputs = 2; ///< min_every, max_every: the number of input ports
-    /// dot_product: `window` values that replace the second input. They count as complex if any
-    /// has an imaginary part, or if `dtype_b` is "fc64".
+    /// max_every, min_every: The number of input ports.
+    std::int64_t inputs = 2;
+    /// dot_product: As many numbers as `window`, held as doubles, that replace the second input. A
+    /// tap applies to its whole item. Complex taps give a complex output. They can change while
+    /// running, but `window` then cannot.
     std::optional<tap_list> taps;
-    /// spectrum: rect, hann, hamming, blackman, blackman_harris or flattop
+    /// spectrum: A taper of gnuradio.fft.window, or `fft_size` numbers.
     std::string taper = "hann";
-    std::optional<std::vector<double>> taper_values; ///< spectrum: replaces `taper`
-
-    std::string backend = "auto";  ///< "auto", "cuda" or "cpu"
-    std::int64_t device = 0;       ///< CUDA device index
-    std::string transfer = "auto"; ///< "staged" never pins the upstream buffer in place
-    double sample_rate = 0;        ///< input items a second; 0 is unknown
-    double max_latency = 0.01;     ///< seconds that a finished window may wait for a batch to fill
-    std::int64_t batch_bytes = 0;  ///< bytes of one input in a batch; 0 is automatic
-
-    std::string tail = "drop"; ///< an unfinished window is dropped and counted, or "emit"ted
-    bool cumulative = false;   ///< each output covers everything since the last reset
-    std::string reset_tag;     ///< a tag with this key resets, and its item starts a window
-    /// The key of the tag that gives the input's rate; empty trusts `sample_rate` alone.
+    /// spectrum: `fft_size` numbers that replace `taper`.
+    std::optional<std::vector<double>> taper_values;
+    /// The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
+    std::string backend = "auto";
+    /// The CUDA device's index.
+    std::int64_t device = 0;
+    /// A staged transfer copies input through the block's own pinned memory, and never pins the
+    /// upstream buffer.
+    std::string transfer = "auto";
+    /// Input items a second, or 0 if unknown. It sizes batches and buffers for `max_latency`, and
+    /// corrects rx_time until a rate tag does. Use 0 for full speed from a file.
+    double sample_rate = 0;
+    /// Seconds that a finished window may wait for a batch to fill.
+    double max_latency = 0.01;
+    /// Bytes of one input in a batch, or 0 for automatic. It also sizes the upstream buffer, in
+    /// place of `sample_rate`.
+    std::int64_t batch_bytes = 0;
+    /// An unfinished window at the end of the stream or at a reset is dropped and counted, or
+    /// emitted with a count tag.
+    std::string tail = "drop";
+    /// Each result covers everything since the last reset: a running mean, a max-hold.
+    bool cumulative = false;
+    /// A tag with this key, such as rx_freq, resets, and its item starts the next window.
+    std::string reset_tag;
+    /// A tag with this key gives the input's rate, in place of `sample_rate`. Make it empty behind
+    /// a decimator, since no stock block corrects rx_rate.
     std::string rate_tag = "rx_rate";
 };
+
+/// Calls `visit(name, member)` for each.
+template <class Visit>
+void for_each_option(const options& opts, Visit visit)
+{
+    for_each_option(static_cast<const reduction_options&>(opts), visit);
+    visit("inputs", opts.inputs);
+    visit("taps", opts.taps);
+    visit("taper", opts.taper);
+    visit("taper_values", opts.taper_values);
+    visit("backend", opts.backend);
+    visit("device", opts.device);
+    visit("transfer", opts.transfer);
+    visit("sample_rate", opts.sample_rate);
+    visit("max_latency", opts.max_latency);
+    visit("batch_bytes", opts.batch_bytes);
+    visit("tail", opts.tail);
+    visit("cumulative", opts.cumulative);
+    visit("reset_tag", opts.reset_tag);
+    visit("rate_tag", opts.rate_tag);
+}
 
 } // namespace gr::cureduce

@@ -32,8 +32,10 @@ struct statistics {
     std::uint64_t skipped_messages = 0; ///< `result` messages kept from a slow subscriber
     std::uint64_t dropped_tags = 0;     ///< tags beyond what one window may hold
     std::uint64_t pinned_bytes = 0;     ///< page-locked memory in use now, input buffers included
-    std::uint64_t device_bytes = 0;     ///< GPU memory in use now
+    std::uint64_t device_bytes = 0;     ///< GPU memory in use now, with its share of the input's
     std::string transfer = "none";      ///< "in_place", "staged" or "none"
+    /// Input that this block sent over the link. Blocks that read one stream send each byte once.
+    std::uint64_t uploaded_bytes = 0;
 };
 
 } // namespace gr::cureduce

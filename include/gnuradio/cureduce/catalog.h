@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// What the module offers. Python's signatures, Companion's dialogs, options.h, blocks.h and the
+// manual's tables are all written from this.
+
+#include <gnuradio/cureduce/keywords.h>
+
+#include <limits>
+
+namespace gr::cureduce {
+
+enum class option_kind : std::uint8_t {
+    flag,
+    count,
+    integer,
+    real, ///< may be unset if its default is
+    text,
+    choice,
+    type, ///< a sample type's name
+    real_list,
+    complex_list,
+};
+
+/// Which reductions share an option.
+enum class option_scope : std::uint8_t { own, windowed, all };
+
+/// Which table of the manual, and which tab in Companion.
+enum class option_topic : std::uint8_t { computing, windows, speed };
+
+struct option_info {
+    struct choice {
+        std::string value;
+        std::string label;
+    };
+    /// A check that Companion makes beyond the range; grc/generator/expressions.py has its syntax.
+    struct rule {
+        std::string words;
+        std::string expression;
+    };
+
+    std::string name;
+    option_kind kind = option_kind::flag;
+    option_value default_value;
+    std::string label;
+    std::string help;
+
+    double least = -std::numeric_limits<double>::infinity();
+    double most = std::numeric_limits<double>::infinity();
+    std::string range_words; ///< Companion's wording of the range, if not the usual
+    std::string unset_words; ///< what Companion calls its default, if that is to be unset
+    std::vector<choice> choices;
+    std::vector<rule> rules;
+    std::string list_form; ///< the option that takes over if this one is given numbers
+
+    option_scope scope = option_scope::own;
+    option_topic topic = option_topic::computing;
+    std::int64_t example = 0; ///< not 0 for a size that must be given: what Companion starts with
+    bool on_canvas = false;   ///< Companion shows it even at its default
+    bool block_only = false;  ///< a reducer does not take it
+    bool floats_only = false; ///< setting it rules out integer outputs
+};
+
+enum class port_kind : std::uint8_t {
+    like_input, ///< complex if an operand is
+    real,
+    position, ///< s64
+};
+
+struct port_rule {
+    std::string name;
+    port_kind kind = port_kind::real;
+    std::string option = {}; ///< the flag that adds the port; empty if it is always there
+};
+
+struct reduction_info {
+    std::string name;
+    std::string label;
+    std::string summary;
+    std::string formula;
+    std::vector<std::string> inputs{"in"};
+    std::vector<port_rule> ports;
+    std::vector<option_info> options;
+};
+
+/// Every reduction.
+CUREDUCE_API const std::vector<reduction_info>& reductions();
+
+/// An option of some reduction, or null.
+CUREDUCE_API const option_info* find_option(const std::string& name);
+
+} // namespace gr::cureduce

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// Options by name, for bindings and for programs that choose a reduction as they run.
+
+#include <gnuradio/cureduce/api.h>
+
+#include <complex>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace gr::cureduce {
+
+using tap_list = std::vector<std::complex<double>>;
+
+/// A list that is read only once its size has been accepted, since reading can take gigabytes.
+struct number_list {
+    struct contents {
+        std::shared_ptr<const tap_list> values;
+        bool complex = false; ///< they count as complex, even if no imaginary part is set
+    };
+
+    std::size_t size;
+    std::function<contents()> read;
+};
+
+/// Empty is "not set".
+using option_value =
+    std::variant<std::monostate, bool, std::int64_t, double, std::string, number_list>;
+
+/// A reduction's arguments under the names that Python uses, `window` among them.
+using keywords = std::map<std::string, option_value>;
+
+/// The whole number that `value` is, but for rounding error: 2.4e6 * 0.07 is 168000.
+/// \throws std::invalid_argument naming `argument`, for any other value
+CUREDUCE_API std::int64_t whole_number(const std::string& argument, double value);
+
+/// These refer to their argument, and do not copy it.
+CUREDUCE_API number_list list_of(const tap_list& values);
+CUREDUCE_API number_list list_of(const std::vector<double>& values);
+
+} // namespace gr::cureduce

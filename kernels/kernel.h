@@ -1,0 +1,16 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+struct CUstream_st;
+
+namespace gr::cureduce::kernels {
+
+/// One piece of work, for either backend.
+template <class Job>
+struct kernel {
+    void (*cpu)(const Job&);
+    /// Returns a cudaError_t. Null in a build without CUDA.
+    int (*cuda)(const Job&, CUstream_st*);
+};
+
+} // namespace gr::cureduce::kernels

@@ -1,0 +1,132 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "device_ring.h"
+
+#include <map>
+#include <tuple>
+
+namespace gr::cureduce::cuda {
+
+namespace {
+
+// As the host's buffer is whole pages, both ends of a copy are then aligned alike.
+constexpr std::size_t page_bytes = 4096;
+
+struct ring_registry {
+    std::mutex mutex;
+    std::map<std::tuple<int, const void*, std::uint64_t>, std::weak_ptr<device_ring>> rings;
+};
+
+ring_registry& registry()
+{
+    static auto* const only = new ring_registry; // blocks may outlive static destructors
+    return *only;
+}
+
+} // namespace
+
+std::shared_ptr<device_ring> device_ring::join(int device, const ring& upstream,
+                                               std::size_t tile_bytes, std::size_t batch_bytes)
+{
+    const std::lock_guard<std::mutex> guard(registry().mutex);
+    auto& rings = registry().rings;
+    for (auto entry = rings.begin(); entry != rings.end();)
+        entry = entry->second.expired() ? rings.erase(entry) : std::next(entry);
+
+    std::weak_ptr<device_ring>& known = rings[{device, upstream.base, upstream.origin}];
+    std::shared_ptr<device_ring> joined = known.lock();
+    if (!joined) {
+        joined = std::make_shared<device_ring>();
+        for (upload& each : joined->d_recent)
+            each.done = make_event(cudaEventDefault);
+    }
+    joined->make_room(kernels::round_up(upstream.bytes + tile_bytes, page_bytes),
+                      std::min(batch_bytes, std::max(upstream.bytes, tile_bytes)));
+    known = joined;
+    return joined;
+}
+
+void device_ring::make_room(std::size_t size, std::size_t overhang)
+{
+    const std::lock_guard<std::mutex> guard(d_mutex);
+    if (d_uploads > 0)
+        throw std::logic_error("a block joined a stream that was already flowing to the GPU");
+    size = std::max(size, d_size);
+    overhang = std::max(overhang, d_overhang);
+    if (size + overhang == d_size + d_overhang)
+        return;
+    std::uint64_t counted = 0;
+    d_memory = allocate(size + overhang, counted); // if this fails, the others keep what they have
+    d_size = size;
+    d_overhang = overhang;
+}
+
+void device_ring::copy_in(std::uint64_t position, const std::byte* data, std::size_t bytes)
+{
+    for (std::size_t done = 0, piece = 0; done < bytes; done += piece) {
+        const std::size_t offset = (position + done) % d_size;
+        piece = std::min(bytes - done, d_size - offset);
+        CUREDUCE_CUDA_CALL(cudaMemcpyAsync(d_memory.get() + offset, data + done, piece,
+                                           cudaMemcpyHostToDevice, d_upload_stream.get()));
+    }
+}
+
+/// Uploads finish in order, so the oldest event also serves for any upload before it.
+cudaEvent_t device_ring::event_after(const byte_range& bytes) const
+{
+    const std::uint64_t oldest = d_uploads - std::min<std::uint64_t>(d_uploads, d_recent.size());
+    std::uint64_t which = d_uploads - 1;
+    while (which > oldest &&
+           !boost::icl::intersects(d_recent[which % d_recent.size()].bytes, bytes))
+        --which;
+    return d_recent[which % d_recent.size()].done.get();
+}
+
+const std::byte* device_ring::fetch(const input_span& span, std::size_t read_ahead,
+                                    const source& from, cudaStream_t stream,
+                                    std::uint64_t& uploaded)
+{
+    const byte_range needed(span.position, span.position + span.bytes);
+    std::unique_lock<std::mutex> guard(d_mutex);
+    if (!boost::icl::contains(d_present, needed)) {
+        const byte_ranges gaps =
+            byte_ranges({needed.lower(), needed.upper() + read_ahead}) - d_present;
+        for (const byte_range& gap : gaps) {
+            const std::size_t bytes = gap.upper() - gap.lower();
+            copy_in(gap.lower(), from(gap.lower() - span.position, bytes), bytes);
+        }
+        // Only a whole success counts, so that after a failure another reader uploads for itself.
+        upload& newest = d_recent[d_uploads % d_recent.size()];
+        CUREDUCE_CUDA_CALL(cudaEventRecord(newest.done.get(), d_upload_stream.get()));
+        newest.bytes = boost::icl::hull(gaps);
+        ++d_uploads;
+        d_present += gaps;
+        uploaded += boost::icl::length(gaps);
+        if (needed.upper() > d_size)
+            d_present -= byte_range(0, needed.upper() - d_size);
+    }
+    cudaEvent_t arrived = event_after(needed);
+    guard.unlock();
+    CUREDUCE_CUDA_CALL(cudaStreamWaitEvent(stream, arrived, 0));
+
+    // Readers that cross the end together write the same bytes here.
+    const std::size_t offset = span.position % d_size;
+    if (offset + span.bytes > d_size)
+        CUREDUCE_CUDA_CALL(cudaMemcpyAsync(d_memory.get() + d_size, d_memory.get(),
+                                           offset + span.bytes - d_size, cudaMemcpyDeviceToDevice,
+                                           stream));
+    return d_memory.get() + offset;
+}
+
+bool device_ring::holds_part_of(const input_span& span) const
+{
+    const std::lock_guard<std::mutex> guard(d_mutex);
+    return boost::icl::intersects(d_present, byte_range(span.position, span.position + span.bytes));
+}
+
+void device_ring::finish_uploads() const noexcept
+{
+    release([&] { cudaStreamSynchronize(d_upload_stream.get()); });
+}
+
+} // namespace gr::cureduce::cuda

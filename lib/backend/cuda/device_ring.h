@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "lib/backend/executor.h"
+#include "resources.h"
+
+#include <boost/icl/interval_set.hpp>
+
+#include <mutex>
+
+namespace gr::cureduce::cuda {
+
+/// The device's copy of one upstream buffer, which all the buffer's readers share. Whoever first
+/// needs a byte uploads it, and the others wait for that upload on their own streams.
+///
+/// Byte n of the stream lies at n modulo the ring's size, which is the host buffer's and a tile.
+/// The writer cannot get more than the host buffer ahead of any reader, and a reader needs at most
+/// a kept tile of what it has consumed. So nothing is overwritten while it is needed, with no
+/// guard.
+class device_ring
+{
+public:
+    /// Gives the address from which bytes of a span, at an offset in it, can be copied.
+    using source = std::function<const std::byte*(std::size_t offset, std::size_t bytes)>;
+
+    /// Every reader must join before any fetches. The ring lasts until the last lets go of it.
+    static std::shared_ptr<device_ring> join(int device, const ring& upstream,
+                                             std::size_t tile_bytes, std::size_t batch_bytes);
+
+    /// Makes `stream` wait until the span is on the device in one piece, and gives its address.
+    /// An upload runs up to `read_ahead` bytes past the span, and its size is added to `uploaded`.
+    const std::byte* fetch(const input_span& span, std::size_t read_ahead, const source& from,
+                           cudaStream_t stream, std::uint64_t& uploaded);
+
+    bool holds_part_of(const input_span& span) const;
+    /// Returns once no upload that has been started reads host memory.
+    void finish_uploads() const noexcept;
+    std::size_t device_bytes() const { return d_size + d_overhang; }
+
+private:
+    using byte_range = boost::icl::right_open_interval<std::uint64_t>;
+    using byte_ranges = boost::icl::interval_set<std::uint64_t, std::less, byte_range>;
+
+    struct upload {
+        byte_range bytes;
+        event done;
+    };
+
+    void make_room(std::size_t size, std::size_t overhang);
+    void copy_in(std::uint64_t position, const std::byte* data, std::size_t bytes);
+    cudaEvent_t event_after(const byte_range& bytes) const;
+
+    const stream d_upload_stream = make_stream();
+    device_memory d_memory;
+    std::size_t d_size = 0;
+    std::size_t d_overhang = 0; ///< after the end, for a batch that runs across it
+
+    mutable std::mutex d_mutex;
+    byte_ranges d_present; ///< or on their way; a reader's dropped tail leaves a gap
+    std::array<upload, 16> d_recent;
+    std::uint64_t d_uploads = 0;
+};
+
+} // namespace gr::cureduce::cuda

@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+// Input comes on a stream that its readers share, so the link never waits for a block's kernels.
+
+#include "completion.h"
+#include "cuda.h"
+#include "input_link.h"
+#include "queue.h"
+
+#include <deque>
+#include <list>
+
+namespace gr::cureduce::cuda {
+
+namespace {
+
+// On a paced stream each CUDA call costs 5 to 20 microseconds of cold caches. A kernel can write
+// this much straight to the host in less time than it takes to ask for a copy.
+constexpr std::size_t most_direct_answer_bytes = 32 << 10;
+
+class cuda_executor : public executor
+{
+    using route = input_link::route;
+
+public:
+    /// Made and deleted with its device current.
+    cuda_executor(const executor_context& context, int device, bool always_stage)
+        : d_memory(context.memory), d_batch_bytes(context.batch_bytes), d_device(device),
+          d_route(!can_pin(device) ? route::unpinned
+                  : always_stage   ? route::staged
+                                   : route::in_place),
+          d_queue(d_stream.get()), d_runner(context.make_runner(d_queue))
+    {
+        const std::size_t answer_bytes = d_memory.answers[0].size();
+        d_answer = allocate(answer_bytes, d_device_bytes);
+        // The padding between ports is copied with them.
+        CUREDUCE_CUDA_CALL(cudaMemsetAsync(d_answer.get(), 0, answer_bytes, d_stream.get()));
+        for (std::size_t slot = 0; slot < slots; ++slot)
+            d_answered.emplace_back(d_stream.get());
+        if (d_route != route::unpinned)
+            pin_workspace();
+    }
+
+    bool on_gpu() const override { return true; }
+
+    executor_status status() const override
+    {
+        executor_status now{d_links.empty() ? nullptr : "in_place", d_workspace_bytes,
+                            d_device_bytes + d_queue.device_bytes()};
+        for (const input_link& link : d_links) {
+            now.pinned_bytes += link.pinned_bytes();
+            now.device_bytes += link.device_bytes();
+            if (link.taken() != route::in_place)
+                now.transfer = "staged";
+        }
+        return now;
+    }
+
+    std::uint64_t take_uploaded_bytes() override { return std::exchange(d_uploaded_bytes, 0); }
+
+    std::string attach(const std::vector<ring>& rings) override
+    {
+        CUREDUCE_CUDA_CALL(cudaSetDevice(d_device));
+        std::string warning;
+        if (d_route == route::unpinned)
+            warning = "copying input through the driver's own memory, which is slower, since this "
+                      "platform cannot pin host memory in place";
+        for (std::size_t i = 0; i < rings.size(); ++i)
+            d_links.emplace_back(d_device, rings[i], d_route, d_memory.kept_tile[i],
+                                 d_batch_bytes[i], warning);
+        return warning;
+    }
+
+    void detach() noexcept override
+    {
+        if (d_links.empty()) // the device may not be this thread's
+            return;
+        release([&] { cudaStreamSynchronize(d_stream.get()); });
+        d_in_flight = 0;
+        d_links.clear();
+    }
+
+    void submit(std::size_t slot, const submission& batch) override
+    {
+        const bool alone = d_in_flight++ == 0;
+        if (!alone && d_answered[d_last_slot].is_polled())
+            d_answered[d_last_slot].interrupt_for();
+        d_last_slot = slot;
+
+        d_on_device.clear();
+        for (std::size_t i = 0; i < d_links.size(); ++i) {
+            const input_span& span = batch.inputs[i];
+            const bool unhurried = alone && span.bytes_behind < span.bytes;
+            d_on_device.push_back(
+                d_links[i].fetch(slot, span, unhurried, d_stream.get(), d_uploaded_bytes));
+        }
+
+        const bool direct = d_host_answers[slot] && batch.answer_bytes <= most_direct_answer_bytes;
+        d_runner(slot, d_on_device, direct ? d_host_answers[slot] : d_answer.get());
+        if (!direct)
+            CUREDUCE_CUDA_CALL(cudaMemcpyAsync(d_memory.answers[slot].data(), d_answer.get(),
+                                               batch.answer_bytes, cudaMemcpyDeviceToHost,
+                                               d_stream.get()));
+        if (alone)
+            d_answered[slot].poll_for();
+        else
+            d_answered[slot].interrupt_for();
+    }
+
+    void wait(std::size_t slot) override
+    {
+        d_answered[slot].wait();
+        --d_in_flight;
+    }
+
+private:
+    void pin_workspace()
+    {
+        const auto pin_buffer = [&](const host_buffer& buffer) {
+            d_workspace_pins.emplace_back(buffer.data(), buffer.size());
+            d_workspace_bytes += buffer.size();
+        };
+        for (std::size_t slot = 0; slot < slots; ++slot) {
+            pin_buffer(d_memory.answers[slot]);
+            d_host_answers[slot] = device_address(d_memory.answers[slot].data());
+        }
+        for (const host_buffer& buffer : d_memory.kept_tile)
+            pin_buffer(buffer);
+    }
+
+    const workspace& d_memory;
+    const std::vector<std::size_t> d_batch_bytes;
+    const int d_device;
+    const route d_route;
+    std::uint64_t d_device_bytes = 0;
+    std::uint64_t d_workspace_bytes = 0;
+    std::uint64_t d_uploaded_bytes = 0;
+
+    const stream d_stream = make_stream();
+    cuda_queue d_queue;
+    batch_runner d_runner;
+    device_memory d_answer;
+    std::vector<completion> d_answered;
+    std::list<pin> d_workspace_pins;
+    std::array<std::byte*, slots> d_host_answers{}; ///< as the GPU addresses them, if pinned
+
+    std::deque<input_link> d_links;
+    input_pointers d_on_device;
+    std::size_t d_in_flight = 0;
+    std::size_t d_last_slot = 0;
+};
+
+} // namespace
+
+executor_factory executors(int device, bool always_stage)
+{
+    return [=](const executor_context& context) {
+        return std::shared_ptr<executor>(
+            on_device(device, [&] { return new cuda_executor(context, device, always_stage); }),
+            deleted_on_device{device});
+    };
+}
+
+} // namespace gr::cureduce::cuda

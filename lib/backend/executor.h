@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// What a backend offers to a stream: it takes batches from host memory to a queue, and brings their
+// answers back. It keeps nothing between batches, so another executor can take over at any point.
+
+#include "lib/base/host_buffer.h"
+#include "queue.h"
+
+#include <array>
+
+namespace gr::cureduce {
+
+/// Batches in flight: one being copied, one being reduced, and one to cover the host's wake-up.
+constexpr std::size_t slots = 3;
+
+/// The host memory that a block's batches pass through. It belongs to no executor, so it
+/// survives a dead CUDA context.
+struct workspace {
+    std::vector<host_buffer> kept_tile;     ///< an unfinished tile of each input
+    std::array<host_buffer, slots> answers; ///< each slot's states or results
+};
+
+/// Queues the work of the batch in a slot.
+using batch_runner =
+    std::function<void(std::size_t slot, const input_pointers& in, std::byte* answer)>;
+
+/// Everything that an executor is made from.
+struct executor_context {
+    const workspace& memory;              ///< outlives the executor
+    std::vector<std::size_t> batch_bytes; ///< the most of each input in a batch
+    bool compute_bound;                   ///< arithmetic limits the work, and not memory
+    std::function<batch_runner(queue&)> make_runner;
+};
+
+/// An upstream buffer.
+struct ring {
+    const void* base;
+    std::size_t bytes;
+    bool double_mapped;
+    std::shared_ptr<void> owner; ///< keeps it mapped
+    std::uint64_t origin = 0;    ///< readers with the same origin number its items alike
+};
+
+/// One input's part of a batch, in host memory.
+struct input_span {
+    const std::byte* data;
+    std::size_t bytes;
+    std::uint64_t position;   ///< bytes of the stream before it
+    bool in_ring;             ///< or else it is the kept tile
+    std::size_t bytes_behind; ///< that have arrived after it in the ring
+};
+
+struct submission {
+    std::vector<input_span> inputs;
+    std::uint64_t samples = 0; ///< of each input
+    std::size_t answer_bytes = 0;
+};
+
+struct executor_status {
+    const char* transfer = nullptr; ///< null unless input is going to a GPU
+    std::uint64_t pinned_bytes = 0;
+    std::uint64_t device_bytes = 0;
+};
+
+/// Every method but detach() may throw gpu_error.
+class executor
+{
+public:
+    virtual ~executor() = default;
+
+    virtual bool on_gpu() const = 0;
+    /// How many batches it can work on at once.
+    virtual std::size_t depth() const { return slots; }
+    virtual executor_status status() const { return {}; }
+    /// Bytes of input that it has sent over the link since the last call.
+    virtual std::uint64_t take_uploaded_bytes() { return 0; }
+
+    /// Called on the thread that will submit, before any reader of the rings does. Gives a warning,
+    /// or nothing.
+    virtual std::string attach(const std::vector<ring>&) { return {}; }
+    /// Returns once nothing reads the rings or writes the workspace any more.
+    virtual void detach() noexcept {}
+
+    /// Starts a batch. Its input must stay as it is until wait() returns.
+    virtual void submit(std::size_t slot, const submission& batch) = 0;
+    /// Returns when the slot's answer is in the workspace.
+    virtual void wait(std::size_t slot) = 0;
+};
+
+using executor_factory = std::function<std::shared_ptr<executor>(const executor_context&)>;
+
+} // namespace gr::cureduce

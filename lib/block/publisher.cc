@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "publisher.h"
+
+#include <gnuradio/block_registry.h>
+
+#include <cstring>
+
+namespace gr::cureduce {
+
+namespace {
+
+template <class T>
+const T* values(const result& r)
+{
+    return reinterpret_cast<const T*>(r.bytes.data());
+}
+
+/// PMT has no complex integers, so those become complex doubles.
+pmt::pmt_t to_pmt(const result& r)
+{
+    using t = sample_type;
+    if (r.vlen == 1) {
+        if (is_complex(r.type))
+            return pmt::from_complex(r.value());
+        if (is_float(r.type))
+            return pmt::from_double(r.value().real());
+        return pmt::from_long(r.type == t::s64 ? *values<long>(r) : long(r.value().real()));
+    }
+    switch (r.type) {
+    case t::u8:
+        return pmt::init_u8vector(r.vlen, values<std::uint8_t>(r));
+    case t::s8:
+        return pmt::init_s8vector(r.vlen, values<std::int8_t>(r));
+    case t::u16:
+        return pmt::init_u16vector(r.vlen, values<std::uint16_t>(r));
+    case t::s16:
+        return pmt::init_s16vector(r.vlen, values<std::int16_t>(r));
+    case t::s32:
+        return pmt::init_s32vector(r.vlen, values<std::int32_t>(r));
+    case t::s64:
+        return pmt::init_s64vector(r.vlen, values<std::int64_t>(r));
+    case t::f32:
+        return pmt::init_f32vector(r.vlen, values<float>(r));
+    case t::f64:
+        return pmt::init_f64vector(r.vlen, values<double>(r));
+    case t::fc32:
+        return pmt::init_c32vector(r.vlen, values<std::complex<float>>(r));
+    default:
+        std::vector<std::complex<double>> widened(r.vlen);
+        for (std::size_t bin = 0; bin < r.vlen; ++bin)
+            widened[bin] = r.value(bin);
+        return pmt::init_c64vector(r.vlen, widened);
+    }
+}
+
+} // namespace
+
+publisher::publisher(basic_block& owner, engine& source, const recipe& reduction)
+    : d_owner(owner), d_source(source), d_recipe(reduction)
+{
+    owner.message_port_register_out(d_port);
+}
+
+std::optional<seconds> publisher::time_to_next() const
+{
+    if (!d_held)
+        return std::nullopt;
+    return std::max<seconds>(d_next_allowed - stream_clock::now(), seconds(0));
+}
+
+void publisher::update(bool is_last)
+{
+    const auto newest = d_source.take_newest();
+    if (newest && pmt::is_pair(d_owner.message_subscribers(d_port)))
+        d_held = newest;
+    if (!d_held || (!is_last && time_to_next() > seconds(0)))
+        return;
+
+    const pmt::pmt_t dict = message(*d_held);
+    d_held.reset();
+    d_next_allowed = stream_clock::now() + std::chrono::duration_cast<stream_clock::duration>(
+                                               seconds(d_source.plan().max_latency));
+    // Not message_port_pub(): a slow subscriber must miss out without the others doing so.
+    std::uint64_t skipped = 0;
+    for (auto rest = d_owner.message_subscribers(d_port); pmt::is_pair(rest);
+         rest = pmt::cdr(rest)) {
+        const basic_block_sptr subscriber = global_block_registry.block_lookup(pmt::caar(rest));
+        const pmt::pmt_t port = pmt::cdar(rest);
+        if (subscriber->nmsgs(port) < most_waiting)
+            subscriber->post(port, dict);
+        else
+            ++skipped;
+    }
+    d_source.count_skipped_messages(skipped);
+}
+
+pmt::pmt_t publisher::message(const result_label& label) const
+{
+    pmt::pmt_t dict = pmt::make_dict();
+    const auto add = [&](const std::string& key, const pmt::pmt_t& value) {
+        dict = pmt::dict_add(dict, pmt::intern(key), value);
+    };
+    for (std::size_t p = 0; p < d_recipe.ports.size(); ++p)
+        add(d_recipe.ports[p].name, to_pmt(d_source.shared().last(int(p))));
+    add("index", pmt::from_long(long(label.index)));
+    add("count", pmt::from_long(long(label.count)));
+    if (label.time)
+        add("time", to_pmt(*label.time));
+    if (label.jump)
+        add("discontinuity", pmt::from_double(*label.jump));
+    return dict;
+}
+
+} // namespace gr::cureduce

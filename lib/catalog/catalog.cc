@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "catalog.h"
+
+#include <algorithm>
+
+namespace gr::cureduce {
+
+namespace {
+
+std::vector<catalog_entry (*)()>& enrolled()
+{
+    static std::vector<catalog_entry (*)()> all;
+    return all;
+}
+
+} // namespace
+
+enrolment::enrolment(std::initializer_list<catalog_entry (*)()> entries)
+{
+    enrolled().insert(enrolled().end(), entries);
+}
+
+const std::vector<catalog_entry>& catalog()
+{
+    // Never destroyed: blocks may still be made while the process exits.
+    static const auto* const entries = [] {
+        auto* all = new std::vector<catalog_entry>;
+        for (const auto make : enrolled())
+            all->push_back(make());
+        std::sort(all->begin(), all->end(),
+                  [](const auto& x, const auto& y) { return x.name < y.name; });
+        return all;
+    }();
+    return *entries;
+}
+
+const std::vector<reduction_info>& reductions()
+{
+    static const auto* const all =
+        new std::vector<reduction_info>(catalog().begin(), catalog().end());
+    return *all;
+}
+
+const catalog_entry& find_reduction(const std::string& name)
+{
+    std::vector<std::string> names;
+    for (const catalog_entry& entry : catalog())
+        names.push_back(entry.name);
+    return catalog()[require_choice("reduction", name, names)];
+}
+
+const option_info* catalog_entry::find(const std::string& option) const
+{
+    const auto found = std::find_if(options.begin(), options.end(),
+                                    [&](const option_info& row) { return row.name == option; });
+    return found == options.end() ? nullptr : &*found;
+}
+
+const option_info* find_option(const std::string& name)
+{
+    for (const catalog_entry& entry : catalog())
+        if (const option_info* row = entry.find(name))
+            return row;
+    return nullptr;
+}
+
+std::string version() { return CUREDUCE_VERSION; }
+
+} // namespace gr::cureduce

@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+// Chooses a reduction's operator and output types, which completes its recipe.
+
+#include "catalog.h"
+
+#include <algorithm>
+
+namespace gr::cureduce {
+
+namespace {
+
+using t = sample_type;
+
+/// The types of a reduction's operands, and the operator that reads them.
+struct operands {
+    sample_type a;
+    std::optional<sample_type> b;
+    const kernels::kernel_set* code;
+};
+
+std::vector<operands> operands_of(const catalog_entry& entry, const std::string& operators)
+{
+    std::vector<operands> all;
+    for (const kernels::kernel_set& set : kernels::family(operators)) {
+        if (entry.stage_inputs.empty())
+            all.push_back({set.cpu.a_type, set.cpu.b_type, &set});
+        for (sample_type type : entry.stage_inputs)
+            all.push_back({type, std::nullopt, &set});
+    }
+    return all;
+}
+
+/// What `out` may be for these operands, the default first.
+std::vector<sample_type> output_types(const catalog_entry& entry, const operands& in)
+{
+    if (entry.outputs == output_rule::as_input)
+        return {in.a};
+    if (entry.outputs == output_rule::count)
+        return {t::s64, t::s32, t::s16, t::s8, t::f32, t::f64};
+
+    const bool complex = entry.ports[0].kind == port_kind::like_input &&
+                         (is_complex(in.a) || (in.b && is_complex(*in.b)));
+    auto types = complex ? std::vector{t::fc32, t::fc64, t::sc8, t::sc16, t::sc32, t::sc64}
+                         : std::vector{t::f32, t::f64, t::s8, t::s16, t::s32, t::s64};
+    if (part_of(in.a) == t::f64)
+        std::swap(types[0], types[1]);
+    if (entry.outputs == output_rule::floats || is_float(in.a) || (in.b && is_float(*in.b)))
+        types.resize(2);
+    return types;
+}
+
+void add_once(std::vector<std::string>& names, const std::string& name)
+{
+    if (std::find(names.begin(), names.end(), name) == names.end())
+        names.push_back(name);
+}
+
+operands choose_operands(const arguments& given, const draft& plan)
+{
+    const sample_type a = plan.dtype, b = plan.dtype_b.value_or(a);
+    std::vector<std::string> firsts, seconds;
+    for (const operands& candidate : operands_of(given.entry, plan.operators)) {
+        if (candidate.a == a && candidate.b.value_or(a) == b)
+            return candidate;
+        add_once(firsts, name_of(candidate.a));
+        if (candidate.a == a && candidate.b)
+            add_once(seconds, name_of(*candidate.b));
+    }
+    const std::string takes = plan.name + plan.qualifier + " takes ";
+    if (seconds.empty())
+        refuse("dtype", given.text("dtype"), takes + joined(firsts));
+    refuse("dtype_b", name_of(b), "with dtype " + name_of(a) + ", " + takes + joined(seconds));
+}
+
+sample_type choose_output(const arguments& given, const operands& in)
+{
+    auto types = output_types(given.entry, in);
+    for (const option_info& row : given.entry.options)
+        if (row.floats_only && given.is_set(row.name))
+            types.erase(std::remove_if(types.begin(), types.end(), std::not_fn(is_float)),
+                        types.end());
+    if (!given.is_set("out"))
+        return types[0];
+    const sample_type out = parse_sample_type(given.text("out"), "out");
+    if (std::find(types.begin(), types.end(), out) != types.end())
+        return out;
+    std::vector<std::string> names(types.size());
+    std::transform(types.begin(), types.end(), names.begin(), name_of);
+    refuse("out", given.text("out"),
+           "with dtype " + name_of(in.a) + " and these options, " + given.entry.name + " gives " +
+               joined(names));
+}
+
+draft first_draft(const arguments& given)
+{
+    draft plan;
+    plan.name = given.entry.name;
+    plan.operators = given.entry.operators;
+    plan.dtype = parse_sample_type(given.text("dtype"));
+    plan.input_types.assign(given.entry.inputs.size(), plan.dtype);
+    plan.first.window = given.integer("window");
+    plan.item_samples = given.integer("vlen");
+    plan.row_samples = plan.bins = given.flag("per_bin") ? plan.item_samples : 1;
+    plan.step_rows = plan.item_samples / plan.row_samples;
+    plan.format.scale = int(given.integer("scale"));
+    plan.format.factor = std::ldexp(1, -plan.format.scale);
+    plan.format.db = given.flag("db");
+    return plan;
+}
+
+} // namespace
+
+recipe make_recipe(const arguments& given)
+{
+    draft plan = first_draft(given);
+    if (given.entry.prepare)
+        given.entry.prepare(given, plan);
+
+    const operands in = choose_operands(given, plan);
+    const sample_type out = choose_output(given, in);
+    plan.code = in.code;
+    plan.format.number = part_of(out);
+    for (const port_rule& port : given.entry.ports) {
+        const sample_type type = port.kind == port_kind::position ? t::s64
+                                 : port.kind == port_kind::real   ? part_of(out)
+                                                                  : out;
+        if (port.option.empty() || given.flag(port.option))
+            plan.ports.push_back({port.name, type, plan.bins});
+    }
+    plan.window_rows(plan.first.window);
+    return std::move(static_cast<recipe&>(plan));
+}
+
+std::vector<variant> variants()
+{
+    std::vector<variant> all;
+    for (const catalog_entry& entry : catalog())
+        for (const operands& in : operands_of(entry, entry.operators))
+            for (sample_type out : output_types(entry, in)) {
+                all.push_back(
+                    {entry.name, in.a, entry.find("dtype_b") ? in.b : std::nullopt, out, ""});
+                for (const npp_function& f : entry.npp)
+                    if (f.dtype == in.a && f.out == out &&
+                        f.dtype_b.value_or(in.a) == in.b.value_or(in.a))
+                        all.back().npp = f.name;
+            }
+    return all;
+}
+
+} // namespace gr::cureduce

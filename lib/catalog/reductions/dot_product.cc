@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "kernels/ops/dot.h"
+#include "lib/catalog/catalog.h"
+
+#include <algorithm>
+
+namespace gr::cureduce {
+namespace {
+
+using t = sample_type;
+
+constexpr std::uint64_t most_tap_samples = 1 << 27;
+
+number_list::contents read_taps(const number_list& taps, std::uint64_t window, std::uint64_t vlen)
+{
+    if (taps.size != window)
+        refuse_list("taps", taps.size,
+                    "there must be one for each item, and window=" + shown(window));
+    if (window * vlen > most_tap_samples)
+        refuse_list("taps", taps.size, "window * vlen must be at most " + shown(most_tap_samples));
+    return taps.read();
+}
+
+/// One window of the second operand, laid out as the first is.
+constants make_table(const tap_list& taps, std::uint64_t vlen, bool complex)
+{
+    auto table = std::make_shared<std::vector<double>>();
+    table->reserve(taps.size() * vlen * (complex ? 2 : 1));
+    for (const std::complex<double>& tap : taps) {
+        if (!complex && tap.imag() != 0)
+            refuse_list("taps", taps.size(), "they must be real, as the block's first taps were");
+        for (std::uint64_t i = 0; i < vlen; ++i) {
+            table->push_back(tap.real());
+            if (complex)
+                table->push_back(tap.imag());
+        }
+    }
+    return table;
+}
+
+void replace_b_with_taps(const number_list& given, draft& plan)
+{
+    const std::uint64_t window = plan.first.window, vlen = plan.item_samples;
+    const number_list::contents taps = read_taps(given, window, vlen);
+    const bool complex = is_complex(plan.dtype) ||
+                         (plan.dtype_b ? is_complex(*plan.dtype_b) : taps.complex) ||
+                         std::any_of(taps.values->begin(), taps.values->end(),
+                                     [](auto tap) { return tap.imag() != 0; });
+    plan.input_types = {plan.dtype};
+    plan.dtype_b = complex ? t::fc64 : t::f64;
+    plan.operators = "taps";
+    plan.qualifier = " with taps";
+    plan.stages = {table_stage()};
+    plan.first.table = make_table(*taps.values, vlen, complex);
+    plan.setters["taps"] = [=](const option_value& next) {
+        return make_table(*read_taps(std::get<number_list>(next), window, vlen).values, vlen,
+                          complex);
+    };
+    plan.check_window = [window](std::uint64_t next, std::uint64_t) {
+        if (next != window)
+            refuse("window", next, "set_window cannot be used with taps, which fix its length");
+    };
+}
+
+void prepare(const arguments& given, draft& plan)
+{
+    plan.parameters = kernels::dot_parameters{given.flag("conjugate")};
+    if (given.is_set("dtype_b"))
+        plan.dtype_b = plan.input_types[1] = parse_sample_type(given.text("dtype_b"), "dtype_b");
+    if (given.is_set("taps"))
+        replace_b_with_taps(given.list("taps"), plan);
+    if (given.flag("normalize")) {
+        plan.operators = "coherence";
+        plan.qualifier = " with normalize";
+    }
+}
+
+option_list own_options()
+{
+    return {
+        option::type("dtype_b", std::nullopt, "Input B Type",
+                     "The second input's type, if it is not `dtype`. With `taps`, fc64 makes real "
+                     "ones count as complex."),
+        option::list("taps", option_kind::complex_list, "Taps (replace B)",
+                     "As many numbers as `window`, held as doubles, that replace the second input. "
+                     "A tap applies to its whole item. Complex taps give a complex output. They "
+                     "can change while running, but `window` then cannot.")
+            .checked("There are as many Taps as Window", "len(@taps) in (0, #window)")
+            .checked("Taps times Vector Length is at most 2^27", "len(@taps) * #vlen <= 2**27")
+            .marked(&option::floats_only),
+        option::flag("conjugate", false, "Conjugate B", "Gives Σ a·conj(b)."),
+        option::flag("normalize", false, "Normalize",
+                     "Divides by ‖a‖·‖b‖, and gives 0 where that is 0.")
+            .marked(&option::floats_only),
+    };
+}
+
+catalog_entry dot_product()
+{
+    catalog_entry entry;
+    entry.name = "dot_product";
+    entry.label = "Dot Product";
+    entry.summary =
+        "The dot product of two streams, or of one stream and fixed taps, over each window.";
+    entry.formula = "dot = Σ a·b";
+    entry.inputs = {"a", "b"};
+    entry.ports = {{"dot", port_kind::like_input}};
+    entry.options = windowed_options(own_options());
+    entry.operators = "dot";
+    entry.outputs = output_rule::exact;
+    entry.prepare = prepare;
+    entry.npp = {
+        {"nppsDotProd_16s_Sfs", t::s16, t::s16},
+        {"nppsDotProd_16s16sc_Sfs", t::s16, t::sc16, t::sc16},
+        {"nppsDotProd_16s16sc32fc", t::s16, t::fc32, t::sc16},
+        {"nppsDotProd_16s16sc32sc_Sfs", t::s16, t::sc32, t::sc16},
+        {"nppsDotProd_16s16sc64sc", t::s16, t::sc64, t::sc16},
+        {"nppsDotProd_16s32f", t::s16, t::f32},
+        {"nppsDotProd_16s32s_Sfs", t::s16, t::s32},
+        {"nppsDotProd_16s32s32s_Sfs", t::s16, t::s32, t::s32},
+        {"nppsDotProd_16s64s", t::s16, t::s64},
+        {"nppsDotProd_16sc_Sfs", t::sc16, t::sc16},
+        {"nppsDotProd_16sc32fc", t::sc16, t::fc32},
+        {"nppsDotProd_16sc32sc_Sfs", t::sc16, t::sc32},
+        {"nppsDotProd_16sc64sc", t::sc16, t::sc64},
+        {"nppsDotProd_32f", t::f32, t::f32},
+        {"nppsDotProd_32f32fc", t::f32, t::fc32, t::fc32},
+        {"nppsDotProd_32f32fc64fc", t::f32, t::fc64, t::fc32},
+        {"nppsDotProd_32f64f", t::f32, t::f64},
+        {"nppsDotProd_32fc", t::fc32, t::fc32},
+        {"nppsDotProd_32fc64fc", t::fc32, t::fc64},
+        {"nppsDotProd_32s_Sfs", t::s32, t::s32},
+        {"nppsDotProd_32s32sc_Sfs", t::s32, t::sc32, t::sc32},
+        {"nppsDotProd_32sc_Sfs", t::sc32, t::sc32},
+        {"nppsDotProd_64f", t::f64, t::f64},
+        {"nppsDotProd_64f64fc", t::f64, t::fc64, t::fc64},
+        {"nppsDotProd_64fc", t::fc64, t::fc64},
+    };
+    return entry;
+}
+
+const enrolment enrolled{dot_product};
+
+} // namespace
+} // namespace gr::cureduce

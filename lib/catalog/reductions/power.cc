@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "lib/catalog/catalog.h"
+
+namespace gr::cureduce {
+namespace {
+
+catalog_entry power()
+{
+    catalog_entry entry;
+    entry.name = "power";
+    entry.label = "Power";
+    entry.summary = "The mean power of each window.";
+    entry.formula = "power = Σ|x|² / n";
+    entry.ports = {{"power"}};
+    entry.options = windowed_options({decibels_option()});
+    entry.operators = "power";
+    entry.outputs = output_rule::exact;
+    return entry;
+}
+
+const enrolment enrolled{power};
+
+} // namespace
+} // namespace gr::cureduce

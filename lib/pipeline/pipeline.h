@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "recipe.h"
+
+namespace gr::cureduce {
+
+/// A recipe's stages and operator on one backend. Blocks and reducers both run their tiles here.
+class pipeline
+{
+public:
+    /// Both arguments outlive it. With no stages, it allocates nothing.
+    pipeline(const recipe& reduction, queue& backend, std::uint32_t longest_tile);
+
+    /// Queues any number of whole tiles.
+    void run(const pass& whole);
+
+private:
+    const recipe& d_recipe;
+    queue& d_backend;
+    std::vector<std::unique_ptr<stage>> d_stages;
+    std::uint64_t d_most_rows = kernels::never;
+};
+
+/// `count` of a pass's tiles, from number `first` on.
+pass slice(const recipe& reduction, const pass& whole, std::uint64_t first, std::uint64_t count);
+
+} // namespace gr::cureduce

@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "catalog.h"
+
+#include <gnuradio/cureduce/catalog.h>
+#include <pybind11/stl.h>
+
+namespace gr::cureduce::python {
+
+namespace py = pybind11;
+using namespace pybind11::literals;
+
+namespace {
+
+template <class Enum>
+const char* name_in(std::initializer_list<const char*> names, Enum value)
+{
+    return names.begin()[int(value)];
+}
+
+py::object plain(const option_value& value)
+{
+    return std::visit(
+        [](const auto& held) -> py::object {
+            if constexpr (std::is_class_v<std::decay_t<decltype(held)>> &&
+                          !std::is_convertible_v<decltype(held), std::string>)
+                return py::none(); // no list has a default
+            else
+                return py::cast(held);
+        },
+        value);
+}
+
+py::dict described(const option_info& row)
+{
+    py::dict choices, rules;
+    for (const option_info::choice& each : row.choices)
+        choices[py::str(each.value)] = each.label;
+    for (const option_info::rule& each : row.rules)
+        rules[py::str(each.words)] = each.expression;
+    return py::dict("name"_a = row.name,
+                    "kind"_a = name_in({"flag", "count", "integer", "real", "text", "choice",
+                                        "type", "real_list", "complex_list"},
+                                       row.kind),
+                    "default"_a = plain(row.default_value), "label"_a = row.label,
+                    "help"_a = row.help, "least"_a = row.least, "most"_a = row.most,
+                    "range_words"_a = row.range_words, "unset_words"_a = row.unset_words,
+                    "choices"_a = choices, "rules"_a = rules, "list_form"_a = row.list_form,
+                    "scope"_a = name_in({"own", "windowed", "all"}, row.scope),
+                    "topic"_a = name_in({"computing", "windows", "speed"}, row.topic),
+                    "example"_a = row.example, "on_canvas"_a = row.on_canvas,
+                    "block_only"_a = row.block_only, "floats_only"_a = row.floats_only);
+}
+
+py::dict described(const reduction_info& entry)
+{
+    py::list ports, options;
+    for (const port_rule& port : entry.ports)
+        ports.append(py::dict("name"_a = port.name,
+                              "kind"_a = name_in({"like_input", "real", "position"}, port.kind),
+                              "option"_a = port.option));
+    for (const option_info& row : entry.options)
+        options.append(described(row));
+    return py::dict("name"_a = entry.name, "label"_a = entry.label, "summary"_a = entry.summary,
+                    "formula"_a = entry.formula, "inputs"_a = entry.inputs, "ports"_a = ports,
+                    "options"_a = options);
+}
+
+} // namespace
+
+void bind_catalog(py::module_& module)
+{
+    module.def(
+        "reductions",
+        [] {
+            py::list all;
+            for (const reduction_info& entry : reductions())
+                all.append(described(entry));
+            return all;
+        },
+        "Every reduction with its ports and options, as catalog.h describes them.");
+}
+
+} // namespace gr::cureduce::python
