@@ -181,7 +181,7 @@ void add_cpu_throughput(suite& cases)
           on_backend("cpu", "spectrum", "fc32", spectrum_frames)})
         add_plain_row(cases, "host", task);
     for (const char* reduction : {"sum", "power"})
-        for (const char* dtype : {"f32", "fc32"})
+        for (const char* dtype : {"f32", "fc32", "sc16"})
             for (const std::uint64_t window : {1, 2, 3, 4, 8, 16}) {
                 const job task = on_backend("cpu", reduction, dtype, window);
                 add_row(cases, "host_short", task.label() + " " + std::to_string(window), task);

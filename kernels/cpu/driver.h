@@ -99,22 +99,51 @@ CUREDUCE_INLINE void reduce_flat(const job_of<Op>* shared)
     }
 }
 
-/// Whole windows of one lane each, where finishing is most of the work.
+/// Short windows get loops of their own where finishing would outweigh the arithmetic. For every
+/// operator, they would add half to the time that this takes to compile.
+template <class Op>
+constexpr bool has_short_loops = sizeof(typename Op::lane) <= 16 && !has_two_inputs<Op>;
+
+/// Whole windows of one lane each, `Together` side by side. `Rows` is their length, or 0.
+template <class Op, uint32_t Rows, uint32_t Together>
+CUREDUCE_INLINE void reduce_side_by_side(const job_of<Op>& work, uint64_t t, uint64_t end)
+{
+    const uint32_t rows = Rows > 0 ? Rows : uint32_t(work.tiles.window);
+    const cursor<Op> first = tile_start<Op>(work, {});
+    for (; t < end; t += Together) {
+        typename Op::lane runs[Together];
+        CUREDUCE_UNROLL
+        for (uint32_t w = 0; w < Together; ++w)
+            runs[w] = single<Op>::start(first + (t + w) * rows, 0, 0);
+        for (uint32_t i = 0; i < rows; ++i) {
+            if constexpr (Rows == 0)
+                asm(""); // the vectoriser would only add overhead to so short a loop
+            CUREDUCE_UNROLL
+            for (uint32_t w = 0; w < Together; ++w)
+                single<Op>::step(runs[w], first + ((t + w) * rows + i), i, 0, work.params);
+        }
+        CUREDUCE_UNROLL
+        for (uint32_t w = 0; w < Together; ++w) {
+            const uint64_t origin = work.tiles.origin + (t + w) * work.tiles.origin_step;
+            deliver<Op>(work, Op::seal(runs[w], rows, origin), rows, t + w);
+        }
+    }
+}
+
+/// The vectoriser runs across windows of 1 and 2. A longer one is a chain of dependent additions,
+/// so four go at once.
 template <class Op>
 CUREDUCE_INLINE void reduce_short(const job_of<Op>* shared)
 {
-    const job_of<Op> work = known_usual(*shared);
-    const tiling& tiles = work.tiles;
-    const auto rows = uint32_t(tiles.window);
-    cursor<Op> in = tile_start<Op>(work, {});
-    for (uint64_t t = 0; t < tiles.count; ++t) {
-        auto run = single<Op>::start(in, 0, 0);
-        single<Op>::step(run, in, 0, 0, work.params);
-        for (uint32_t i = 1; i < rows; ++i)
-            single<Op>::step(run, in + i, i, 0, work.params);
-        deliver<Op>(work, Op::seal(run, rows, tiles.origin + t * tiles.origin_step), rows, t);
-        in = {in.a + rows, tiles.b_repeats ? in.b : (in + rows).b};
-    }
+    job_of<Op> work = known_usual(*shared);
+    work.to.from[0] = 0;
+    const uint64_t count = work.tiles.count, fours = count / 4 * 4;
+    if (work.tiles.window == 1)
+        return reduce_side_by_side<Op, 1, 1>(work, 0, count);
+    if (work.tiles.window == 2)
+        return reduce_side_by_side<Op, 2, 1>(work, 0, count);
+    reduce_side_by_side<Op, 0, 4>(work, 0, fours);
+    reduce_side_by_side<Op, 0, 1>(work, fours, count);
 }
 
 /// Reduces the bins of tile `t` from `bin` to `end`, which are a multiple of the stepper's width.
@@ -170,14 +199,16 @@ template <class Op>
 void reduce(const job& untyped)
 {
     const job_of<Op> work(untyped);
-    if constexpr (is_elementwise<Op>)
+    if constexpr (is_elementwise<Op>) {
         dispatch<pick_every<Op>>(&work);
-    else if (work.tiles.bins == 1 && work.tiles.window < shared_tile<Op> && is_usual(work))
-        dispatch<reduce_short<Op>>(&work);
-    else if (work.tiles.bins == 1)
-        dispatch<reduce_flat<Op>>(&work);
-    else
+    } else if (work.tiles.bins > 1) {
         dispatch<reduce_bins<Op>>(&work);
+    } else {
+        if constexpr (has_short_loops<Op>)
+            if (work.tiles.window < shared_tile<Op> && is_usual(work) && work.to.from[0] == 0)
+                return dispatch<reduce_short<Op>>(&work);
+        dispatch<reduce_flat<Op>>(&work);
+    }
 }
 
 template <class Op>

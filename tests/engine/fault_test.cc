@@ -165,6 +165,8 @@ void for_each_fault(const char* backend, Check check)
         }
     }
     EXPECT_GE(failures.size(), 25U);
+    // Whether a block polls at all depends on timing, so a stream of one batch has its own test.
+    failures.erase("cudaStreamQuery");
     for (const auto& site : failures)
         EXPECT_GT(site.second, 0) << site.first;
 }
@@ -193,6 +195,15 @@ TEST_F(Gpu, CudaEndsItsChainWithTheCauseAfterAnyCallFails)
             EXPECT_SAYS(got.error, "cudaErrorLaunchFailure");
         }
     });
+}
+
+TEST_F(Gpu, ALoneBatchSurvivesAFailedPoll)
+{
+    const job once{"sum", 8, [](options& o) { o.batch_bytes = 4 << 20; }};
+    const injecting fault(failing("cudaStreamQuery", cudaErrorLaunchFailure));
+    const outcome got = run(once, "auto");
+    EXPECT_EQ(got.results, run(once, "cpu").results);
+    EXPECT_EQ(got.stats.fallbacks, 1U);
 }
 
 /// Three sums of one stream, whose values round differently on the two backends.

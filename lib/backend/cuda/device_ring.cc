@@ -82,39 +82,57 @@ cudaEvent_t device_ring::event_after(const byte_range& bytes) const
     return d_recent[which % d_recent.size()].done.get();
 }
 
+void device_ring::mark(const byte_range& bytes)
+{
+    upload& newest = d_recent[d_uploads % d_recent.size()];
+    CUREDUCE_CUDA_CALL(cudaEventRecord(newest.done.get(), d_upload_stream.get()));
+    newest.bytes = bytes;
+    ++d_uploads;
+}
+
+/// Only a whole success is noted, so that after a failure another reader uploads for itself.
+std::uint64_t device_ring::upload_gaps(const input_span& span, std::size_t read_ahead,
+                                       const source& from)
+{
+    const std::uint64_t end = span.position + span.bytes + read_ahead;
+    const byte_ranges gaps = byte_ranges({span.position, end}) - d_present;
+    for (const byte_range& gap : gaps) {
+        const std::size_t bytes = gap.upper() - gap.lower();
+        copy_in(gap.lower(), from(gap.lower() - span.position, bytes), bytes);
+    }
+    mark(boost::icl::hull(gaps));
+    d_present += gaps;
+    if (end > d_size)
+        d_present -= byte_range(0, end - d_size);
+    return boost::icl::length(gaps);
+}
+
+/// Takes all that is there, since the next reader's batch may end later.
+void device_ring::repeat_start(std::uint64_t lap_start)
+{
+    const std::uint64_t end = std::min(d_present.find(lap_start)->upper(), lap_start + d_overhang);
+    const std::uint64_t done = std::max(d_repeated_to, lap_start) - lap_start;
+    CUREDUCE_CUDA_CALL(cudaMemcpyAsync(d_memory.get() + d_size + done, d_memory.get() + done,
+                                       end - lap_start - done, cudaMemcpyDeviceToDevice,
+                                       d_upload_stream.get()));
+    mark({lap_start, end});
+    d_repeated_to = end;
+}
+
 const std::byte* device_ring::fetch(const input_span& span, std::size_t read_ahead,
                                     const source& from, cudaStream_t stream,
                                     std::uint64_t& uploaded)
 {
     const byte_range needed(span.position, span.position + span.bytes);
+    const std::size_t offset = span.position % d_size;
     std::unique_lock<std::mutex> guard(d_mutex);
-    if (!boost::icl::contains(d_present, needed)) {
-        const byte_ranges gaps =
-            byte_ranges({needed.lower(), needed.upper() + read_ahead}) - d_present;
-        for (const byte_range& gap : gaps) {
-            const std::size_t bytes = gap.upper() - gap.lower();
-            copy_in(gap.lower(), from(gap.lower() - span.position, bytes), bytes);
-        }
-        // Only a whole success counts, so that after a failure another reader uploads for itself.
-        upload& newest = d_recent[d_uploads % d_recent.size()];
-        CUREDUCE_CUDA_CALL(cudaEventRecord(newest.done.get(), d_upload_stream.get()));
-        newest.bytes = boost::icl::hull(gaps);
-        ++d_uploads;
-        d_present += gaps;
-        uploaded += boost::icl::length(gaps);
-        if (needed.upper() > d_size)
-            d_present -= byte_range(0, needed.upper() - d_size);
-    }
+    if (!boost::icl::contains(d_present, needed))
+        uploaded += upload_gaps(span, read_ahead, from);
+    if (offset + span.bytes > d_size && needed.upper() > d_repeated_to)
+        repeat_start(span.position - offset + d_size);
     cudaEvent_t arrived = event_after(needed);
     guard.unlock();
     CUREDUCE_CUDA_CALL(cudaStreamWaitEvent(stream, arrived, 0));
-
-    // Readers that cross the end together write the same bytes here.
-    const std::size_t offset = span.position % d_size;
-    if (offset + span.bytes > d_size)
-        CUREDUCE_CUDA_CALL(cudaMemcpyAsync(d_memory.get() + d_size, d_memory.get(),
-                                           offset + span.bytes - d_size, cudaMemcpyDeviceToDevice,
-                                           stream));
     return d_memory.get() + offset;
 }
 

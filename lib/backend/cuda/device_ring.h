@@ -48,6 +48,10 @@ private:
 
     void make_room(std::size_t size, std::size_t overhang);
     void copy_in(std::uint64_t position, const std::byte* data, std::size_t bytes);
+    void mark(const byte_range& bytes);
+    std::uint64_t upload_gaps(const input_span& span, std::size_t read_ahead, const source& from);
+    /// Copies the start of the ring to its overhang.
+    void repeat_start(std::uint64_t lap_start);
     cudaEvent_t event_after(const byte_range& bytes) const;
 
     const stream d_upload_stream = make_stream();
@@ -59,6 +63,7 @@ private:
     byte_ranges d_present; ///< or on their way; a reader's dropped tail leaves a gap
     std::array<upload, 16> d_recent;
     std::uint64_t d_uploads = 0;
+    std::uint64_t d_repeated_to = 0; ///< the stream position up to which the overhang is filled
 };
 
 } // namespace gr::cureduce::cuda

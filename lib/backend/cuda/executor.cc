@@ -56,6 +56,11 @@ public:
         return now;
     }
 
+    bool shares_input() const override
+    {
+        return std::any_of(d_links.begin(), d_links.end(), std::mem_fn(&input_link::is_shared));
+    }
+
     std::uint64_t take_uploaded_bytes() override { return std::exchange(d_uploaded_bytes, 0); }
 
     std::string attach(const std::vector<ring>& rings) override
