@@ -235,8 +235,8 @@ std::vector<outcome> run_readers()
 TEST_F(Gpu, AReaderThatFailsChangesNoBitOfTheOthers)
 {
     const std::vector<outcome> right = run_readers();
-    for (const std::string site :
-         {"cudaMemcpyAsync", "cudaEventRecord(newest", "cudaStreamWaitEvent", "cudaLaunchKernel"}) {
+    for (const std::string site : {"cudaMemcpyAsync", "cudaEventRecord(newest",
+                                   "cudaStreamWaitEvent", "cudaEventQuery", "cudaLaunchKernel"}) {
         for (const int use : {1, 2, 3}) {
             SCOPED_TRACE(testing::Message() << "use " << use << " of " << site);
             std::atomic<int> left{use};

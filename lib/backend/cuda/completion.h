@@ -10,45 +10,49 @@
 
 namespace gr::cureduce::cuda {
 
-/// Waits for a batch without spinning, in one of two ways.
-///
-/// An interrupt is prompt, which keeps a full pipeline full, but it also wakes the driver's own
-/// thread. For a batch that is alone on the GPU, as in a paced stream, it is cheaper to sleep for
-/// as long as the last such batch took, and then to ask.
+/// Waits for one batch without spinning.
 class completion
 {
 public:
+    enum class method : std::uint8_t {
+        /// Sleep for as long as the last such batch took, and then ask the stream. That is cheapest
+        /// for a batch that is alone on it, as in a paced stream.
+        timed,
+        /// Prompt, which keeps a full pipeline full.
+        interrupt,
+        /// One thread of the driver passes on every interrupt, and many readers of one stream
+        /// outrun it: eight fill 68% of an H100's link with interrupts, and 87% by asking.
+        asking,
+    };
+
     explicit completion(cudaStream_t queue) : d_stream(queue) {}
 
-    /// The batch has just been queued, and is the only one.
-    void poll_for()
+    /// The batch is the last on the stream. Before more is queued behind a timed one, call it
+    /// again.
+    void expect(method how)
     {
-        d_polled = true;
+        if (how != method::timed)
+            CUREDUCE_CUDA_CALL(cudaEventRecord(
+                (how == method::asking ? d_asked : d_interrupting).get(), d_stream));
+        d_method = how;
         d_queued = clock::now();
     }
 
-    /// The batch is the last in the queue, and others may follow.
-    void interrupt_for()
-    {
-        CUREDUCE_CUDA_CALL(cudaEventRecord(d_interrupting.get(), d_stream));
-        d_polled = false;
-    }
-
-    bool is_polled() const { return d_polled; }
+    bool is_timed() const { return d_method == method::timed; }
 
     void wait()
     {
-        if (!std::exchange(d_polled, false))
+        switch (std::exchange(d_method, method::interrupt)) {
+        case method::timed:
+            return wait_by_timing();
+        case method::interrupt:
             return CUREDUCE_CUDA_CALL(cudaEventSynchronize(d_interrupting.get()));
-        std::this_thread::sleep_until(d_queued + d_usual);
-        if (is_done()) {
-            d_usual -= d_usual / 64; // it may have been done for a while
-            return;
+        case method::asking:
+            for (const auto began = clock::now();
+                 !is_done("cudaEventQuery", [&] { return cudaEventQuery(d_asked.get()); });)
+                std::this_thread::sleep_for(
+                    std::clamp((clock::now() - began) / 8, shortest_sleep / 2, longest_sleep));
         }
-        do
-            std::this_thread::sleep_for(std::max(d_usual / 4, shortest_sleep));
-        while (!is_done());
-        d_usual = std::min({clock::now() - d_queued, 2 * d_usual + shortest_sleep, longest_sleep});
     }
 
 private:
@@ -57,17 +61,34 @@ private:
     /// Bounds the latency that a wrong guess can add.
     static constexpr clock::duration longest_sleep = std::chrono::milliseconds(1);
 
-    bool is_done() const
+    static bool is_done(const char* text, const std::function<int()>& query)
     {
-        const int status = attempt("cudaStreamQuery", [&] { return cudaStreamQuery(d_stream); });
+        const int status = attempt(text, query);
         if (status != cudaErrorNotReady)
-            check("cudaStreamQuery", status);
+            check(text, status);
         return status == cudaSuccess;
+    }
+
+    void wait_by_timing()
+    {
+        const auto is_idle = [&] {
+            return is_done("cudaStreamQuery", [&] { return cudaStreamQuery(d_stream); });
+        };
+        std::this_thread::sleep_until(d_queued + d_usual);
+        if (is_idle()) {
+            d_usual -= d_usual / 64; // it may have been done for a while
+            return;
+        }
+        do
+            std::this_thread::sleep_for(std::max(d_usual / 4, shortest_sleep));
+        while (!is_idle());
+        d_usual = std::min({clock::now() - d_queued, 2 * d_usual + shortest_sleep, longest_sleep});
     }
 
     cudaStream_t d_stream;
     event d_interrupting = make_event(cudaEventBlockingSync);
-    bool d_polled = false;
+    event d_asked = make_event(cudaEventDefault);
+    method d_method = method::interrupt;
     clock::time_point d_queued;
     clock::duration d_usual = 4 * shortest_sleep;
 };

@@ -16,11 +16,15 @@ namespace {
 
 // On a paced stream each CUDA call costs 5 to 20 microseconds of cold caches. A kernel can write
 // this much straight to the host in less time than it takes to ask for a copy.
-constexpr std::size_t most_direct_answer_bytes = 32 << 10;
+constexpr std::size_t most_direct_answer_bytes = 64 << 10;
+
+// With more readers of a stream, waiting by interrupt holds the link up; see completion.h.
+constexpr long most_interrupted_readers = 2;
 
 class cuda_executor : public executor
 {
     using route = input_link::route;
+    using method = completion::method;
 
 public:
     /// Made and deleted with its device current.
@@ -56,10 +60,7 @@ public:
         return now;
     }
 
-    bool shares_input() const override
-    {
-        return std::any_of(d_links.begin(), d_links.end(), std::mem_fn(&input_link::is_shared));
-    }
+    bool shares_input() const override { return most_readers() > 1; }
 
     std::uint64_t take_uploaded_bytes() override { return std::exchange(d_uploaded_bytes, 0); }
 
@@ -88,8 +89,10 @@ public:
     void submit(std::size_t slot, const submission& batch) override
     {
         const bool alone = d_in_flight++ == 0;
-        if (!alone && d_answered[d_last_slot].is_polled())
-            d_answered[d_last_slot].interrupt_for();
+        const method when_busy =
+            most_readers() > most_interrupted_readers ? method::asking : method::interrupt;
+        if (!alone && d_answered[d_last_slot].is_timed())
+            d_answered[d_last_slot].expect(when_busy);
         d_last_slot = slot;
 
         d_on_device.clear();
@@ -106,10 +109,7 @@ public:
             CUREDUCE_CUDA_CALL(cudaMemcpyAsync(d_memory.answers[slot].data(), d_answer.get(),
                                                batch.answer_bytes, cudaMemcpyDeviceToHost,
                                                d_stream.get()));
-        if (alone)
-            d_answered[slot].poll_for();
-        else
-            d_answered[slot].interrupt_for();
+        d_answered[slot].expect(alone ? method::timed : when_busy);
     }
 
     void wait(std::size_t slot) override
@@ -119,6 +119,14 @@ public:
     }
 
 private:
+    long most_readers() const
+    {
+        long most = 0;
+        for (const input_link& link : d_links)
+            most = std::max(most, link.readers());
+        return most;
+    }
+
     void pin_workspace()
     {
         const auto pin_buffer = [&](const host_buffer& buffer) {

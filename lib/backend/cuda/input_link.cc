@@ -40,7 +40,7 @@ input_link::input_link(int device, const ring& upstream, route wanted, const hos
 const std::byte* input_link::fetch(std::size_t slot, const input_span& span, bool unhurried,
                                    cudaStream_t stream, std::uint64_t& uploaded)
 {
-    const bool in_place = d_route == route::in_place, shared = is_shared();
+    const bool in_place = d_route == route::in_place, shared = readers() > 1;
     if (unhurried && in_place && !shared && !d_shared->holds_part_of(span)) {
         uploaded += span.bytes; // as the kernel reads it from the host
         return span.data + (span.in_ring ? d_ring_to_device : d_tile_to_device);

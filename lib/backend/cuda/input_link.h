@@ -30,10 +30,10 @@ public:
                            cudaStream_t stream, std::uint64_t& uploaded);
 
     route taken() const { return d_route; }
-    bool is_shared() const { return d_shared.use_count() > 1; }
+    long readers() const { return d_shared.use_count(); }
     std::uint64_t pinned_bytes() const { return d_pinned_bytes; }
     /// Its share of what all the buffer's readers hold.
-    std::uint64_t device_bytes() const { return d_shared->device_bytes() / d_shared.use_count(); }
+    std::uint64_t device_bytes() const { return d_shared->device_bytes() / readers(); }
 
 private:
     route d_route;
