@@ -55,6 +55,7 @@ struct submission {
     std::vector<input_span> inputs;
     std::uint64_t samples = 0; ///< of each input
     std::size_t answer_bytes = 0;
+    bool unhurried = false; ///< the source sets the pace, and little input is waiting
 };
 
 struct executor_status {

@@ -190,6 +190,9 @@ void engine::submit(std::size_t slot, const input_view& in)
     d_submission.answer_bytes = next.work.as_states
                                     ? next.work.tiles.count * d_recipe.row_state_bytes()
                                     : next.layout.bytes();
+    const std::uint64_t samples = d_submission.samples;
+    d_submission.unhurried =
+        backlog(in) < samples && (d_plan.sample_rate > 0 || 2 * samples < d_pacer->target());
     d_executor->submit(slot, d_submission);
     d_stats.uploaded_bytes += d_executor->take_uploaded_bytes();
 }

@@ -15,6 +15,7 @@ constexpr std::size_t page_bytes = 4096;
 struct ring_registry {
     std::mutex mutex;
     std::map<std::tuple<int, const void*, std::uint64_t>, std::weak_ptr<device_ring>> rings;
+    std::map<int, std::weak_ptr<CUstream_st>> upload_streams;
 };
 
 ring_registry& registry()
@@ -37,6 +38,9 @@ std::shared_ptr<device_ring> device_ring::join(int device, const ring& upstream,
     std::shared_ptr<device_ring> joined = known.lock();
     if (!joined) {
         joined = std::make_shared<device_ring>();
+        joined->d_upload_stream = registry().upload_streams[device].lock();
+        if (!joined->d_upload_stream)
+            registry().upload_streams[device] = joined->d_upload_stream = make_stream();
         for (upload& each : joined->d_recent)
             each.done = make_event(cudaEventDefault);
     }
@@ -134,6 +138,20 @@ const std::byte* device_ring::fetch(const input_span& span, std::size_t read_ahe
     guard.unlock();
     CUREDUCE_CUDA_CALL(cudaStreamWaitEvent(stream, arrived, 0));
     return d_memory.get() + offset;
+}
+
+const std::byte* device_ring::fetch_alone(const input_span& span, const source& from,
+                                          cudaStream_t stream, bool at_once)
+{
+    std::byte* to = d_memory.get() + span.position % d_size;
+    CUREDUCE_CUDA_CALL(cudaMemcpyAsync(to, from(0, span.bytes), span.bytes, cudaMemcpyHostToDevice,
+                                       at_once ? stream : d_upload_stream.get()));
+    if (!at_once) {
+        const byte_range sent(span.position, span.position + span.bytes);
+        mark(sent);
+        CUREDUCE_CUDA_CALL(cudaStreamWaitEvent(stream, event_after(sent), 0));
+    }
+    return to;
 }
 
 bool device_ring::holds_part_of(const input_span& span) const

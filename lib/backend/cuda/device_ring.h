@@ -32,6 +32,11 @@ public:
     const std::byte* fetch(const input_span& span, std::size_t read_ahead, const source& from,
                            cudaStream_t stream, std::uint64_t& uploaded);
 
+    /// The same for the only reader, of a span that the ring holds no part of. Nobody else needs
+    /// the bytes, so they go in one copy even across the end. With `at_once`, that is on `stream`.
+    const std::byte* fetch_alone(const input_span& span, const source& from, cudaStream_t stream,
+                                 bool at_once);
+
     bool holds_part_of(const input_span& span) const;
     /// Returns once no upload that has been started reads host memory.
     void finish_uploads() const noexcept;
@@ -54,7 +59,8 @@ private:
     void repeat_start(std::uint64_t lap_start);
     cudaEvent_t event_after(const byte_range& bytes) const;
 
-    const stream d_upload_stream = make_stream();
+    /// One for all of a device's rings, or a block's inputs would take turns unevenly on the link.
+    std::shared_ptr<CUstream_st> d_upload_stream;
     device_memory d_memory;
     std::size_t d_size = 0;
     std::size_t d_overhang = 0; ///< after the end, for a batch that runs across it

@@ -24,6 +24,7 @@ constexpr long most_interrupted_readers = 2;
 class cuda_executor : public executor
 {
     using route = input_link::route;
+    using load = input_link::load;
     using method = completion::method;
 
 public:
@@ -88,20 +89,19 @@ public:
 
     void submit(std::size_t slot, const submission& batch) override
     {
-        const bool alone = d_in_flight++ == 0;
+        const load others = d_in_flight++ > 0 ? load::busy
+                            : batch.unhurried ? load::light
+                                              : load::idle;
         const method when_busy =
             most_readers() > most_interrupted_readers ? method::asking : method::interrupt;
-        if (!alone && d_answered[d_last_slot].is_timed())
+        if (others == load::busy && d_answered[d_last_slot].is_timed())
             d_answered[d_last_slot].expect(when_busy);
         d_last_slot = slot;
 
         d_on_device.clear();
-        for (std::size_t i = 0; i < d_links.size(); ++i) {
-            const input_span& span = batch.inputs[i];
-            const bool unhurried = alone && span.bytes_behind < span.bytes;
+        for (std::size_t i = 0; i < d_links.size(); ++i)
             d_on_device.push_back(
-                d_links[i].fetch(slot, span, unhurried, d_stream.get(), d_uploaded_bytes));
-        }
+                d_links[i].fetch(slot, batch.inputs[i], others, d_stream.get(), d_uploaded_bytes));
 
         const bool direct = d_host_answers[slot] && batch.answer_bytes <= most_direct_answer_bytes;
         d_runner(slot, d_on_device, direct ? d_host_answers[slot] : d_answer.get());
@@ -109,7 +109,7 @@ public:
             CUREDUCE_CUDA_CALL(cudaMemcpyAsync(d_memory.answers[slot].data(), d_answer.get(),
                                                batch.answer_bytes, cudaMemcpyDeviceToHost,
                                                d_stream.get()));
-        d_answered[slot].expect(alone ? method::timed : when_busy);
+        d_answered[slot].expect(others == load::light ? method::timed : when_busy);
     }
 
     void wait(std::size_t slot) override

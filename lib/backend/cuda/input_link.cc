@@ -37,18 +37,10 @@ input_link::input_link(int device, const ring& upstream, route wanted, const hos
     }
 }
 
-const std::byte* input_link::fetch(std::size_t slot, const input_span& span, bool unhurried,
+const std::byte* input_link::fetch(std::size_t slot, const input_span& span, load others,
                                    cudaStream_t stream, std::uint64_t& uploaded)
 {
-    const bool in_place = d_route == route::in_place, shared = readers() > 1;
-    if (unhurried && in_place && !shared && !d_shared->holds_part_of(span)) {
-        uploaded += span.bytes; // as the kernel reads it from the host
-        return span.data + (span.in_ring ? d_ring_to_device : d_tile_to_device);
-    }
-
-    // Readers end their batches at different places, and would cut the uploads into short pieces.
-    const std::size_t read_ahead =
-        in_place && shared ? std::min(span.bytes_behind, d_batch_bytes) : 0;
+    const bool in_place = d_route == route::in_place;
     const auto from = [&](std::size_t offset, std::size_t bytes) -> const std::byte* {
         if (d_route != route::staged || !span.in_ring)
             return span.data + offset;
@@ -56,7 +48,17 @@ const std::byte* input_link::fetch(std::size_t slot, const input_span& span, boo
         std::memcpy(staged, span.data + offset, bytes);
         return staged;
     };
-    return d_shared->fetch(span, read_ahead, from, stream, uploaded);
+    if (readers() > 1 || d_shared->holds_part_of(span)) {
+        // Readers end their batches at different places, and would cut uploads into short pieces.
+        const std::size_t read_ahead = in_place ? std::min(span.bytes_behind, d_batch_bytes) : 0;
+        return d_shared->fetch(span, read_ahead, from, stream, uploaded);
+    }
+
+    uploaded += span.bytes;
+    // The kernel reads the host's memory, which saves a fifth of a paced stream's processor time.
+    if (in_place && others == load::light)
+        return span.data + (span.in_ring ? d_ring_to_device : d_tile_to_device);
+    return d_shared->fetch_alone(span, from, stream, others != load::busy);
 }
 
 } // namespace gr::cureduce::cuda

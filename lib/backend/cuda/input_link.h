@@ -17,6 +17,13 @@ public:
         unpinned, ///< through the driver's
     };
 
+    /// What else the block has for the GPU.
+    enum class load : std::uint8_t {
+        light, ///< nothing, and its source is slow: fewer calls matter more than speed
+        idle,  ///< nothing just now
+        busy,
+    };
+
     /// Falls back from `in_place` to `staged`, and then sets `warning`.
     /// \param kept_tile pinned by the caller, unless the route is `unpinned`
     input_link(int device, const ring& upstream, route wanted, const host_buffer& kept_tile,
@@ -24,9 +31,7 @@ public:
     ~input_link() { d_shared->finish_uploads(); }
 
     /// Gives the span's address for kernels on `stream`, and adds what it sends to `uploaded`.
-    /// \param unhurried nothing else is on the GPU or waiting, so fewer calls matter more than
-    /// speed
-    const std::byte* fetch(std::size_t slot, const input_span& span, bool unhurried,
+    const std::byte* fetch(std::size_t slot, const input_span& span, load others,
                            cudaStream_t stream, std::uint64_t& uploaded);
 
     route taken() const { return d_route; }
