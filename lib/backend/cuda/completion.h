@@ -20,7 +20,7 @@ public:
         timed,
         /// Prompt, which keeps a full pipeline full.
         interrupt,
-        /// One thread of the driver passes on every interrupt, and many readers of one stream
+        /// One thread of the driver passes on every interrupt, and the readers of one stream
         /// outrun it: eight fill 68% of an H100's link with interrupts, and 87% by asking.
         asking,
     };

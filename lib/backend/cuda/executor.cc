@@ -18,9 +18,6 @@ namespace {
 // this much straight to the host in less time than it takes to ask for a copy.
 constexpr std::size_t most_direct_answer_bytes = 64 << 10;
 
-// With more readers of a stream, waiting by interrupt holds the link up; see completion.h.
-constexpr long most_interrupted_readers = 2;
-
 class cuda_executor : public executor
 {
     using route = input_link::route;
@@ -61,7 +58,11 @@ public:
         return now;
     }
 
-    bool shares_input() const override { return most_readers() > 1; }
+    bool shares_input() const override
+    {
+        return std::any_of(d_links.begin(), d_links.end(),
+                           [](const input_link& link) { return link.readers() > 1; });
+    }
 
     std::uint64_t take_uploaded_bytes() override { return std::exchange(d_uploaded_bytes, 0); }
 
@@ -92,8 +93,7 @@ public:
         const load others = d_in_flight++ > 0 ? load::busy
                             : batch.unhurried ? load::light
                                               : load::idle;
-        const method when_busy =
-            most_readers() > most_interrupted_readers ? method::asking : method::interrupt;
+        const method when_busy = shares_input() ? method::asking : method::interrupt;
         if (others == load::busy && d_answered[d_last_slot].is_timed())
             d_answered[d_last_slot].expect(when_busy);
         d_last_slot = slot;
@@ -119,14 +119,6 @@ public:
     }
 
 private:
-    long most_readers() const
-    {
-        long most = 0;
-        for (const input_link& link : d_links)
-            most = std::max(most, link.readers());
-        return most;
-    }
-
     void pin_workspace()
     {
         const auto pin_buffer = [&](const host_buffer& buffer) {
