@@ -74,8 +74,6 @@ public:
     /// How many batches it can work on at once.
     virtual std::size_t depth() const { return slots; }
     virtual executor_status status() const { return {}; }
-    /// Its uploads serve other blocks too.
-    virtual bool shares_input() const { return false; }
     /// Bytes of input that it has sent over the link since the last call.
     virtual std::uint64_t take_uploaded_bytes() { return 0; }
 

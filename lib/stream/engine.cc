@@ -99,7 +99,6 @@ void engine::arrive(const std::vector<std::vector<tag_t>>& tags)
 progress engine::step(const input_view& in, const output_view& out, std::vector<tag_t>& tags)
 {
     d_shared.hand_requests_to(d_batcher);
-    d_pacer->keep_in_step(d_executor->shares_input());
     d_pacer->look(stream_clock::now(), backlog(in) > 0, d_idle);
 
     progress made;

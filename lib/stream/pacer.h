@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cmath>
 #include <cstdint>
 #include <optional>
 
@@ -27,10 +26,6 @@ public:
     }
 
     std::uint64_t target() const { return d_target; }
-
-    /// Has batches fall due on the ticks of the clock. Blocks that share a stream then ask for the
-    /// same samples at the same time, and one upload serves them all.
-    void keep_in_step(bool with_others) { d_in_step = with_others; }
 
     /// Notes whether any input is waiting. If the block was idle, the input has only just woken
     /// it; otherwise it may have come at any time since the last look.
@@ -62,14 +57,10 @@ public:
     /// work, only the deadline counts.
     seconds remaining(stream_clock::time_point now, bool gpu_is_busy) const
     {
-        const stream_clock::time_point since = d_since.value_or(d_last_look);
-        seconds wait = gpu_is_busy ? d_patience : std::min(d_patience, time_to_fill());
-        // Other readers work out the same period, unless it comes from a measured rate.
-        if (d_in_step && wait >= shortest_sleep && (wait == d_patience || !outruns_its_rate()))
-            wait -= seconds(std::fmod(seconds(since.time_since_epoch() + shortest_sleep).count(),
-                                      wait.count())) -
-                    shortest_sleep;
-        wait -= now - since;
+        seconds wait = d_patience;
+        if (!gpu_is_busy)
+            wait = std::min(wait, time_to_fill());
+        wait -= now - d_since.value_or(d_last_look);
         return wait < shortest_sleep ? seconds(0) : wait;
     }
 
@@ -84,16 +75,11 @@ private:
     // With no rate yet, a short wait measures one.
     static constexpr seconds first_wait{200e-6};
 
-    bool outruns_its_rate() const
-    {
-        return d_measured_rate.value_or(0) * fill_share > d_nominal_rate;
-    }
-
     seconds time_to_fill() const
     {
         if (!d_measured_rate && d_nominal_rate == 0)
             return first_wait;
-        const double rate = outruns_its_rate() ? *d_measured_rate : d_nominal_rate;
+        const double rate = std::max(d_nominal_rate, d_measured_rate.value_or(0));
         return rate > 0 ? seconds(fill_share * double(d_target) / rate) : d_patience;
     }
 
@@ -105,7 +91,6 @@ private:
     stream_clock::time_point d_last_look;
     stream_clock::time_point d_last_batch;
     std::uint64_t d_arrived_at_batch;
-    bool d_in_step = false;
 };
 
 } // namespace gr::cureduce

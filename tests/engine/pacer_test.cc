@@ -35,25 +35,6 @@ TEST(Pacer, AStreamFasterThanDeclaredWaitsOnlyForItsBatch)
     EXPECT_NEAR(pace.remaining(start + 2ms, true).count(), 0.009, 1e-9);
 }
 
-TEST(Pacer, ReadersOfOneStreamFallDueTogetherAndNoLater)
-{
-    for (const double rate : {0.0, 1e4, 2e8}) {
-        std::vector<stream_clock::time_point> due;
-        for (const auto lag : {100us, 1500us, 4000us}) {
-            pacer pace(1'000'000, rate, 0.01, start - 1s, 0);
-            pace.look(start - 500ms, true, true);
-            pace.sent(1000);
-            pace.look(start + lag, true, true);
-            const seconds alone = pace.remaining(start + lag, false);
-            pace.keep_in_step(true);
-            const seconds wait = pace.remaining(start + lag, false);
-            EXPECT_LE(wait, alone);
-            due.push_back(start + lag + std::chrono::round<std::chrono::microseconds>(wait));
-        }
-        EXPECT_EQ(due, std::vector(3, due[0])) << rate;
-    }
-}
-
 TEST(Pacer, ALullBetweenBurstsIsNotASlowStream)
 {
     pacer pace(1'000'000, 0, 0.01, start, 0);

@@ -58,12 +58,6 @@ public:
         return now;
     }
 
-    bool shares_input() const override
-    {
-        return std::any_of(d_links.begin(), d_links.end(),
-                           [](const input_link& link) { return link.readers() > 1; });
-    }
-
     std::uint64_t take_uploaded_bytes() override { return std::exchange(d_uploaded_bytes, 0); }
 
     std::string attach(const std::vector<ring>& rings) override
@@ -119,6 +113,12 @@ public:
     }
 
 private:
+    bool shares_input() const
+    {
+        return std::any_of(d_links.begin(), d_links.end(),
+                           [](const input_link& link) { return link.readers() > 1; });
+    }
+
     void pin_workspace()
     {
         const auto pin_buffer = [&](const host_buffer& buffer) {
