@@ -38,7 +38,7 @@ public:
     std::size_t scratch_bytes(std::uint64_t windows = 1) const;
 
     /// Queues the reduction on a stream of the current device, and returns. All pointers are
-    /// device memory. It allocates nothing, so a CUDA graph can capture it.
+    /// device memory. It allocates none, so a CUDA graph can capture it.
     /// \throws std::invalid_argument for a missing or misaligned pointer
     /// \throws std::runtime_error with the cause if CUDA refuses the launch
     void run(const inputs& in, const outputs& out, std::uint64_t windows, void* scratch,
