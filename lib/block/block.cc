@@ -142,7 +142,8 @@ public:
         d_engine.shared().report_error("");
         guarded([&] {
             const std::lock_guard<std::mutex> guard(d_inputs_mutex);
-            limit_upstream_calls(*this, d_engine.plan().call_items, *d_logger);
+            limit_upstream_calls(*this, d_engine.plan().call_items, d_engine.window_items(),
+                                 *d_logger);
             d_inputs.emplace(*this);
             d_engine.start(d_inputs->rings(), d_inputs->first_item());
         });

@@ -7,6 +7,7 @@
 #include <gnuradio/block_detail.h>
 #include <gnuradio/buffer.h>
 #include <gnuradio/buffer_reader.h>
+#include <gnuradio/cureduce/block.h>
 #include <gnuradio/prefs.h>
 
 #include <limits>
@@ -18,12 +19,18 @@ namespace {
 // A forecast is an int. Half its range is left for history and for rates that are estimates.
 constexpr double most_forecast = 1 << 30;
 
-/// Half of the buffer that its writer would have had with stock readers.
+/// Half of the buffer that its writer would have had from GNU Radio and its stock readers.
 double stock_call(buffer& shared)
 {
     const long bytes = prefs::singleton()->get_long("DEFAULT", "buffer_size", 32 << 10);
-    return double(std::max(bytes / long(shared.get_sizeof_item()),
-                           shared.link()->min_output_buffer(writer_port(shared)) / 2));
+    auto items = double(std::max(bytes / long(shared.get_sizeof_item()),
+                                 shared.link()->min_output_buffer(writer_port(shared)) / 2));
+    const gr::thread::scoped_lock guard(*shared.mutex());
+    for (const buffer_reader* reader : real_readers(shared))
+        if (const block_sptr other = reader->link(); !dynamic_cast<cureduce::block*>(other.get()))
+            items = std::max(items,
+                             other->output_multiple() / other->relative_rate() + other->history());
+    return items;
 }
 
 struct reader_list : buffer {
@@ -48,10 +55,11 @@ public:
         reader_list::of(*shared).push_back(this);
     }
 
-    void set(std::uint64_t items)
+    void set(std::uint64_t items, std::uint64_t window_items)
     {
         d_wanted = double(items);
-        d_stock = stock_call(*d_buffer);
+        // A stock decimator in our block's place would make room for a window.
+        d_stock = std::max(stock_call(*d_buffer), double(std::min(window_items, items)));
     }
 
     /// Runs on the writer's thread, so it follows a rate or a multiple that changes.
@@ -59,9 +67,12 @@ public:
     {
         const double rate = d_writer.relative_rate();
         double room = d_wanted;
-        // More than its input could fill gains nothing, and not every decimator declares its rate.
-        if (const block_detail_sptr wiring = d_writer.detail(); wiring->ninputs() > 0)
-            room = std::min(room, wiring->input(0)->max_possible_items_available() * rate / 2 + 1);
+        // Not every decimator declares its rate, but none can need more than its input buffer for
+        // one item. Past what is safe for that, it is asked only for what its input could fill.
+        if (const block_detail_sptr wiring = d_writer.detail(); wiring->ninputs() > 0) {
+            const double input = wiring->input(0)->max_possible_items_available() + 1.0;
+            room = std::min(room, std::max(most_forecast / input, input * rate / 2));
+        }
         room = std::min(std::max(room, d_stock), most_forecast * rate);
         const std::uint64_t least = kernels::round_up(std::max(d_writer.min_noutput_items(), 1),
                                                       d_writer.output_multiple());
@@ -96,7 +107,8 @@ void warn_of_overflow(buffer& shared, gr::logger& log)
 
 } // namespace
 
-void limit_upstream_calls(gr::block& reader, std::uint64_t items, gr::logger& log)
+void limit_upstream_calls(gr::block& reader, std::uint64_t items, std::uint64_t window_items,
+                          gr::logger& log)
 {
     const block_detail_sptr wiring = reader.detail();
     for (int port = 0; port < wiring->ninputs(); ++port) {
@@ -109,7 +121,7 @@ void limit_upstream_calls(gr::block& reader, std::uint64_t items, gr::logger& lo
             wiring->set_input(
                 port,
                 {input.get(), limited_input{input, std::make_shared<call_limit>(input->buffer())}});
-        std::get_deleter<limited_input>(wiring->input(port))->limit->set(items);
+        std::get_deleter<limited_input>(wiring->input(port))->limit->set(items, window_items);
     }
 }
 

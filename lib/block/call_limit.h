@@ -13,7 +13,8 @@ namespace gr::cureduce {
 /// From now on, the writer of each of `reader`'s inputs is asked for at most `items` in a call,
 /// unless a flowgraph of stock blocks would ask for more. Call it from start(), when no block is
 /// working. The limit lasts as long as the connection.
-void limit_upstream_calls(gr::block& reader, std::uint64_t items, gr::logger& log);
+void limit_upstream_calls(gr::block& reader, std::uint64_t items, std::uint64_t window_items,
+                          gr::logger& log);
 
 /// The readers that belong to blocks; a limit also counts among GNU Radio's.
 std::vector<buffer_reader*> real_readers(buffer& shared);

@@ -128,12 +128,15 @@ double tag_router::items_a_second(double tagged)
     // No stock block corrects the tag, so behind stream_to_vector it still counts samples.
     if (is_near(d_sample_rate * d_item_samples))
         return tagged / d_item_samples;
-    if (d_windowed && d_sample_rate > 0 && !is_near(d_sample_rate) &&
+    if (d_sample_rate > 0 && !is_near(d_sample_rate) &&
         !std::exchange(d_warned_of_other_rate, true))
         d_warn("the " + pmt::symbol_to_string(d_rate_key) + " tag says " + shown(tagged) +
                " items a second and sample_rate says " + shown(d_sample_rate) +
-               ", and times follow the tag. If it is stale, as it is behind a stock decimator, "
-               "set rate_tag=\"\"");
+               (d_windowed
+                    ? ", and times follow the tag. If it is stale, as it is behind a stock "
+                      "decimator, set rate_tag=\"\""
+                    : ", and the times in result messages follow the tag. If it is stale, as "
+                      "it is behind a stock decimator, correct it upstream"));
     return tagged;
 }
 
@@ -161,6 +164,7 @@ void tag_router::take_time(held& window, std::uint64_t start, tag_t tag, const t
     if (tag.offset != start && !window.time) // the rate may have come only with this item
         window.time = d_timeline.time_of(start);
     d_timeline.set_time(tag.offset, time);
+    const bool is_second = std::exchange(window.has_own_time, true);
     if (tag.offset == start) {
         window.time_tag = tag;
         return;
@@ -174,9 +178,9 @@ void tag_router::take_time(held& window, std::uint64_t start, tag_t tag, const t
         if (!std::exchange(d_warned_of_no_rate, true))
             d_warn("rx_time cannot be moved back to its window's first sample, since the rate is "
                    "unknown; set sample_rate");
-        if (window.time_tag)
+        if (is_second)
             restate_in_next();
-        (window.time_tag ? d_spare_time : window.time_tag) = tag;
+        (is_second ? d_spare_time : window.time_tag) = tag;
         return;
     }
 

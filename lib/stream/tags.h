@@ -71,6 +71,7 @@ private:
         std::optional<tag_t> time_tag;
         std::optional<timestamp> time; ///< of its first item, before later tags moved the timeline
         std::optional<double> jump;
+        bool has_own_time = false;
     };
 
     held& held_for(std::uint64_t result);

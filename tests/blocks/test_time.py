@@ -127,6 +127,18 @@ def test_with_no_rate_a_second_time_goes_to_the_next_result(make, log):
     assert len(log("set sample_rate")) == 1
 
 
+def test_with_no_rate_a_windows_own_time_beats_one_handed_on(make):
+    tags = [at(0, 100), at(1, 101), at(1001, 200), at(2001, 300)]
+    (output,) = run(make("sum", 1000), tagged(zeros(4000), tags))
+    assert times(output) == [(0, 100), (1, 200), (2, 300)]
+
+
+def test_an_elementwise_block_warns_of_a_stale_rate_and_passes_it_on(make, log):
+    sources = [tagged(zeros(10), [(0, "rx_rate", 1e4)]) for _ in range(2)]
+    (output,) = run(make("max_every", sample_rate=1000), *sources)
+    assert (output.tags("rx_rate"), len(log("correct it upstream"))) == ([(0, 1e4)], 1)
+
+
 def test_the_last_rx_rate_tag_overrides_sample_rate(make):
     tags = [(0, "rx_rate", 500.0), at(150, 10.5), (200, "rx_rate", 2000.0), at(350, 20.5)]
     (output,) = run(make("sum", 100, sample_rate=1000), tagged(zeros(500), tags))

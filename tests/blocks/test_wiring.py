@@ -144,7 +144,7 @@ class UndeclaredDecimator(gr.basic_block):
         return count
 
 
-def test_a_decimator_that_declares_no_rate_is_asked_for_no_more_than_usual(make):
+def test_a_decimator_that_declares_no_rate_cannot_overflow_its_forecast(make):
     decimator = UndeclaredDecimator()
 
     def wire(graph, source):
@@ -153,7 +153,40 @@ def test_a_decimator_that_declares_no_rate_is_asked_for_no_more_than_usual(make)
         return [block]
 
     assert outputs_of(wire, np.ones(200_000, np.float32))[0].tolist() == [WINDOW] * 20
-    assert decimator.largest_request <= 8192
+    assert decimator.largest_request * 16_384 < 2**31  # for any decimation that its input allows
+
+
+class UndeclaredBursts(gr.basic_block):
+    """Writes a burst for each item, and waits for room without declaring a multiple."""
+
+    def __init__(self, length):
+        super().__init__("bursts", [np.float32], [np.float32])
+        self.length = length
+
+    def forecast(self, room, inputs):
+        return [1]
+
+    def general_work(self, given, room):
+        if len(room[0]) < self.length:
+            return 0
+        room[0][: self.length] = given[0][0]
+        self.consume_each(1)
+        return self.length
+
+
+@pytest.mark.parametrize(
+    ("length", "window", "sibling"),
+    [(10_000, 100, None), (10**5, 200_000, None), (250_000, 100, 250_000)],
+)
+def test_a_writer_keeps_the_room_that_a_stock_reader_would_make(make, length, window, sibling):
+    def wire(graph, source):
+        bursts, block = UndeclaredBursts(length), make("sum", window, batch_bytes=0)
+        graph.connect(source, bursts, block)
+        if sibling:
+            graph.connect(bursts, blocks.integrate_ff(sibling), blocks.null_sink(4))
+        return [block]
+
+    assert outputs_of(wire, np.ones(4, np.float32))[0].tolist() == [window] * (4 * length // window)
 
 
 @pytest.mark.parametrize("how", ["restart", "relock"])
