@@ -103,12 +103,12 @@ def share_of_link(section: str) -> Callable[[Results], Values]:
 
 
 def input_held(results: Results) -> Values:
-    """The device's copies of the stream, where one block alone holds one."""
-    alone = results.find("shared", "measurements 1", "cuda")
+    """The device's copies of the stream, where two blocks hold one."""
+    two = results.find("shared", "measurements 2", "cuda")
     return {
-        m.name: m.figure("input_mib") / alone.figure("input_mib")
+        m.name: m.figure("input_mib") / two.figure("input_mib")
         for m in results.of("shared", "cuda")
-        if alone and m is not alone
+        if two and int(m.name.split()[-1]) > 2
     }
 
 

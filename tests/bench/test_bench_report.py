@@ -129,3 +129,17 @@ def test_a_saved_run_is_reported_again(tmp_path):
     assert shown.returncode == 1
     assert "| >= 70% | 60.0% | MISSED | 0/1 | sum f32 2 |" in shown.stdout
     assert "FAILED bins sum f32 256x256 cuda: hung" in shown.stdout
+
+
+@pytest.mark.parametrize(("input_mib", "status"), [(48, "met"), (96, "MISSED")])
+def test_measurements_of_one_stream_are_held_to_one_copy_of_it(input_mib, status):
+    two = case("shared", "measurements 2", gbps=48, input_mib=48)
+    eight = case("shared", "measurements 8", gbps=41, input_mib=input_mib)
+    assert verdict("Their copies", two, eight).status == status
+    assert verdict("Measurements of one stream", two, eight).worst == 82
+
+
+def test_cubs_plain_reduction_counts_among_the_peers():
+    rates = {"cuda": 3000, "cub": 500, "cub_reduce": 2000}
+    cases = [case("peers", "sum f32 16777216", who, gbps=gbps) for who, gbps in rates.items()]
+    assert verdict("sum f32, over best", *cases).worst == 1.5

@@ -130,6 +130,6 @@ def test_the_input_is_held_on_the_device_once(make):
             wait_until(lambda: all(block.stats()["windows"] for block in readers), "results")
             return sum(block.stats()["device_bytes"] for block in readers) - stopped
 
-    alone = device_bytes(1)
-    assert alone >= 24 << 20
-    assert device_bytes(8) == pytest.approx(alone, abs=8)
+    two = device_bytes(2)
+    assert device_bytes(1) < 24 << 20 <= two  # alone, a block needs no copy of the whole buffer
+    assert device_bytes(8) == pytest.approx(two, abs=8)

@@ -44,25 +44,30 @@ std::shared_ptr<device_ring> device_ring::join(int device, const ring& upstream,
         for (upload& each : joined->d_recent)
             each.done = make_event(cudaEventDefault);
     }
-    joined->make_room(kernels::round_up(upstream.bytes + tile_bytes, page_bytes),
-                      std::min(batch_bytes, std::max(upstream.bytes, tile_bytes)));
+    joined->add_reader(upstream.bytes, tile_bytes, batch_bytes);
     known = joined;
     return joined;
 }
 
-void device_ring::make_room(std::size_t size, std::size_t overhang)
+void device_ring::add_reader(std::size_t host_bytes, std::size_t tile_bytes,
+                             std::size_t batch_bytes)
 {
-    const std::lock_guard<std::mutex> guard(d_mutex);
     if (d_uploads > 0)
         throw std::logic_error("a block joined a stream that was already flowing to the GPU");
-    size = std::max(size, d_size);
-    overhang = std::max(overhang, d_overhang);
-    if (size + overhang == d_size + d_overhang)
-        return;
-    std::uint64_t counted = 0;
-    d_memory = allocate(size + overhang, counted); // if this fails, the others keep what they have
+    const std::size_t size =
+        std::max(d_size, kernels::round_up(host_bytes + tile_bytes, page_bytes));
+    const std::size_t longest_batch = std::min(batch_bytes, std::max(host_bytes, tile_bytes));
+    const std::size_t overhang = std::max(d_overhang, kernels::round_up(longest_batch, page_bytes));
+    const bool shared = d_memory != nullptr;
+    if (const std::size_t bytes = shared ? size + overhang : slots * overhang;
+        bytes > d_device_bytes) {
+        std::uint64_t counted = 0;
+        d_memory = allocate(bytes, counted); // if this fails, the others keep what they have
+        d_device_bytes = counted;
+    }
     d_size = size;
     d_overhang = overhang;
+    d_is_shared = shared;
 }
 
 void device_ring::copy_in(std::uint64_t position, const std::byte* data, std::size_t bytes)
@@ -140,10 +145,10 @@ const std::byte* device_ring::fetch(const input_span& span, std::size_t read_ahe
     return d_memory.get() + offset;
 }
 
-const std::byte* device_ring::fetch_alone(const input_span& span, const source& from,
-                                          cudaStream_t stream, bool at_once)
+const std::byte* device_ring::fetch_alone(std::size_t slot, const input_span& span,
+                                          const source& from, cudaStream_t stream, bool at_once)
 {
-    std::byte* to = d_memory.get() + span.position % d_size;
+    std::byte* to = d_memory.get() + slot * d_overhang;
     CUREDUCE_CUDA_CALL(cudaMemcpyAsync(to, from(0, span.bytes), span.bytes, cudaMemcpyHostToDevice,
                                        at_once ? stream : d_upload_stream.get()));
     if (!at_once) {
@@ -152,12 +157,6 @@ const std::byte* device_ring::fetch_alone(const input_span& span, const source& 
         CUREDUCE_CUDA_CALL(cudaStreamWaitEvent(stream, event_after(sent), 0));
     }
     return to;
-}
-
-bool device_ring::holds_part_of(const input_span& span) const
-{
-    const std::lock_guard<std::mutex> guard(d_mutex);
-    return boost::icl::intersects(d_present, byte_range(span.position, span.position + span.bytes));
 }
 
 void device_ring::finish_uploads() const noexcept

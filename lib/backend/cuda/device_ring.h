@@ -6,6 +6,7 @@
 
 #include <boost/icl/interval_set.hpp>
 
+#include <atomic>
 #include <mutex>
 
 namespace gr::cureduce::cuda {
@@ -32,15 +33,16 @@ public:
     const std::byte* fetch(const input_span& span, std::size_t read_ahead, const source& from,
                            cudaStream_t stream, std::uint64_t& uploaded);
 
-    /// The same for the only reader, of a span that the ring holds no part of. Nobody else needs
-    /// the bytes, so they go in one copy even across the end. With `at_once`, that is on `stream`.
-    const std::byte* fetch_alone(const input_span& span, const source& from, cudaStream_t stream,
-                                 bool at_once);
+    /// The same where only one reader has joined, which needs no ring but a place for each slot.
+    /// With `at_once`, the copy is on `stream` itself.
+    const std::byte* fetch_alone(std::size_t slot, const input_span& span, const source& from,
+                                 cudaStream_t stream, bool at_once);
 
-    bool holds_part_of(const input_span& span) const;
+    /// Several readers have joined, though some may have left.
+    bool is_shared() const { return d_is_shared; }
     /// Returns once no upload that has been started reads host memory.
     void finish_uploads() const noexcept;
-    std::size_t device_bytes() const { return d_size + d_overhang; }
+    std::size_t device_bytes() const { return d_device_bytes; }
 
 private:
     using byte_range = boost::icl::right_open_interval<std::uint64_t>;
@@ -51,7 +53,7 @@ private:
         event done;
     };
 
-    void make_room(std::size_t size, std::size_t overhang);
+    void add_reader(std::size_t host_bytes, std::size_t tile_bytes, std::size_t batch_bytes);
     void copy_in(std::uint64_t position, const std::byte* data, std::size_t bytes);
     void mark(const byte_range& bytes);
     std::uint64_t upload_gaps(const input_span& span, std::size_t read_ahead, const source& from);
@@ -62,10 +64,12 @@ private:
     /// One for all of a device's rings, or a block's inputs would take turns unevenly on the link.
     std::shared_ptr<CUstream_st> d_upload_stream;
     device_memory d_memory;
+    std::atomic<std::size_t> d_device_bytes{0}; ///< one block reports it while the next joins
+    std::atomic<bool> d_is_shared{false};
     std::size_t d_size = 0;
-    std::size_t d_overhang = 0; ///< after the end, for a batch that runs across it
+    std::size_t d_overhang = 0; ///< the longest batch; after the end, for one that runs across it
 
-    mutable std::mutex d_mutex;
+    std::mutex d_mutex;
     byte_ranges d_present; ///< or on their way; a reader's dropped tail leaves a gap
     std::array<upload, 16> d_recent;
     std::uint64_t d_uploads = 0;

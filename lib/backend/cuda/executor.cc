@@ -116,7 +116,7 @@ private:
     bool shares_input() const
     {
         return std::any_of(d_links.begin(), d_links.end(),
-                           [](const input_link& link) { return link.readers() > 1; });
+                           [](const input_link& link) { return link.is_shared(); });
     }
 
     void pin_workspace()

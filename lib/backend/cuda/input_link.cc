@@ -10,7 +10,7 @@ input_link::input_link(int device, const ring& upstream, route wanted, const hos
                        std::size_t batch_bytes, std::string& warning)
     : d_route(wanted == route::in_place && !upstream.double_mapped ? route::staged : wanted),
       d_batch_bytes(batch_bytes),
-      d_shared(device_ring::join(device, upstream, kept_tile.size(), batch_bytes))
+      d_ring(device_ring::join(device, upstream, kept_tile.size(), batch_bytes))
 {
     if (d_route == route::in_place) {
         try {
@@ -48,19 +48,19 @@ const std::byte* input_link::fetch(std::size_t slot, const input_span& span, loa
         std::memcpy(staged, span.data + offset, bytes);
         return staged;
     };
-    if (readers() > 1 || d_shared->holds_part_of(span)) {
+    if (is_shared()) {
         // Readers end their batches at different places, and would cut uploads into short pieces.
         // Half a batch gave eight of them 89% of an H100's link, and a whole one 85%.
         const std::size_t read_ahead =
             in_place ? std::min(span.bytes_behind, d_batch_bytes / 2) : 0;
-        return d_shared->fetch(span, read_ahead, from, stream, uploaded);
+        return d_ring->fetch(span, read_ahead, from, stream, uploaded);
     }
 
     uploaded += span.bytes;
     // The kernel reads the host's memory, which saves a fifth of a paced stream's processor time.
     if (in_place && others == load::light)
         return span.data + (span.in_ring ? d_ring_to_device : d_tile_to_device);
-    return d_shared->fetch_alone(span, from, stream, others != load::busy);
+    return d_ring->fetch_alone(slot, span, from, stream, others != load::busy);
 }
 
 } // namespace gr::cureduce::cuda

@@ -28,22 +28,22 @@ public:
     /// \param kept_tile pinned by the caller, unless the route is `unpinned`
     input_link(int device, const ring& upstream, route wanted, const host_buffer& kept_tile,
                std::size_t batch_bytes, std::string& warning);
-    ~input_link() { d_shared->finish_uploads(); }
+    ~input_link() { d_ring->finish_uploads(); }
 
     /// Gives the span's address for kernels on `stream`, and adds what it sends to `uploaded`.
     const std::byte* fetch(std::size_t slot, const input_span& span, load others,
                            cudaStream_t stream, std::uint64_t& uploaded);
 
     route taken() const { return d_route; }
-    long readers() const { return d_shared.use_count(); }
+    bool is_shared() const { return d_ring->is_shared(); }
     std::uint64_t pinned_bytes() const { return d_pinned_bytes; }
     /// Its share of what all the buffer's readers hold.
-    std::uint64_t device_bytes() const { return d_shared->device_bytes() / readers(); }
+    std::uint64_t device_bytes() const { return d_ring->device_bytes() / d_ring.use_count(); }
 
 private:
     route d_route;
     const std::size_t d_batch_bytes;
-    std::shared_ptr<device_ring> d_shared;
+    std::shared_ptr<device_ring> d_ring;
     host_buffer d_staging; ///< a batch for each slot
     std::optional<pin> d_pin;
     std::uint64_t d_pinned_bytes = 0;
