@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# The definitions are committed; `python3 -m grc.generator` rewrites them from the catalog.
+# The definitions are committed; scripts/generate rewrites them from the catalog.
 include(GNUInstallDirs)
 
 file(GLOB block_definitions CONFIGURE_DEPENDS cureduce_*.block.yml)
