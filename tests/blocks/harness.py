@@ -240,6 +240,10 @@ def run(block, *inputs, ports=None):
     return outputs
 
 
+def bits(outputs):
+    return [output.raw().tobytes() for output in outputs]
+
+
 def results(block, *inputs):
     """The values of a block's first port."""
     return run(block, *inputs)[0].values()

@@ -31,6 +31,10 @@ def widest_out(dtype):
     return "fc64" if dtype in COMPLEX else "f64"
 
 
+def zeros(count):
+    return np.zeros(count, np.float32)
+
+
 def noise(dtype, count, seed=0):
     """`count` raw samples: full-range integers, or normal floats."""
     random = np.random.default_rng(seed)

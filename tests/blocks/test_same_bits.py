@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from .harness import Graph, array_source, item_size, live, run
+from .harness import Graph, array_source, bits, item_size, live, run
 from .reference import KINDS, Kind, spans
 
 # Only sums of floats have an order of addition to get wrong.
@@ -19,10 +19,6 @@ FLOAT_KINDS = [
     Kind("spectrum", "fc32", frame=48),
 ]
 float_kinds = pytest.mark.parametrize("kind", FLOAT_KINDS, ids=str)
-
-
-def bits(outputs):
-    return [output.raw().tobytes() for output in outputs]
 
 
 @float_kinds

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from gnuradio import blocks
 
-from .harness import Feed, Graph, array_source, gpu_only, run, tagged, wait_until
+from .harness import Feed, Graph, array_source, bits, gpu_only, run, tagged, wait_until
 from .samples import noise
 
 SAMPLES = 1_500_000
@@ -27,10 +27,6 @@ READERS = [
 
 def inputs_of(block, source):
     return [source] * block.input_signature().min_streams()
-
-
-def bits(outputs):
-    return [output.raw().tobytes() for output in outputs]
 
 
 def uploaded(readers):

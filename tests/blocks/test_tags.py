@@ -6,10 +6,7 @@ import pytest
 
 from .harness import item_size, live, run, tagged, time_tag
 from .reference import every_kind
-
-
-def zeros(count):
-    return np.zeros(count, np.float32)
+from .samples import zeros
 
 
 def assert_times(output, expected):

@@ -6,11 +6,8 @@ import pytest
 from gnuradio import blocks
 
 from .harness import Graph, Live, run, tagged, time_tag
+from .samples import zeros
 from .test_messages import wait_for_index
-
-
-def zeros(count):
-    return np.zeros(count, np.float32)
 
 
 def at(item, seconds):
