@@ -36,6 +36,10 @@ def check(rule: str, expression: str) -> str:
     return live(f"{rule!r} and ({expression})")
 
 
+def has_values(name: str) -> str:
+    return f"len(@{name}) > 0"
+
+
 def is_whole(name: str) -> str:
     """The test that the library's `whole_number` makes."""
     return f"abs(@{name} - #{name}) <= 1e-13 * max(abs(@{name}), 1)"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from .catalog import Option, Reduction
 from .documentation import range_text
-from .expressions import Fields, check, in_template, is_whole, visibility
+from .expressions import Fields, check, has_values, in_template, is_whole, visibility
 from .type_menus import HAS_TAPS
 
 # The default follows `samp_rate`, yet still loads in a flowgraph without that variable.
@@ -64,7 +64,7 @@ def _fields(option: Option, dtype: str) -> Fields:
     if dtype == "real":
         default = default.removesuffix(".0")
     value = repr(default) if dtype in ("enum", "string") else default
-    changed = f"len(@{option.name}) > 0" if option.is_list else f"@{option.name} != {value}"
+    changed = has_values(option.name) if option.is_list else f"@{option.name} != {value}"
     hide = visibility("True" if option.on_canvas else changed)
     return {
         "id": option.name,
@@ -123,7 +123,7 @@ def _choice(option: Option) -> Parameter:
 
 
 def _list(option: Option) -> Parameter:
-    name, is_set = option.name, f"len(@{option.name}) > 0"
+    name, is_set = option.name, has_values(option.name)
     fields = _fields(option, option.kind.replace("_list", "_vector"))
     python = in_template(f"{name} if {is_set} else None")
     return Parameter(fields, python, cpp_list(option), is_set)

@@ -11,10 +11,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from . import catalog
-from .expressions import Fields, check, visibility
+from .expressions import Fields, check, has_values, visibility
 from .sample_types import SAMPLE_TYPES, SampleType, as_complex, in_menu_order, is_float, rails
 
-HAS_TAPS = "len(@taps) > 0"
+HAS_TAPS = has_values("taps")
 
 Choices = tuple[str, ...]  # the default first
 
@@ -147,7 +147,7 @@ def _output_cases(
 
     inputs = catalog.input_types(block)
     floats_only = " or ".join(
-        f"len(@{option.name}) > 0" if option.is_list else f"@{option.name}"
+        has_values(option.name) if option.is_list else f"@{option.name}"
         for option in reduction.options.values()
         if option.floats_only
     )
