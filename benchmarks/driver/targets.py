@@ -174,10 +174,10 @@ def memory_spread(results: Results) -> Values:
 
 
 def live(key: str, starts: str) -> Callable[[Results], Values]:
-    """These hold on whichever backend the machine has."""
+    """These hold on the GPU or, where there is none, on the CPU backend."""
     return lambda results: {
         f"{m.name} {m.who}": m.figure(key)
-        for m in results.of("latency")
+        for m in results.of("latency", "cuda") or results.of("latency", "cpu")
         if m.name.startswith(starts)
     }
 

@@ -2,6 +2,7 @@
 #include "flowgraph/graph.h"
 
 #include <algorithm>
+#include <climits>
 #include <set>
 #include <stdexcept>
 
@@ -93,7 +94,11 @@ wire graph::stock(const gr::block_sptr& block, const std::vector<wire>& inputs)
 {
     if (d_stock_buffer_bytes > 0) {
         const std::size_t item_bytes = block->output_signature()->sizeof_stream_item(0);
-        block->set_min_output_buffer(0, static_cast<long>(d_stock_buffer_bytes / item_bytes));
+        const auto items = static_cast<long>(d_stock_buffer_bytes / item_bytes);
+        block->set_min_output_buffer(0, items);
+        // A forecast is an int, and a large decimator's would overflow for half of this buffer.
+        if (const double most = INT_MAX * block->relative_rate(); most < 0.5 * items)
+            block->set_max_noutput_items(static_cast<int>(most));
     }
     return add(block, inputs);
 }

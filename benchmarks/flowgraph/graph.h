@@ -118,7 +118,7 @@ void add_cpu_throughput(suite& cases);
 void add_sharing(suite& cases, const std::string& backend);
 void add_memory(suite& cases, const std::string& backend);
 void add_paced(suite& cases, const std::string& who);
-void add_latency(suite& cases, const std::string& backend);
+void add_latency(suite& cases, const std::string& who);
 void add_volk(suite& cases);
 
 } // namespace bench

@@ -126,39 +126,39 @@ void add_paced(suite& cases, const std::string& who)
                      [=] { return run_cpu_use(four, radio_at(rate), 1.0); }});
 }
 
-void add_latency(suite& cases, const std::string& backend)
+void add_latency(suite& cases, const std::string& who)
 {
     const auto add = [&](const std::string& kind, double rate,
                          const std::function<figures()>& run) {
-        cases.push_back({"latency", kind + " " + in_samples_a_second(rate), backend, run});
+        cases.push_back({"latency", kind + " " + in_samples_a_second(rate), who, run});
     };
     for (const double rate : {10e3, 100e3, 1e6, 20e6, 200e6}) {
-        const job task = sum_at(backend, rate, short_window(rate));
+        const job task = sum_at(who, rate, short_window(rate));
         add("steady", rate, [=] { return run_latency(task, radio_at(rate)); });
     }
     for (const double rate : {10e3, 200e6}) {
-        const job task = sum_at(backend, 0, short_window(rate));
+        const job task = sum_at(who, 0, short_window(rate));
         add("steady_rate_unset", rate, [=] { return run_latency(task, radio_at(rate)); });
     }
     // The gap is no multiple of max_latency, so that bursts meet the block's timer at every phase.
     for (const double declared : {1e6, 0.0}) {
-        const job task = sum_at(backend, declared, short_window(1e6));
+        const job task = sum_at(who, declared, short_window(1e6));
         add(declared > 0 ? "quiet" : "quiet_rate_unset", 1e6,
             [=] { return run_latency(task, bursts(task, 0.037)); });
     }
     // Below 1 MS/s, GNU Radio's default buffer alone holds more than max_latency.
     for (const double rate : {1e6, 20e6, 200e6}) {
-        const job task = sum_at(backend, rate, usual_window);
+        const job task = sum_at(who, rate, usual_window);
         add("other_reader", rate, [=] { return run_other_reader(task); });
     }
     // The longest window for which the upstream buffer grows.
     for (const double rate : {20e6, 200e6}) {
-        const job task = sum_at(backend, rate, 1 << 22);
+        const job task = sum_at(who, rate, 1 << 22);
         add("other_reader_long_window", rate, [=] { return run_other_reader(task); });
     }
-    const job idle = sum_at(backend, 1e6, usual_window);
+    const job idle = sum_at(who, 1e6, usual_window);
     cases.push_back(
-        {"latency", "idle", backend, [=] { return run_cpu_use({idle}, bursts(idle, 3600), 1.0); }});
+        {"latency", "idle", who, [=] { return run_cpu_use({idle}, bursts(idle, 3600), 1.0); }});
 }
 
 } // namespace bench

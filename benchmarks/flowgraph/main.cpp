@@ -23,9 +23,10 @@ bench::suite make_suite()
     } else {
         std::fprintf(stderr, "skipped: the GPU's flowgraphs: %s\n", choice.reason.c_str());
     }
-    for (const std::string& who : bench::contenders(backend))
+    for (const std::string& who : bench::contenders(backend)) {
         bench::add_paced(cases, who);
-    bench::add_latency(cases, backend);
+        bench::add_latency(cases, who);
+    }
     bench::add_cpu_throughput(cases);
     bench::add_volk(cases);
     return cases;

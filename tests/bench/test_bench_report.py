@@ -77,6 +77,15 @@ def test_the_slowest_latency_is_the_worst():
     assert (found.status, found.worst, found.cases_met) == ("MISSED", 12.5, 1)
 
 
+def test_latency_targets_judge_the_best_backend_and_not_its_peers():
+    stock, cpu, gpu = (
+        case("latency", "steady 10000", who, p99_ms=ms)
+        for who, ms in [("stock_8MiB", 500), ("cpu", 20), ("cuda", 9)]
+    )
+    assert verdict("Latency, 99th", stock, cpu, gpu).worst == 9
+    assert verdict("Latency, 99th", stock, cpu).worst == 20
+
+
 def test_memory_spread_needs_every_window():
     sizes = [
         case("memory", f"sum f32 {window}", pinned_mib=60, device_mib=mib, driver_mib=200)
