@@ -9,10 +9,14 @@ import re
 import signal
 import statistics
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from typing import Any
 
 WINDOWS = (16, 64, 256, 1000, 16384, 1 << 20, 1 << 24)  # as in device/kernels.cpp
+SLIDING_WINDOWS = (64, 4096, 1 << 20)
+BANKS, TAPS = (1, 16, 64), 1024  # as in common/search.h
+FRAME, POINTS_AT_ONCE = 8192, 1 << 25
 INPUT_BYTES = 1 << 30
 REPEATS = 9
 SECONDS_PER_CASE = 60  # CuPy compiles its kernels on first use
@@ -75,10 +79,23 @@ class CuPy:
 
 
 Library = Torch | CuPy
-PEERS: list[tuple[str, Callable[[], Library], list[str]]] = [
-    ("torch", Torch, ["sum f32", "mean_stddev f32", "dot_product fc32"]),
-    ("cupy", CuPy, ["sum f32"]),
-]
+Figures = dict[str, float]
+
+
+def timed(library: Library, run: Callable[[], Any]) -> tuple[Any, float]:
+    """What `run` gives, and its median time in milliseconds."""
+    results = run()
+    events = []
+    for _ in range(REPEATS + 1):  # each event follows a launch, so the queue stays full
+        results = run()
+        events.append(library.record())
+    events[-1].synchronize()
+    return results, statistics.median(library.milliseconds(*e) for e in itertools.pairwise(events))
+
+
+def require_close(got: Any, want: complex, index: int) -> None:
+    if not abs(complex(got.item()) - want) <= TOLERANCE * abs(want):
+        raise ArithmeticError(f"wrong answer: result {index} is {got.item()}, not {want}")
 
 
 def reference(reduction: str, rows: list[Any]) -> complex:
@@ -90,7 +107,7 @@ def reference(reduction: str, rows: list[Any]) -> complex:
     return complex((rows[0] * rows[1].conj()).sum())
 
 
-def measure(library: Library, job: str, window: int) -> dict[str, float]:
+def measure(library: Library, job: str, window: int) -> Figures:
     reduction, dtype = job.split()
     sample_bytes = 8 if dtype == "fc32" else 4
     windows = min(INPUT_BYTES, library.free_bytes // 6) // sample_bytes // window
@@ -98,54 +115,99 @@ def measure(library: Library, job: str, window: int) -> dict[str, float]:
         library.random(windows * window, dtype).reshape(windows, window)
         for _ in range(2 if reduction == "dot_product" else 1)
     ]
-    results = library.reduce(reduction, inputs)
-    events = []
-    for _ in range(REPEATS + 1):  # each event follows a launch, so the queue stays full
-        results = library.reduce(reduction, inputs)
-        events.append(library.record())
-    events[-1].synchronize()
-    milliseconds = statistics.median(library.milliseconds(*e) for e in itertools.pairwise(events))
-
+    results, milliseconds = timed(library, lambda: library.reduce(reduction, inputs))
     for index in (0, windows - 1):
         want = reference(reduction, [library.widened(each[index]) for each in inputs])
-        got = complex(results[index].item())
-        if not abs(got - want) <= TOLERANCE * abs(want):
-            raise ArithmeticError(f"wrong answer: window {index} is {got}, not {want}")
+        require_close(results[index], want, index)
     return {"gbps": len(inputs) * windows * window * sample_bytes / milliseconds / 1e6}
+
+
+def measure_sliding_sum(library: CuPy, window: int) -> Figures:
+    """A running total in double, and then a difference."""
+    x = library.random(min(INPUT_BYTES, library.free_bytes // 12) // 4, "f32")
+
+    def run() -> Any:
+        totals = library.cupy.cumsum(x, dtype="float64")
+        return (totals[window:] - totals[:-window]).astype("float32")
+
+    results, milliseconds = timed(library, run)
+    for index in (0, len(results) - 1):
+        want = library.widened(x[index + 1 : index + 1 + window]).sum()
+        require_close(results[index], want, index)
+    return {"gbps": 4 * len(results) / milliseconds / 1e6}
+
+
+def measure_bank(library: Torch, templates: int) -> Figures:
+    """Overlap-save, with the peak of |c| in each frame and no normalising."""
+    torch, step = library.torch, FRAME - TAPS + 1
+    at_once = POINTS_AT_ONCE // FRAME // templates
+    x = library.random(4 * at_once * step + TAPS - 1, "fc32")
+    taps = library.random(templates * TAPS, "fc32").reshape(templates, TAPS)
+    spectra = torch.fft.fft(taps, FRAME).conj().resolve_conj()
+
+    def run() -> Any:
+        for frames in x.unfold(0, FRAME, step).split(at_once):
+            c = torch.fft.ifft(torch.fft.fft(frames)[:, None] * spectra, norm="forward")
+            peaks = c[..., :step].abs().max(dim=-1)
+        return peaks
+
+    peaks, milliseconds = timed(library, run)
+    start = len(x) - FRAME + int(peaks.indices[-1, -1])
+    want = (library.widened(x[start : start + TAPS]) * taps[-1].conj()).sum().abs().item()
+    require_close(peaks.values[-1, -1] / FRAME, want, start)
+    msps = (len(x) - TAPS + 1) / milliseconds / 1e3
+    return {"msps": msps, "gbps": 8 * msps / 1e3}
+
+
+def all_cases() -> Iterator[tuple[str, str, str, Callable[[Any], Figures]]]:
+    """Each one's section, name, library and measurement."""
+    for who, jobs in (
+        ("torch", ["sum f32", "mean_stddev f32", "dot_product fc32"]),
+        ("cupy", ["sum f32"]),
+    ):
+        for job, window in itertools.product(jobs, WINDOWS):
+            yield "peers", f"{job} {window}", who, partial(measure, job=job, window=window)
+    for window in SLIDING_WINDOWS:
+        run = partial(measure_sliding_sum, window=window)
+        yield "sliding_device", f"sum f32 {window}", "cupy", run
+    for count in BANKS:
+        run = partial(measure_bank, templates=count)
+        yield "search_device", f"correlate {count}x{TAPS}", "torch", run
+
+
+@cache
+def load(who: str) -> Library | None:
+    try:
+        return Torch() if who == "torch" else CuPy()
+    except Exception as failure:  # each library has its own errors for a missing GPU
+        print(f"skipped: {who}: {failure}", file=sys.stderr)
+        return None
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", help="ignored: every case is in the section 'peers'")
+    parser.add_argument("--only", help="sections, with commas")
     parser.add_argument("--filter", default="")
     parser.add_argument("--from", dest="first", type=int, default=0)
     options = parser.parse_args()
 
-    indices = itertools.count()
-    for who, load, jobs in PEERS:
-        cases = [(next(indices), job, window) for job in jobs for window in WINDOWS]
-        cases = [
-            (index, job, window)
-            for index, job, window in cases
-            if index >= options.first and re.search(options.filter, f"peers {job} {window} {who}")
-        ]
-        if not cases:
-            continue
+    for index, (section, name, who, run) in enumerate(all_cases()):
         signal.alarm(0)
-        try:
-            library = load()
-        except Exception as failure:  # each library has its own errors for a missing GPU
-            print(f"skipped: {who}: {failure}", file=sys.stderr)
+        if (
+            index < options.first
+            or (options.only and section not in options.only.split(","))
+            or not re.search(options.filter, f"{section} {name} {who}")
+            or not (library := load(who))
+        ):
             continue
-        for index, job, window in cases:
-            case = {"section": "peers", "name": f"{job} {window}", "who": who}
-            print(json.dumps({**case, "begin": index}), flush=True)
-            signal.alarm(SECONDS_PER_CASE)
-            try:
-                outcome: dict[str, object] = {"figures": measure(library, job, window)}
-            except Exception as failure:
-                outcome = {"error": f"{type(failure).__name__}: {failure}"}
-            print(json.dumps({**case, **outcome}), flush=True)
+        case = {"section": section, "name": name, "who": who}
+        print(json.dumps({**case, "begin": index}), flush=True)
+        signal.alarm(SECONDS_PER_CASE)
+        try:
+            outcome: dict[str, object] = {"figures": run(library)}
+        except Exception as failure:
+            outcome = {"error": f"{type(failure).__name__}: {failure}"}
+        print(json.dumps({**case, **outcome}), flush=True)
 
 
 if __name__ == "__main__":

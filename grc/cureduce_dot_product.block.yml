@@ -170,6 +170,20 @@ parameters:
   dtype: real
   default: '1024'
   hide: none
+- id: hop
+  label: Hop
+  dtype: raw
+  default: None
+  hide: ${ 'none' if hop != None else 'part' }
+  options: [None]
+  option_labels: [As Window]
+- id: partial
+  label: Partial Windows
+  dtype: bool
+  default: 'False'
+  hide: ${ 'none' if partial != False else 'part' }
+  options: ['False', 'True']
+  option_labels: ['No', 'Yes']
 - id: sample_rate
   label: Sample Rate
   dtype: real
@@ -194,6 +208,11 @@ parameters:
   dtype: complex_vector
   default: ''
   hide: ${ ('none' if len(taps) > 0 else 'part') if dtype.takes_taps or len(taps) > 0 else 'all' }
+- id: lag
+  label: Lag (replaces B)
+  dtype: real
+  default: '0'
+  hide: ${ 'none' if lag != 0 else 'part' }
 - id: conjugate
   label: Conjugate B
   dtype: bool
@@ -285,7 +304,7 @@ inputs:
   domain: stream
   dtype: ${ (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)).port }
   vlen: ${ round(vlen) * (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)).lanes }
-  hide: ${ len(taps) > 0 }
+  hide: ${ len(taps) > 0 or round(lag) > 0 }
 - id: reset
   domain: message
   optional: true
@@ -308,11 +327,20 @@ asserts:
 - ${ 'Window is a whole number' and (abs(window - round(window)) <= 1e-13 * max(abs(window), 1)) }
 - ${ 'Window is a whole number from 1 to 2^40' and (1 <= round(window) <= 1099511627776) }
 - ${ 'A result covers at most 2^40 samples' and (round(window) * (1 if per_bin else round(vlen)) <= 2**40) }
+- ${ 'Hop is a whole number' and (hop is None or abs(hop - round(hop)) <= 1e-13 * max(abs(hop), 1)) }
+- ${ 'Hop is a whole number from 1 to 2^40' and (hop is None or 1 <= round(hop) <= 1099511627776) }
+- ${ 'Overlapping windows are not Cumulative, and drop an Unfinished Window' and (not (hop is not None and round(hop) < round(window)) or not cumulative and tail == 'drop') }
+- ${ 'Window / gcd(Window, Hop) times Vector Length is at most 2^24' and (not (hop is not None and round(hop) < round(window)) or round(window) // __import__('math').gcd(round(window), round(hop)) * (round(vlen) if per_bin else 1) <= 2**24) }
 - ${ 'Sample Rate is 0 or more, and finite' and (0 <= sample_rate < 1e999) }
 - ${ 'Vector Length is a whole number' and (abs(vlen - round(vlen)) <= 1e-13 * max(abs(vlen), 1)) }
 - ${ 'Vector Length is 1 to 2^20' and (1 <= round(vlen) <= 1048576) }
 - ${ 'There are as many Taps as Window' and (len(taps) in (0, round(window))) }
 - ${ 'Taps times Vector Length is at most 2^27' and (len(taps) * round(vlen) <= 2**27) }
+- ${ 'Windows with Taps do not overlap; Correlate slides them' and (len(taps) == 0 or not (hop is not None and round(hop) < round(window))) }
+- ${ 'Lag is a whole number' and (abs(lag - round(lag)) <= 1e-13 * max(abs(lag), 1)) }
+- ${ 'Lag is 0 to 2^24' and (0 <= round(lag) <= 16777216) }
+- ${ 'Lag times Vector Length is at most 2^24' and (round(lag) * round(vlen) <= 2**24) }
+- ${ 'Only one of Lag and Taps replaces B' and (round(lag) == 0 or len(taps) == 0) }
 - ${ 'Scale is -63 to 63' and (-63 <= scale <= 63) }
 - ${ 'CUDA Device is 0 to 2^31 − 1' and (0 <= device <= 2147483647) }
 - ${ 'Max Latency is 0 to 3600' and (0 <= max_latency <= 3600) }
@@ -328,10 +356,13 @@ templates:
         dtype="${ dtype }",
         dtype_b="${ ('fc64' if ('c' in (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) or 'complex' in str(set(map(type, taps())))) else 'f64') if len(taps()) > 0 else (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) }",
         out="${ (out() if out() != 'auto' else [out_f32(), out_f32_or_integer(), out_f64(), out_fc32(), out_fc32_or_integer(), out_fc64()][dtype().out_menus[2 * ('c' in (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) or 'complex' in str(set(map(type, taps())))) + (len(taps()) > 0 or normalize())]]) }",
+        hop=${ hop if hop() is not None else None },
+        partial=${partial},
         sample_rate=(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if vlen == '1' else ' / ' + vlen },
         vlen=${vlen},
         per_bin=${per_bin},
         taps=${ taps if len(taps()) > 0 else None },
+        lag=${lag},
         conjugate=${conjugate},
         normalize=${normalize},
         scale=${scale},
@@ -361,12 +392,17 @@ cpp_templates:
     ${id}_options.dtype = "${ dtype }";
     ${id}_options.dtype_b = "${ ('fc64' if ('c' in (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) or 'complex' in str(set(map(type, taps())))) else 'f64') if len(taps()) > 0 else (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) }";
     ${id}_options.out = "${ (out() if out() != 'auto' else [out_f32(), out_f32_or_integer(), out_f64(), out_fc32(), out_fc32_or_integer(), out_fc64()][dtype().out_menus[2 * ('c' in (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) or 'complex' in str(set(map(type, taps())))) + (len(taps()) > 0 or normalize())]]) }";
+    % if hop() is not None:
+    ${id}_options.hop = ${ hop if hop.isdigit() else 'cureduce::whole_number("hop", %s)' % (hop if any(map(str.isalpha, hop)) else hop()) };
+    % endif
+    ${id}_options.partial = ${partial};
     ${id}_options.sample_rate = double(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() }) / ${ vlen if vlen.isdigit() else 'cureduce::whole_number("vlen", %s)' % (vlen if any(map(str.isalpha, vlen)) else vlen()) };
     ${id}_options.vlen = ${ vlen if vlen.isdigit() else 'cureduce::whole_number("vlen", %s)' % (vlen if any(map(str.isalpha, vlen)) else vlen()) };
     ${id}_options.per_bin = ${per_bin};
     % if len(taps()) > 0:
     ${id}_options.taps = cureduce::tap_list${ '(std::begin(%s), std::end(%s))' % (taps, taps) if taps.isidentifier() else '{%s}' % ', '.join(map(lambda x: 'std::complex<double>(%r, %r)' % (float(x.real), float(x.imag)), taps())) };
     % endif
+    ${id}_options.lag = ${ lag if lag.isdigit() else 'cureduce::whole_number("lag", %s)' % (lag if any(map(str.isalpha, lag)) else lag()) };
     ${id}_options.conjugate = ${conjugate};
     ${id}_options.normalize = ${normalize};
     ${id}_options.scale = ${ scale if any(map(str.isalpha, scale)) else scale() };
@@ -394,7 +430,7 @@ cpp_templates:
     = False;: = false;
 
 documentation: |-
-  The dot product of two streams, or of one stream and fixed taps, over each window.
+  The dot product over each window: of two streams, or of one stream and either fixed taps or its own past.
 
   Formula:
       dot = Σ a·b
@@ -403,11 +439,14 @@ documentation: |-
   • Input Type: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte means byte − 127.5.
   • Output Type: The output's type. A real port beside a complex one takes the real type of the same width. An integer result is scaled, rounded once (ties to even) and saturated.
   • Window: Input items in each result. A change while running applies at the next window boundary; a bad one is logged, and the old value stays.
+  • Hop: Items from one window's start to the next's; Window if unset. Below that the windows overlap, and above it the items between are skipped.
+  • Partial Windows: Results begin after one hop, and cover what has arrived until the window is full, as in blocks.moving_average.
   • Sample Rate: Input items a second, or 0 if unknown. It sizes batches and buffers for Max Latency, and corrects rx_time until a rate tag does. Use 0 for full speed from a file. Here it is samples a second: Companion divides it by any Vector Length.
   • Vector Length: Samples in an item. Each position is reduced on its own across items, as in blocks.integrate.
   • Per Bin: If off, all Window × Vector Length samples are reduced to one value.
   • Input B Type: The second input's type, if it is not Input Type. With Taps, fc64 makes real ones count as complex.
   • Taps: As many numbers as Window, held as doubles, that replace the second input. A tap applies to its whole item. Complex taps give a complex output. They can change while running, but Window then cannot.
+  • Lag: Above 0 there is one input: a is x[n] and b is x[n − lag]. The first Lag items after a start or a reset only fill the history.
   • Conjugate B: Gives Σ a·conj(b).
   • Normalize: Divides by ‖a‖·‖b‖, and gives 0 where that is 0.
   • Scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.

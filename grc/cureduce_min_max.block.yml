@@ -68,6 +68,20 @@ parameters:
   dtype: real
   default: '1024'
   hide: none
+- id: hop
+  label: Hop
+  dtype: raw
+  default: None
+  hide: ${ 'none' if hop != None else 'part' }
+  options: [None]
+  option_labels: [As Window]
+- id: partial
+  label: Partial Windows
+  dtype: bool
+  default: 'False'
+  hide: ${ 'none' if partial != False else 'part' }
+  options: ['False', 'True']
+  option_labels: ['No', 'Yes']
 - id: sample_rate
   label: Sample Rate
   dtype: real
@@ -203,6 +217,10 @@ asserts:
 - ${ 'Window is a whole number' and (abs(window - round(window)) <= 1e-13 * max(abs(window), 1)) }
 - ${ 'Window is a whole number from 1 to 2^40' and (1 <= round(window) <= 1099511627776) }
 - ${ 'A result covers at most 2^40 samples' and (round(window) * (1 if per_bin else round(vlen)) <= 2**40) }
+- ${ 'Hop is a whole number' and (hop is None or abs(hop - round(hop)) <= 1e-13 * max(abs(hop), 1)) }
+- ${ 'Hop is a whole number from 1 to 2^40' and (hop is None or 1 <= round(hop) <= 1099511627776) }
+- ${ 'Overlapping windows are not Cumulative, and drop an Unfinished Window' and (not (hop is not None and round(hop) < round(window)) or not cumulative and tail == 'drop') }
+- ${ 'Window / gcd(Window, Hop) times Vector Length is at most 2^24' and (not (hop is not None and round(hop) < round(window)) or round(window) // __import__('math').gcd(round(window), round(hop)) * (round(vlen) if per_bin else 1) <= 2**24) }
 - ${ 'Sample Rate is 0 or more, and finite' and (0 <= sample_rate < 1e999) }
 - ${ 'Vector Length is a whole number' and (abs(vlen - round(vlen)) <= 1e-13 * max(abs(vlen), 1)) }
 - ${ 'Vector Length is 1 to 2^20' and (1 <= round(vlen) <= 1048576) }
@@ -220,6 +238,8 @@ templates:
         ${window},
         dtype="${ dtype }",
         out="${ (out() if out() != 'auto' else [out_f32(), out_f32_or_integer(), out_f64()][dtype().out_menus[0]]) }",
+        hop=${ hop if hop() is not None else None },
+        partial=${partial},
         sample_rate=(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if vlen == '1' else ' / ' + vlen },
         vlen=${vlen},
         per_bin=${per_bin},
@@ -245,6 +265,10 @@ cpp_templates:
     cureduce::options ${id}_options;
     ${id}_options.dtype = "${ dtype }";
     ${id}_options.out = "${ (out() if out() != 'auto' else [out_f32(), out_f32_or_integer(), out_f64()][dtype().out_menus[0]]) }";
+    % if hop() is not None:
+    ${id}_options.hop = ${ hop if hop.isdigit() else 'cureduce::whole_number("hop", %s)' % (hop if any(map(str.isalpha, hop)) else hop()) };
+    % endif
+    ${id}_options.partial = ${partial};
     ${id}_options.sample_rate = double(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() }) / ${ vlen if vlen.isdigit() else 'cureduce::whole_number("vlen", %s)' % (vlen if any(map(str.isalpha, vlen)) else vlen()) };
     ${id}_options.vlen = ${ vlen if vlen.isdigit() else 'cureduce::whole_number("vlen", %s)' % (vlen if any(map(str.isalpha, vlen)) else vlen()) };
     ${id}_options.per_bin = ${per_bin};
@@ -279,6 +303,8 @@ documentation: |-
   • Input Type: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte means byte − 127.5.
   • Output Type: The output's type. A real port beside a complex one takes the real type of the same width. An integer result is scaled, rounded once (ties to even) and saturated.
   • Window: Input items in each result. A change while running applies at the next window boundary; a bad one is logged, and the old value stays.
+  • Hop: Items from one window's start to the next's; Window if unset. Below that the windows overlap, and above it the items between are skipped.
+  • Partial Windows: Results begin after one hop, and cover what has arrived until the window is full, as in blocks.moving_average.
   • Sample Rate: Input items a second, or 0 if unknown. It sizes batches and buffers for Max Latency, and corrects rx_time until a rate tag does. Use 0 for full speed from a file. Here it is samples a second: Companion divides it by any Vector Length.
   • Vector Length: Samples in an item. Each position is reduced on its own across items, as in blocks.integrate.
   • Per Bin: If off, all Window × Vector Length samples are reduced to one value.

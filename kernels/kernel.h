@@ -13,4 +13,11 @@ struct kernel {
     int (*cuda)(const Job&, CUstream_st*);
 };
 
+/// A function that only a build with CUDA has.
+#ifdef CUREDUCE_CUDA
+#define CUREDUCE_IF_CUDA(function) function
+#else
+#define CUREDUCE_IF_CUDA(function) nullptr
+#endif
+
 } // namespace gr::cureduce::kernels

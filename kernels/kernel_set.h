@@ -27,6 +27,23 @@ struct job {
     uint64_t first_value = 0; ///< the index in `states` or `to` of the first tile's first bin
 };
 
+/// Overlapping windows of a run of rows; slide.h explains. Of `tiles`, only `bins` counts.
+struct slide_job : job {
+    bool from_states = false; ///< `a` holds a state for each bin of a row, not samples
+    uint64_t unit = 1;        ///< samples that such a state covers
+    int64_t first = 0;        ///< the row at which the first window starts; rows before 0 are empty
+    uint64_t count = 0;       ///< windows
+    uint64_t window = 1;
+    uint64_t hop = 1;
+    /// For each chunk from that of `first` on, the whole chunks that all its windows hold.
+    const void* cores = nullptr;
+
+    CUREDUCE_INLINE int64_t start_of(uint64_t which) const { return first + int64_t(which * hop); }
+    /// The row that `a` and `b` point to.
+    CUREDUCE_INLINE int64_t begin() const { return greater<int64_t>(first, 0); }
+    CUREDUCE_INLINE int64_t end() const { return start_of(count - 1) + int64_t(window); }
+};
+
 template <class Op>
 typename Op::parameters parameters_in(const job& work)
 {
@@ -37,9 +54,9 @@ typename Op::parameters parameters_in(const job& work)
 }
 
 /// A job that holds its operator's parameters, so that a device can read them.
-template <class Op>
-struct job_of : job {
-    explicit job_of(const job& work) : job(work), params(parameters_in<Op>(work)) {}
+template <class Op, class Job = job>
+struct job_of : Job {
+    explicit job_of(const Job& work) : Job(work), params(parameters_in<Op>(work)) {}
 
     typename Op::parameters params;
 };
@@ -82,6 +99,7 @@ struct cpu_kernels {
     void (*merge)(void* into, const void* from, size_t count);
     /// Writes the results of one row of the job's `states`, which cover `samples` samples each.
     void (*finish)(const job&, uint64_t samples);
+    void (*slide)(const slide_job&); ///< null if the operator's windows never overlap
 };
 
 /// Each function returns a cudaError_t.
@@ -91,6 +109,7 @@ struct cuda_kernels {
     int (*reduce)(const job&, CUstream_st*);
     /// Merges the states that reduce() wrote for whole windows, and writes their results.
     int (*combine)(const job&, CUstream_st*);
+    int (*slide)(const slide_job&, CUstream_st*);
 };
 
 struct kernel_set {
@@ -98,6 +117,7 @@ struct kernel_set {
     cuda_kernels cuda; ///< null in a build without CUDA
 
     kernel<job> reduce() const { return {cpu.reduce, cuda.reduce}; }
+    kernel<slide_job> slide() const { return {cpu.slide, cuda.slide}; }
 };
 
 /// The operators of the file `ops/<name>.h`.

@@ -95,12 +95,6 @@ public:
             store_integer(d_port, d_index, d_to.number, 0, false);
     }
 
-    /// Always s64, and never scaled.
-    CUREDUCE_INLINE void position(uint64_t where) const
-    {
-        static_cast<int64_t*>(d_port)[d_index] = int64_t(where);
-    }
-
 private:
     CUREDUCE_INLINE static double over(double x, uint64_t denominator)
     {
@@ -129,7 +123,11 @@ private:
 class output
 {
 public:
-    CUREDUCE_INLINE output(const destination& to, uint64_t index) : d_to(to), d_index(index) {}
+    /// \param origin the position that the window's first row has in its states
+    CUREDUCE_INLINE output(const destination& to, uint64_t index, uint64_t origin = 0)
+        : d_to(to), d_index(index), d_origin(origin)
+    {
+    }
 
     CUREDUCE_INLINE bool wants(int port) const { return d_index >= d_to.from[port]; }
     CUREDUCE_INLINE bool in_decibels() const { return d_to.db; }
@@ -139,9 +137,16 @@ public:
         return {d_to, d_to.port[port], d_index * parts + part};
     }
 
+    /// Always s64, and never scaled.
+    CUREDUCE_INLINE void position(int port, uint64_t where) const
+    {
+        static_cast<int64_t*>(d_to.port[port])[d_index] = int64_t(where - d_origin);
+    }
+
 private:
     const destination& d_to;
     uint64_t d_index;
+    uint64_t d_origin;
 };
 
 } // namespace gr::cureduce::kernels

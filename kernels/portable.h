@@ -81,6 +81,9 @@ CUREDUCE_INLINE bool is_nan(T x)
 CUREDUCE_INLINE uint64_t divide_up(uint64_t n, uint64_t d) { return (n + d - 1) / d; }
 CUREDUCE_INLINE uint64_t round_up(uint64_t n, uint64_t d) { return divide_up(n, d) * d; }
 
+/// n / d rounded towards minus infinity.
+CUREDUCE_INLINE int64_t divide_down(int64_t n, int64_t d) { return n / d - (n % d < 0); }
+
 /// The greatest power of two that is at most n, and at least 1.
 constexpr uint64_t floor_power_of_two(uint64_t n)
 {

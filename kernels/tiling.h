@@ -16,7 +16,7 @@ struct tile_extent {
     uint32_t rows;
 };
 
-/// Consecutive tiles of back-to-back windows. A row is `bins` samples, each reduced on its own.
+/// Consecutive tiles of equal windows. A row is `bins` samples, each reduced on its own.
 struct tiling {
     uint64_t window = 1; ///< rows in a window
     uint32_t tile = 1;   ///< rows in a tile; a window's last may have fewer
@@ -26,16 +26,19 @@ struct tiling {
     uint64_t count = 0;      ///< tiles to reduce
     uint64_t origin = 0;     ///< the position of the first window's first row
     uint64_t origin_step = 0;
+    int64_t gap = 0;        ///< rows from one window's end to the next one's start
     bool b_repeats = false; ///< the second input is one window of taps
+
+    CUREDUCE_INLINE uint64_t hop() const { return window + gap; }
 
     CUREDUCE_INLINE tile_extent locate(uint64_t index) const
     {
         if (per_window == 1)
-            return {index * window, b_repeats ? 0 : index * window, origin + index * origin_step,
+            return {index * hop(), b_repeats ? 0 : index * hop(), origin + index * origin_step,
                     uint32_t(window)};
         const uint64_t windows_before = (first + index) / per_window;
         const uint64_t within = (first + index - windows_before * per_window) * tile;
-        const uint64_t row = windows_before * window + within - first * tile;
+        const uint64_t row = windows_before * hop() + within - first * tile;
         return {row, b_repeats ? within : row, origin + windows_before * origin_step + within,
                 uint32_t(lesser<uint64_t>(tile, window - within))};
     }
@@ -50,7 +53,7 @@ struct tiling {
         return part;
     }
 
-    /// Rows in all `count` tiles.
+    /// Rows from the first tile's start to the last one's end.
     CUREDUCE_INLINE uint64_t rows() const
     {
         if (count == 0)

@@ -25,9 +25,7 @@ const reduction_info& entry_of(const std::string& reduction)
 
 bool takes(const std::string& reduction, const std::string& option)
 {
-    const auto& options = entry_of(reduction).options;
-    return std::any_of(options.begin(), options.end(),
-                       [&](const option_info& row) { return row.name == option; });
+    return entry_of(reduction).find(option) != nullptr;
 }
 
 job::job(std::string reduction_name, const std::string& dtype, std::uint64_t window_items)
@@ -92,6 +90,8 @@ answer expected(const job& task, const totals& sums, std::size_t port)
         return relative(sum[totals::relative_error] / n, 1e-6);
     if (name == "power")
         return relative(rms * rms, summed);
+    if (name == "min_max" && !is_complex(task.type(0)))
+        return {port == 0 ? sums.least : sums.greatest, 0};
     if (name == "min_max")
         return relative(std::sqrt(port == 0 ? sums.least : sums.greatest), summed);
     if (name == "clip_count")

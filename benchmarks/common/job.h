@@ -27,6 +27,7 @@ struct job {
     /// Bytes in one sample of each input together.
     std::size_t sample_bytes() const;
     bool elementwise() const;
+    std::uint64_t hop() const { return opts.hop.value_or(window); }
     /// Such as "sum f32".
     std::string label() const;
 };

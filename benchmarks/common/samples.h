@@ -126,7 +126,7 @@ struct totals {
         terms
     };
     double sum[terms];
-    double least; ///< of |a|^2
+    double least; ///< of a if it is real, and otherwise of |a|^2
     double greatest;
 
     BENCH_ANYWHERE void merge(const totals& other)
@@ -139,7 +139,7 @@ struct totals {
             sum[i] += other.sum[i];
     }
 
-    BENCH_ANYWHERE void add(sample a, sample b, double scale_of_a)
+    BENCH_ANYWHERE void add(sample a, sample b, double scale_of_a, bool is_real)
     {
         const double of_a = a.re * a.re + a.im * a.im;
         const double of_b = b.re * b.re + b.im * b.im;
@@ -150,8 +150,8 @@ struct totals {
         const int clips = int{a.re <= low || a.re >= high} + int{a.im <= low || a.im >= high};
         merge({{1, a.re, a.im, b.re, of_a, of_b, a.re * b.re, a.im * b.im, a.re * b.im, a.im * b.re,
                 of_error, larger > 0 ? ::sqrt(of_error / larger) : 0, static_cast<double>(clips)},
-               of_a,
-               of_a});
+               is_real ? a.re : of_a,
+               is_real ? a.re : of_a});
     }
 };
 

@@ -11,7 +11,8 @@ constexpr std::uint64_t long_windows[] = {256,        257,           511,    100
                                           10'000'019, (1 << 26) - 1, 1 << 26};
 constexpr std::uint64_t short_windows[] = {2, 3, 4, 7, 8, 16, 17, 31, 64, 100, 128, 255};
 constexpr std::int64_t bin_counts[] = {256, 1000, 1023, 4096, 65536};
-// benchmarks/peers.py has the same list.
+// benchmarks/peers.py has the same lists.
+constexpr std::uint64_t sliding_windows[] = {64, 4096, 1 << 20};
 constexpr std::uint64_t peer_windows[] = {16, 64, 256, 1000, 16384, 1 << 20, 1 << 24};
 
 void add_ours(suite& cases, const char* section, const job& task, const std::string& shape)
@@ -46,6 +47,13 @@ void add_kernels(suite& cases)
     for (const char* reduction : {"min_every", "max_every"})
         for (const char* dtype : {"f32", "s16"})
             add_ours(cases, "kernels", {reduction, dtype, 1}, "all");
+
+    for (const char* reduction : {"sum", "min_max", "mean_stddev"})
+        for (const std::uint64_t window : sliding_windows) {
+            job task(reduction, "f32", window);
+            task.opts.hop = 1;
+            add_ours(cases, "sliding_device", task, std::to_string(window));
+        }
 
     for (const std::uint64_t window : peer_windows) {
         const std::string shape = std::to_string(window);

@@ -19,7 +19,7 @@ trial::trial(job what, bool in_place) : task(std::move(what)), space(workspace::
     const std::uint64_t items = space.bytes() / widest / task.opts.vlen;
     if (task.window == whole_input)
         task.window = items;
-    windows = items / task.window;
+    windows = items < task.window ? 0 : (items - task.window) / task.hop() + 1;
     if (windows == 0)
         throw std::runtime_error("this GPU has too little free memory for the window");
 
@@ -42,7 +42,7 @@ trial::trial(job what, bool in_place) : task(std::move(what)), space(workspace::
 totals trial::sums(std::uint64_t result) const
 {
     const std::uint64_t bins = task.opts.vlen;
-    return device_totals(d_a, d_b, result / bins * bins * task.window + result % bins, bins,
+    return device_totals(d_a, d_b, result / bins * bins * task.hop() + result % bins, bins,
                          task.window);
 }
 
@@ -78,7 +78,7 @@ void trial::verify(const std::vector<sample_type>& ports, double extra_relative_
 
 figures trial::rates(double seconds, const std::vector<sample_type>& ports) const
 {
-    const double read = static_cast<double>(results() * task.window * task.sample_bytes());
+    const double read = static_cast<double>(results() * task.hop() * task.sample_bytes());
     double written = 0;
     for (const sample_type type : ports)
         written += static_cast<double>(results() * size_of(type));

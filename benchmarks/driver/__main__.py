@@ -21,20 +21,24 @@ from .results import Results
 from .running import run_program
 
 ROOT = Path(__file__).resolve().parents[2]
-DEVICE = ["ceilings", "kernels", "short", "bins", "npp", "peers"]
+WITH_PEERS = ["peers", "sliding_device", "search_device"]
+DEVICE = ["ceilings", "kernels", "short", "bins", "npp", *WITH_PEERS]
 FLOWGRAPH = [
     "link",
     "writer",
     "paths",
     "raised",
     "spectrum",
+    "sliding",
+    "overlap",
+    "search",
     "shared",
     "memory",
     "paced",
     "paced_four",
     "latency",
 ]
-CPU = ["host", "host_short", "volk"]
+CPU = ["host", "host_short", "host_sliding", "volk"]
 RAISED_BUFFERS = "GR_CONF_DEFAULT_BUFFER_SIZE=4194304"
 GROUPS = {"device": DEVICE, "flowgraph": FLOWGRAPH, "gpu": DEVICE + FLOWGRAPH, "cpu": CPU}
 SECTIONS = DEVICE + FLOWGRAPH + CPU
@@ -102,7 +106,7 @@ def measure(options: argparse.Namespace, results: Results) -> None:
     if not device.exists() and not flowgraph.exists():
         raise ValueError(f"{folder} has neither bench_device nor bench_flowgraph")
     chosen = set(options.only)
-    if chosen & {*DEVICE, "link", "shared"}:
+    if chosen & {*DEVICE, "link", "overlap", "shared"}:
         chosen.add("ceilings")
 
     def run(name: str, command: list[str], sections: list[str]) -> None:
@@ -123,7 +127,7 @@ def measure(options: argparse.Namespace, results: Results) -> None:
     run("Raised buffers", ["env", RAISED_BUFFERS, *options.wrapper, str(flowgraph)], ["raised"])
     if results.of("ceilings"):
         peers = [options.peer_python, str(ROOT / "benchmarks" / "peers.py")]
-        run("PyTorch and CuPy", peers, ["peers"])
+        run("PyTorch and CuPy", peers, WITH_PEERS)
     run("The CPU backend", [*options.wrapper, str(flowgraph)], CPU)
 
 

@@ -73,9 +73,9 @@ def of_figures(title: str, results: Results, section: str, columns: dict[str, st
     return grid
 
 
-def peers(results: Results) -> Grid:
-    grid = Grid("On device data by window, GB/s of input")
-    for m in sorted(results.of("peers"), key=lambda each: each.name.split()[0], reverse=True):
+def peers(title: str, results: Results, section: str) -> Grid:
+    grid = Grid(title)
+    for m in sorted(results.of(section), key=lambda each: each.name.split()[0], reverse=True):
         job, window = m.name.rsplit(" ", 1)
         who = "ours" if m.who == "cuda" else m.who
         grid.put(f"{job}, {who}", short_count(window), number(m.figure("gbps")))
@@ -92,10 +92,10 @@ def flowgraphs(title: str, results: Results, sections: list[str]) -> Grid:
     return grid
 
 
-def by_contender(title: str, results: Results, sections: list[str]) -> Grid:
+def by_contender(title: str, results: Results, sections: list[str], key: str = "msps") -> Grid:
     grid = Grid(title)
     for m in (each for section in sections for each in results.of(section)):
-        grid.put(m.name, m.who, number(m.figure("msps")))
+        grid.put(m.name, m.who, number(m.figure(key)))
     return grid
 
 
@@ -142,10 +142,14 @@ def all_grids(results: Results) -> list[Grid]:
         of_target("Kernels by window, % of read ceiling", targets.LONG_WINDOWS, results),
         of_target("Short windows, outputs counted, %", targets.SHORT_WINDOWS, results),
         of_target("Per bin, by bins x window, %", targets.PER_BIN, results),
-        peers(results),
+        peers("On device data by window, GB/s of input", results, "peers"),
+        peers("The same with a hop of 1", results, "sliding_device"),
+        by_contender("Templates x taps on device data, MS/s", results, ["search_device"]),
         flowgraphs("Flowgraphs, MS/s an input", results, ["link"]),
         of_target("Flowgraphs, % of pinned link", targets.LINK, results),
         flowgraphs("4,096 bins over 256 frames, MS/s", results, ["spectrum"]),
+        by_contender("Window/hop, and templates x taps, MS/s", results, ["sliding", "search"]),
+        of_target("Window/hop, % of pinned link", targets.OVERLAP, results),
         of_figures("Behind a source that writes every sample", results, "writer", writer),
         by_contender("Other paths, MS/s", results, ["writer", "paths", "raised"]),
         by_contender("Measurements of one fc32 stream, MS/s", results, ["shared"]),
@@ -155,6 +159,7 @@ def all_grids(results: Results) -> list[Grid]:
         latency(results),
         flowgraphs("Flowgraphs on the CPU, MS/s an input", results, ["host"]),
         by_contender("Short windows on the CPU, MS/s", results, ["host_short"]),
+        by_contender("Sliding on the CPU, MS/s a core", results, ["host_sliding"], "msps_a_core"),
         of_target("CPU backend by window, over VOLK", targets.VOLK, results, in_manual=True),
     ]
     return [grid for grid in grids if grid.rows]

@@ -9,6 +9,7 @@ from .results import Measurement, Results
 
 # A value for each case that was run with what it is compared to. NaN is a failure.
 Values = dict[str, float]
+Case = tuple[str, str, str]  # section, name and who
 
 LATENCY_MS = 10 + 2  # the default max_latency, and scheduling noise
 MEMORY_WINDOWS = 3
@@ -63,10 +64,10 @@ def figure(section: str, key: str, starts: str | tuple[str, ...]) -> Callable[[R
 
 
 def ratio(
-    section: str, who: str, peer: str, starts: str | tuple[str, ...] = ""
+    section: str, who: str, peer: str, starts: str | tuple[str, ...] = "", key: str = "gbps"
 ) -> Callable[[Results], Values]:
     return lambda results: {
-        m.name: m.figure("gbps") / other.figure("gbps")
+        m.name: m.figure(key) / other.figure(key)
         for m in results.of(section, who)
         if m.name.startswith(starts) and (other := results.find(section, m.name, peer))
     }
@@ -152,6 +153,19 @@ def over_volk(results: Results) -> Values:
     return {m.name: m.figure("gbps") / m.figure("volk_gbps") for m in results.of("volk")}
 
 
+def against(*pairs: tuple[Case, Case]) -> Callable[[Results], Values]:
+    """Each first case's rate over the second's."""
+    return lambda results: {
+        ours.name: ours.figure("gbps") / other.figure("gbps")
+        for first, second in pairs
+        if (ours := results.find(*first)) and (other := results.find(*second))
+    }
+
+
+def sliding(reduction: str, window: int, who: str = "cuda") -> Case:
+    return "sliding_device", f"{reduction} f32 {window}", who
+
+
 def memory_used(results: Results) -> Values:
     """Device memory is the larger of the block's count and the driver's."""
     return {
@@ -197,6 +211,8 @@ HOST_SHORT = Target(
     "x",
     ratio("host_short", "cpu", "stock_8MiB"),
 )
+OVERLAP = Target("Hop of a half and a quarter, of pinned link", 85, "%", share_of_link("overlap"))
+BANK = "correlate 64x1024"
 VOLK = Target("CPU backend, over VOLK", 0.9, "x", over_volk)
 
 TARGETS = [
@@ -222,6 +238,35 @@ TARGETS = [
         ratio("spectrum", "cuda", "stock_8MiB"),
     ),
     Target("spectrum sc8", 10000, " MS/s", figure("spectrum", "msps", "spectrum sc8")),
+    Target("Hop of 1, over moving_average", 5, "x", ratio("sliding", "cuda", "stock_8MiB")),
+    OVERLAP,
+    Target(
+        "Hop of 1 on device data, over CuPy's cumsum",
+        3,
+        "x",
+        against(
+            *(
+                (sliding(reduction, window), sliding("sum", window, "cupy"))
+                for reduction in ("sum", "min_max")
+                for window in (64, 4096)
+            )
+        ),
+    ),
+    Target(
+        "The same at a window of 2^20, of our rate at 64",
+        0.5,
+        "x",
+        against(*((sliding(each, 1 << 20), sliding(each, 64)) for each in ("sum", "min_max"))),
+    ),
+    Target("64 templates, over the stock bank", 100, "x", ratio("search", "cuda", "stock_8MiB", BANK)),
+    Target(
+        "The same, over PyTorch on device data",
+        2,
+        "x",
+        against((("search", BANK, "cuda"), ("search_device", BANK, "torch"))),
+    ),
+    Target("GPS cold search", 16, " MS/s", figure("search", "msps", "correlate gps")),
+    Target("Its memory", 1024, " MiB", figure("search", "memory_mib", "correlate gps"), at_most=True),
     Target(
         "Share of a core at a paced 200 MS/s",
         3,
@@ -259,6 +304,18 @@ TARGETS = [
     Target("Share of a core when idle", 0.5, "%", live("cpu_percent", "idle"), at_most=True),
     VOLK,
     HOST_SHORT,
+    Target(
+        "CPU sliding sum, over moving_average, for each core",
+        1,
+        "x",
+        ratio("host_sliding", "cpu", "stock_8MiB", "sum", "msps_a_core"),
+    ),
+    Target(
+        "CPU correlate, over the stock bank, for each core",
+        1.5,
+        "x",
+        ratio("host_sliding", "cpu", "stock_8MiB", "correlate", "msps_a_core"),
+    ),
     Target(
         "CPU sum and dot_product, over stock chain",
         4,

@@ -63,7 +63,9 @@ std::vector<wire> wires_of(const sources& inputs)
 
 std::uint64_t lane::samples_per_result() const
 {
-    return task.window * (task.reduction == "spectrum" ? fft_size : 1);
+    if (task.opts.templates && !ours)
+        return 1;
+    return task.hop() * (task.reduction == "spectrum" ? fft_size : 1);
 }
 
 void require_same_backend(const job& task, const gr::cureduce::block& ours)

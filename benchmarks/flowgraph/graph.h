@@ -115,6 +115,8 @@ std::vector<wire> stock_chain(graph& flow, const job& task, const std::vector<wi
 
 void add_throughput(suite& cases, const std::string& backend);
 void add_cpu_throughput(suite& cases);
+void add_sliding(suite& cases, const std::string& backend);
+void add_cpu_sliding(suite& cases);
 void add_sharing(suite& cases, const std::string& backend);
 void add_memory(suite& cases, const std::string& backend);
 void add_paced(suite& cases, const std::string& who);

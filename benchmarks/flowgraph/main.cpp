@@ -18,6 +18,7 @@ bench::suite make_suite()
     bench::suite cases;
     if (backend == "cuda" || forced != nullptr) {
         bench::add_throughput(cases, backend);
+        bench::add_sliding(cases, backend);
         bench::add_sharing(cases, backend);
         bench::add_memory(cases, backend);
     } else {
@@ -28,6 +29,7 @@ bench::suite make_suite()
         bench::add_latency(cases, who);
     }
     bench::add_cpu_throughput(cases);
+    bench::add_cpu_sliding(cases);
     bench::add_volk(cases);
     return cases;
 }

@@ -12,6 +12,7 @@
 #include <gnuradio/blocks/interleaved_short_to_complex.h>
 #include <gnuradio/blocks/max_blk.h>
 #include <gnuradio/blocks/min_blk.h>
+#include <gnuradio/blocks/moving_average.h>
 #include <gnuradio/blocks/multiply.h>
 #include <gnuradio/blocks/multiply_conjugate_cc.h>
 #include <gnuradio/blocks/multiply_const.h>
@@ -23,6 +24,7 @@
 #include <gnuradio/blocks/vector_to_stream.h>
 #include <gnuradio/fft/fft_v.h>
 #include <gnuradio/fft/window.h>
+#include <gnuradio/filter/fft_filter_ccc.h>
 
 #include <map>
 #include <numeric>
@@ -152,6 +154,33 @@ std::vector<wire> real_chain(const pieces& make, const job& task, const std::vec
     throw std::logic_error("no stock chain for " + task.label());
 }
 
+wire moving_chain(const pieces& make, const job& task, wire x)
+{
+    // By default it adds the whole window up afresh every 4,096 items, which is slower.
+    constexpr int run = 1 << 16;
+    const bool complex = task.type(0) == sample_type::fc32, power = task.reduction == "power";
+    if (complex && !power)
+        return make.flow.stock(moving_average_cc::make(make.window, 1, run), {x});
+    if (power)
+        x = complex ? make.squared(x) : make.flow.stock(multiply_ff::make(), {x, x});
+    return make.flow.stock(
+        moving_average_ff::make(make.window, power ? 1.0F / make.window : 1, run), {x});
+}
+
+/// |c|^2 of each template, with no normalising and no search for the peak.
+std::vector<wire> filter_bank(const pieces& make, const job& task, const wire& x)
+{
+    std::vector<wire> outputs;
+    for (const gr::cureduce::tap_list& row : task.opts.templates.value()) {
+        std::vector<gr_complex> taps;
+        for (auto value = row.rbegin(); value != row.rend(); ++value)
+            taps.emplace_back(std::conj(*value));
+        outputs.push_back(
+            make.squared(make.flow.stock(gr::filter::fft_filter_ccc::make(1, taps), {x})));
+    }
+    return outputs;
+}
+
 struct chain_input {
     pieces make;
     const job& task;
@@ -199,6 +228,10 @@ bool has_stock_chain(const job& task)
 std::vector<wire> stock_chain(graph& flow, const job& task, const std::vector<wire>& inputs)
 {
     const pieces make{flow, static_cast<int>(task.window)};
+    if (task.opts.templates)
+        return filter_bank(make, task, inputs[0]);
+    if (task.opts.hop)
+        return {moving_chain(make, task, inputs[0])};
     if (task.type(0) == sample_type::f32)
         return real_chain(make, task, inputs);
     std::vector<wire> floats = inputs;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Works out what a lane's results should have been from its sources' patterns.
+#include "common/search.h"
 #include "flowgraph/graph.h"
 
 #include <gnuradio/cureduce/reducer.h>
@@ -27,7 +28,7 @@ totals totals_of(const pattern& a, const pattern& b, std::uint64_t first, std::u
             std::min({first + count - position, a.run(position), b.run(position)});
         const auto [entry, is_new] = seen.try_emplace({in_a, in_b, run});
         for (std::uint64_t i = 0; is_new && i < run; ++i)
-            entry->second.add(a.table[in_a + i], b.table[in_b + i], scale);
+            entry->second.add(a.table[in_a + i], b.table[in_b + i], scale, !a.table.complex);
         whole.merge(entry->second);
         position += run;
     }
@@ -94,6 +95,45 @@ void verify_by_reducer(const lane& finished, std::size_t port, const probe::item
                   "port " + std::to_string(port));
 }
 
+template <class T>
+T value_in(const probe::item& item, std::size_t which)
+{
+    return reinterpret_cast<const T*>(item.bytes.data())[which];
+}
+
+void verify_search(const lane& finished)
+{
+    const job& task = finished.task;
+    const pattern& stream = finished.inputs.front()->samples();
+    const auto from = [&](std::uint64_t start) {
+        return [&stream, start](std::uint64_t n) { return stream.table[stream.offset(start + n)]; };
+    };
+    const gr::cureduce::template_list& templates = task.opts.templates.value();
+    if (!finished.ours) {
+        // A filter's output comes at the end of its match.
+        for (std::size_t which = 0; which < templates.size(); ++which) {
+            const probe::item& last = finished.probes[which]->kept().back();
+            const std::size_t length = templates[which].size();
+            const double want =
+                direct_score(task, which, 0, from(last.index + 1 - length), 0, false);
+            require_close(value_in<float>(last, 0), {want, peer_error * (want + 1)}, "|c|^2");
+        }
+        return;
+    }
+    for (const std::size_t kept : {std::size_t{0}, finished.probes[0]->kept().size() - 1}) {
+        const auto item = [&](int port) -> const probe::item& {
+            return finished.probes[port]->kept().at(kept);
+        };
+        // Stopping may leave one port a batch behind another.
+        if (item(0).index != item(1).index || item(0).index != item(2).index)
+            continue;
+        for (const std::size_t which : {std::size_t{0}, templates.size() - 1})
+            require_peak(task, which, from(item(0).index * task.window),
+                         value_in<float>(item(0), which), value_in<std::int64_t>(item(1), which),
+                         value_in<float>(item(2), which));
+    }
+}
+
 } // namespace
 
 void give_taps(job& task)
@@ -107,6 +147,10 @@ void give_taps(job& task)
 void verify(const lane& finished)
 {
     const job& task = finished.task;
+    if (task.opts.templates)
+        return verify_search(finished);
+    // A stock moving average starts with zeros for its history.
+    const std::uint64_t early = finished.ours ? 0 : task.window - task.hop();
     const pattern& a = finished.inputs.front()->samples();
     const pattern b = task.opts.taps ? taps_of(task) : finished.inputs.back()->samples();
     for (std::size_t port = 0; port < finished.probes.size(); ++port) {
@@ -117,9 +161,11 @@ void verify(const lane& finished)
                 verify_spectrum(finished, item);
                 continue;
             }
+            if (item.index < early)
+                continue;
             try {
-                require_answer(task, totals_of(a, b, item.index * task.window, task.window), port,
-                               item.bytes.data(), finished.port_types[port],
+                require_answer(task, totals_of(a, b, item.index * task.hop() - early, task.window),
+                               port, item.bytes.data(), finished.port_types[port],
                                finished.ours ? 0 : peer_error);
             } catch (const no_formula&) {
                 verify_by_reducer(finished, port, item);

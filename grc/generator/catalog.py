@@ -40,6 +40,10 @@ class Option:
     on_canvas: bool
     block_only: bool
     floats_only: bool
+    positional: bool
+    own_default: bool
+    is_live: bool
+    example_text: str
 
     @property
     def short_label(self) -> str:
@@ -47,7 +51,7 @@ class Option:
 
     @property
     def is_list(self) -> bool:
-        return self.kind.endswith("_list")
+        return self.kind.endswith(("_list", "_rows"))
 
 
 class Port(NamedTuple):
@@ -95,10 +99,12 @@ def reductions() -> dict[str, Reduction]:
 
 @cache
 def options() -> dict[str, Option]:
-    """Every option, as the first reduction that takes it has it."""
+    """Every option, as the first reduction that takes it at its usual default has it."""
     found: dict[str, Option] = {}
     for reduction in reductions().values():
         for name, option in reduction.options.items():
+            if option.own_default:
+                continue
             first = found.setdefault(name, option)
             if first.kind != option.kind or (first.default != option.default and name != "dtype"):
                 raise ValueError(f"{reduction.name}'s {name} differs from another reduction's")
@@ -135,7 +141,11 @@ def output_types(block: str, dtype: str, dtype_b: str | None = None) -> list[str
 def ports(block: str, dtype: str, **keywords: object) -> list[dict[str, Any]]:
     """The output ports of a small block. Raises ValueError as the block does."""
     reduction = reductions()[block]
-    sizes = {size: max(reduction.options[size].least, 2) for size in reduction.sizes}
+    sizes = {
+        option.name: [1, 1] if option.is_list else max(option.least, 2)
+        for option in reduction.options.values()
+        if option.example
+    }
     given = sizes | {"dtype": dtype, "backend": "cpu"} | keywords
     return list(_native.block(block, 1, given).ports())
 

@@ -14,6 +14,7 @@ _TYPES = {
     "real": "double",
     "real_list": "std::vector<double>",
     "complex_list": "tap_list",
+    "complex_rows": "template_list",
 }
 
 
@@ -41,8 +42,19 @@ def _comment(text: str, indent: str = "") -> str:
 
 def _member(option: Option) -> str:
     kind, value = _TYPES.get(option.kind, "std::string"), ""
+    takers = {
+        each.name: each.options[option.name]
+        for each in catalog.reductions().values()
+        if option.name in each.options
+    }
     if option.kind == "type":
         words = f"{option.help} Empty is the block's default."
+    elif any(each.own_default for each in takers.values()):
+        meanings = [
+            f"{name}, {str(each.default).lower()} unless set: {each.help}"
+            for name, each in takers.items()
+        ]
+        return f"{_comment(' '.join(meanings), '    ')}\n    defaulted_flag {option.name};\n"
     else:
         words = option.help
         if option.default is None:
@@ -52,9 +64,6 @@ def _member(option: Option) -> str:
         else:
             value = f" = {option.default}".lower().removesuffix(".0")
     if option.scope == "own" and option.name != "dtype":
-        takers = [
-            each.name for each in catalog.reductions().values() if option.name in each.options
-        ]
         words = f"{', '.join(takers)}: {words}"
     return f"{_comment(words, '    ')}\n    {kind} {option.name}{value};\n"
 
@@ -63,7 +72,7 @@ def options(earlier: str) -> str:
     """Members keep their order in the `earlier` file, on which users' initialisers depend."""
     order = re.findall(r'visit\("(\w+)"', earlier)
     members = sorted(
-        (each for each in catalog.options().values() if not each.example),
+        (each for each in catalog.options().values() if each.is_list or not each.example),
         key=lambda each: order.index(each.name) if each.name in order else len(order),
     )
 
@@ -94,7 +103,7 @@ void for_each_option(const {name}& opts, Visit visit)
 
 _SHAPES = """\
 /// Gives a block its `make` and `sptr`. A windowed block has one output item for each `window`
-/// input items.
+/// input items, or for each `hop`.
 template <class Block>
 struct windowed {
     using sptr = block::sptr;
@@ -119,8 +128,24 @@ struct framed {
     {
         return block::make(Block::name, window, opts, fft_size);
     }
+};
+
+/// Likewise for a block that looks for templates, at as many positions as `window` counts.
+template <class Block>
+struct searching {
+    using sptr = block::sptr;
+    static sptr make(template_list templates, std::uint64_t window, options opts = {})
+    {
+        opts.templates = std::move(templates);
+        return block::make(Block::name, window, opts);
+    }
 };"""
-_SHAPE_OF = {(): "elementwise", ("window",): "windowed", ("fft_size", "window"): "framed"}
+_SHAPE_OF = {
+    (): "elementwise",
+    ("window",): "windowed",
+    ("fft_size", "window"): "framed",
+    ("templates", "window"): "searching",
+}
 
 
 def _block(reduction: Reduction) -> str:

@@ -6,8 +6,8 @@ import yaml
 from . import NOTICE
 from .catalog import Reduction
 from .documentation import documentation
-from .expressions import Fields, check, in_template, live, template_if
-from .parameters import Parameter, asserts, cpp_count, cpp_list, cpp_number, parameters
+from .expressions import TEMPLATE_ROWS, Fields, check, in_template, live, template_if
+from .parameters import Parameter, asserts, cpp_number, parameters
 from .sample_types import SAMPLE_TYPES
 from .type_menus import HAS_TAPS, TypeMenus, type_menus
 
@@ -40,6 +40,8 @@ def _item_lengths(reduction: Reduction) -> tuple[str, str]:
     samples_in = "#vlen" if "vlen" in reduction.options else "1"
     if "per_bin" in reduction.options:
         return samples_in, "(#vlen if @per_bin else 1)"
+    if "templates" in reduction.options:
+        return samples_in, f"len({TEMPLATE_ROWS})"
     return samples_in, "#" + _row_option(reduction)
 
 
@@ -50,7 +52,7 @@ def _inputs(reduction: Reduction, menus: TypeMenus) -> list[Fields]:
     if "inputs" in reduction.options:
         ports[0]["multiplicity"] = live("#inputs")
     if "taps" in reduction.options:
-        ports[1]["hide"] = live(HAS_TAPS)
+        ports[1]["hide"] = live(f"{HAS_TAPS} or #lag > 0")
     return ports + [_message("reset")] * reduction.is_windowed
 
 
@@ -68,18 +70,22 @@ def _outputs(reduction: Reduction, menus: TypeMenus) -> list[Fields]:
         if port.option:
             stream["hide"] = live(f"not @{port.option}")
         ports.append(stream)
-    return [*ports, _message("result")]
+    return [*ports, _message("result")] + [_message("detection")] * (
+        "threshold" in reduction.options
+    )
 
 
-def _ring_assert(reduction: Reduction, menus: TypeMenus) -> str:
+def _ring_asserts(reduction: Reduction, menus: TypeMenus) -> list[str]:
     """GNU Radio's smallest ring is lcm(item size, 4096) bytes."""
+    if _row_option(reduction) not in reduction.options:
+        return []
     samples_in, samples_out = _item_lengths(reduction)
     sizes = [f"{samples_out} * {menus.out}.size"]
     sizes += [f"{samples_in} * {each}.size" for each in ("@dtype", menus.dtype_b)]
     length = reduction.options[_row_option(reduction)].label
     fits = "lambda size: size * 4096 <= 2**30 * min(size & -size, 4096)"
     rule = f"A large {length} is a multiple of a power of two, so that a buffer fits in 1 GiB"
-    return check(rule, f"all(map({fits}, [{', '.join(dict.fromkeys(sizes))}]))")
+    return [check(rule, f"all(map({fits}, [{', '.join(dict.fromkeys(sizes))}]))")]
 
 
 def _type_options(reduction: Reduction, menus: TypeMenus) -> list[Parameter]:
@@ -98,12 +104,17 @@ def _type_options(reduction: Reduction, menus: TypeMenus) -> list[Parameter]:
     ]
 
 
-def _callbacks(reduction: Reduction, window: str, taps: str) -> list[str]:
-    if "taps" in reduction.options:
-        # A backslash keeps the line's end out of the generated code.
-        branches = [f"try_set_taps({taps})\\", "% else:", f"try_set_window({window})\\", "% endif"]
-        return ["\n".join([template_if(HAS_TAPS), *branches])]
-    return [f"try_set_window({window})"] if reduction.is_windowed else []
+def _callbacks(reduction: Reduction, values: dict[str, str]) -> list[str]:
+    calls = {
+        name: f"try_set_{name}({values[name]})"
+        for name, option in reduction.options.items()
+        if option.is_live
+    }
+    if "taps" in calls:
+        # Taps fix the window. A backslash keeps the line's end out of the generated code.
+        branches = [calls.pop("taps") + "\\", "% else:", calls["window"] + "\\", "% endif"]
+        calls["window"] = "\n".join([template_if(HAS_TAPS), *branches])
+    return list(calls.values())
 
 
 def _python(reduction: Reduction, options: list[Parameter]) -> Fields:
@@ -114,25 +125,29 @@ def _python(reduction: Reduction, options: list[Parameter]) -> Fields:
         "make": f"cureduce.{reduction.name}(\n"
         + "".join(f"    {each},\n" for each in arguments)
         + ")",
-        "callbacks": _callbacks(reduction, "${window}", "${taps}"),
+        "callbacks": _callbacks(reduction, {name: "${" + name + "}" for name in reduction.options}),
     }
 
 
-def _cpp(reduction: Reduction, options: list[Parameter]) -> Fields:
+def _cpp(reduction: Reduction, sizes: list[Parameter], options: list[Parameter]) -> Fields:
     lines = ["cureduce::options ${id}_options;"]
     for option in options:
         assignment = f"${{id}}_options.{option.id} = {option.cpp};"
         lines += (
             [template_if(option.cpp_if), assignment, "% endif"] if option.cpp_if else [assignment]
         )
-    arguments = ", ".join([*map(cpp_count, reduction.sizes), "${id}_options"])
+    arguments = ", ".join([*(size.cpp for size in sizes), "${id}_options"])
     lines.append(f"this->${{id}} = cureduce::{reduction.name}::make({arguments});")
-    taps = cpp_list(reduction.options["taps"]) if "taps" in reduction.options else ""
+    # A setter checks its own number, so that a bad one is logged and not thrown.
+    values = {
+        each.id: each.cpp if reduction.options[each.id].is_list else cpp_number(each.id)
+        for each in sizes + options
+    }
     return {
         "includes": ["#include <gnuradio/cureduce/blocks.h>"],
         "declarations": f"cureduce::{reduction.name}::sptr ${{id}};",
         "make": "\n".join(lines),
-        "callbacks": _callbacks(reduction, cpp_number("window"), taps),
+        "callbacks": _callbacks(reduction, values),
         "packages": ["gnuradio-cureduce"],
         "link": ["gnuradio::gnuradio-cureduce"],
         "translations": {"= True;": "= true;", "= False;": "= false;"},
@@ -142,6 +157,7 @@ def _cpp(reduction: Reduction, options: list[Parameter]) -> Fields:
 def definition(reduction: Reduction) -> Fields:
     menus = type_menus(reduction)
     others = parameters(reduction)
+    sizes = [each for each in others if each.id in reduction.sizes]
     keywords = [each for each in others if each.id not in reduction.sizes]
     options = _type_options(reduction, menus) + keywords
     return {
@@ -152,9 +168,9 @@ def definition(reduction: Reduction) -> Fields:
         "parameters": menus.parameters + [parameter.fields for parameter in others],
         "inputs": _inputs(reduction, menus),
         "outputs": _outputs(reduction, menus),
-        "asserts": [*menus.asserts, *asserts(reduction), _ring_assert(reduction, menus)],
+        "asserts": [*menus.asserts, *asserts(reduction), *_ring_asserts(reduction, menus)],
         "templates": _python(reduction, options),
-        "cpp_templates": _cpp(reduction, options),
+        "cpp_templates": _cpp(reduction, sizes, options),
         "documentation": documentation(reduction),
         "file_format": 1,
     }

@@ -20,6 +20,10 @@ _PORTS = [
 _RESET = (
     "reset: a message from a button or a strobe starts a new window and clears what is cumulative."
 )
+_DETECTION = (
+    "detection: a dict for each peak that reaches Threshold: template, offset, score, frequency,"
+    " phase, and time where known."
+)
 _WIDE_TYPES = (
     "Stock blocks lack some types, so these ports are vectors: cu8 is byte × 2, f64 is float × 2,"
     " fc64 is complex × 2, s64 and sc32 are int × 2, and sc64 is int × 4."
@@ -51,7 +55,12 @@ def documentation(reduction: Reduction) -> str:
     sections = {
         "Formula:": reduction.formula.splitlines(),
         "Parameters:": [_explained(option, reduction) for option in reduction.options.values()],
-        "Ports:": [*_PORTS, *([_RESET] if reduction.is_windowed else []), _WIDE_TYPES],
+        "Ports:": [
+            *_PORTS,
+            *[_DETECTION] * ("threshold" in reduction.options),
+            *[_RESET] * reduction.is_windowed,
+            _WIDE_TYPES,
+        ],
     }
     bullet = {"Formula:": "    "}
     parts = [

@@ -3,13 +3,19 @@
 
 The generator writes a parameter's value as `@id`. Companion spells that `id` in ports, asserts and
 `hide`, but `id()` in code templates, where a plain `id` is the text that the user typed.
-`#id` is a count's value, rounded, and in an option's rule `$samples` is the samples in a result.
+`#id` is a count's value, rounded. In an option's rule `$samples` is the samples in a result,
+`$overlaps` is whether windows do, and `$rows` is the templates as a list of lists.
 """
 
 import re
 from typing import Any
 
 Fields = dict[str, Any]  # one mapping of a block definition
+
+OVERLAPS = "(@hop is not None and #hop < #window)"
+TEMPLATE_ROWS = (
+    "(@templates if len(@templates) and hasattr(@templates[0], '__len__') else [@templates])"
+)
 
 
 def _spelled(expression: str, call: str) -> str:

@@ -4,10 +4,20 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from string import Template
 
 from .catalog import Option, Reduction
 from .documentation import range_text
-from .expressions import Fields, check, has_values, in_template, is_whole, visibility
+from .expressions import (
+    OVERLAPS,
+    TEMPLATE_ROWS,
+    Fields,
+    check,
+    has_values,
+    in_template,
+    is_whole,
+    visibility,
+)
 from .type_menus import HAS_TAPS
 
 # The default follows `samp_rate`, yet still loads in a flowgraph without that variable.
@@ -41,14 +51,22 @@ def cpp_count(name: str) -> str:
     return in_template(f"{name} if {name}.isdigit() else {rounded}")
 
 
+_CPP_COMPLEX = "'std::complex<double>(%r, %r)' % (float(x.real), float(x.imag))"
+
+
+def cpp_rows() -> str:
+    """Written as their values, since Companion has no C++ variable that holds a list of lists."""
+    row = f"'cureduce::tap_list{{%s}}' % ', '.join(map(lambda x: {_CPP_COMPLEX}, row))"
+    return "cureduce::template_list" + in_template(
+        f"'{{%s}}' % ', '.join(map(lambda row: {row}, {TEMPLATE_ROWS}))"
+    )
+
+
 def cpp_list(option: Option) -> str:
     """A variable is copied, and any other expression is written as its values."""
     vector, element = {
         "real_list": ("std::vector<double>", "repr(float(x))"),
-        "complex_list": (
-            "cureduce::tap_list",
-            "'std::complex<double>(%r, %r)' % (float(x.real), float(x.imag))",
-        ),
+        "complex_list": ("cureduce::tap_list", _CPP_COMPLEX),
     }[option.kind]
     name = option.name
     values = f"', '.join(map(lambda x: {element}, @{name}))"
@@ -60,7 +78,7 @@ def cpp_list(option: Option) -> str:
 
 def _fields(option: Option, dtype: str) -> Fields:
     """Unless it is always there, the canvas shows a parameter only once it is changed."""
-    default = "" if option.is_list else str(option.example or option.default)
+    default = option.example_text if option.is_list else str(option.example or option.default)
     if dtype == "real":
         default = default.removesuffix(".0")
     value = repr(default) if dtype in ("enum", "string") else default
@@ -84,23 +102,27 @@ def _flag(option: Option) -> Parameter:
     return Parameter(_fields(option, "bool") | menu, _as_typed(option), _as_typed(option))
 
 
-def _count(option: Option) -> Parameter:
-    """Its field is "real", so that it takes 1e6 and samp_rate / 10."""
-    return Parameter(_fields(option, "real"), _as_typed(option), cpp_count(option.name))
-
-
-def _integer(option: Option) -> Parameter:
-    return Parameter(_fields(option, "int"), _as_typed(option), cpp_number(option.name))
-
-
-def _real(option: Option) -> Parameter:
+def _number(option: Option, dtype: str, cpp: str) -> Parameter:
     name = option.name
     if option.default is not None:
-        return Parameter(_fields(option, "real"), _as_typed(option), cpp_number(name))
+        return Parameter(_fields(option, dtype), _as_typed(option), cpp)
     is_set = f"@{name} is not None"
     menu = {"options": ["None"], "option_labels": [option.unset_words or "Not set"]}
     python = in_template(f"{name} if {is_set} else None")
-    return Parameter(_fields(option, "raw") | menu, python, cpp_number(name), is_set)
+    return Parameter(_fields(option, "raw") | menu, python, cpp, is_set)
+
+
+def _count(option: Option) -> Parameter:
+    """Its field is "real", so that it takes 1e6 and samp_rate / 10."""
+    return _number(option, "real", cpp_count(option.name))
+
+
+def _integer(option: Option) -> Parameter:
+    return _number(option, "int", cpp_number(option.name))
+
+
+def _real(option: Option) -> Parameter:
+    return _number(option, "real", cpp_number(option.name))
 
 
 def _text(option: Option) -> Parameter:
@@ -129,6 +151,10 @@ def _list(option: Option) -> Parameter:
     return Parameter(fields, python, cpp_list(option), is_set)
 
 
+def _rows(option: Option) -> Parameter:
+    return Parameter(_fields(option, "raw"), _as_typed(option), cpp_rows())
+
+
 _BY_KIND: dict[str, Callable[[Option], Parameter]] = {
     "flag": _flag,
     "count": _count,
@@ -138,6 +164,7 @@ _BY_KIND: dict[str, Callable[[Option], Parameter]] = {
     "choice": _choice,
     "real_list": _list,
     "complex_list": _list,
+    "complex_rows": _rows,
 }
 
 # The conditions under which a parameter means anything.
@@ -184,23 +211,28 @@ def parameters(reduction: Reduction) -> list[Parameter]:
     ]
 
 
+def _if_set(option: Option, condition: str) -> str:
+    return f"@{option.name} is None or " * (option.default is None) + condition
+
+
 def _range_check(option: Option) -> str:
     value = ("#" if option.kind == "count" else "@") + option.name
     words = option.range_words or f"{option.short_label} is {range_text(option)}"
     below = "< 1e999" if math.isinf(option.most) else f"<= {option.most:.15g}"
-    unset = f"{value} is None or " if option.default is None else ""
-    return check(words, f"{unset}{option.least:.15g} <= {value} {below}")
+    return check(words, _if_set(option, f"{option.least:.15g} <= {value} {below}"))
 
 
 def asserts(reduction: Reduction) -> list[str]:
     samples = "#window" + " * (1 if @per_bin else #vlen)" * ("per_bin" in reduction.options)
+    terms = {"samples": samples, "overlaps": OVERLAPS, "rows": TEMPLATE_ROWS}
     found = []
     for option in reduction.options.values():
         if option.kind == "count":
-            found.append(check(f"{option.short_label} is a whole number", is_whole(option.name)))
+            whole = _if_set(option, is_whole(option.name))
+            found.append(check(f"{option.short_label} is a whole number", whole))
         if math.isfinite(option.least):
             found.append(_range_check(option))
         found += [
-            check(words, rule.replace("$samples", samples)) for words, rule in option.rules.items()
+            check(words, Template(rule).substitute(terms)) for words, rule in option.rules.items()
         ]
     return found

@@ -14,13 +14,14 @@ _TYPES = {
     "real": "float",
     "real_list": "ArrayLike",
     "complex_list": "ArrayLike",
+    "complex_rows": "ArrayLike",
 }
 
 
 def _annotated(option: Option) -> str:
     numbers = " | ArrayLike" * bool(option.list_form)
     return f"{option.name}: {_TYPES.get(option.kind, 'str')}{numbers}" + " | None" * (
-        option.default is None
+        option.default is None and not option.example
     )
 
 
@@ -49,8 +50,9 @@ def _block(reduction: Reduction) -> str:
         "self",
         *(_annotated(reduction.options[size]) for size in reduction.sizes),
         _with_default(reduction.options["dtype"]),
-        *["*"] * bool(own),
-        *map(_with_default, own),
+        *(_with_default(each) for each in own if each.positional),
+        *["*"] * any(not each.positional for each in own),
+        *(_with_default(each) for each in own if not each.positional),
         f"**options: Unpack[{shared}]",
     ]
     given = [name for name in [*positional, *(each.name for each in own)] if name != "window"]

@@ -6,6 +6,7 @@
 #include "../kernel_set.h"
 #include "dispatch.h"
 #include "lanes.h"
+#include "slide.h"
 
 namespace gr::cureduce::kernels::cpu {
 
@@ -205,7 +206,8 @@ void reduce(const job& untyped)
         dispatch<reduce_bins<Op>>(&work);
     } else {
         if constexpr (has_short_loops<Op>)
-            if (work.tiles.window < shared_tile<Op> && is_usual(work) && work.to.from[0] == 0)
+            if (work.tiles.window < shared_tile<Op> && work.tiles.gap == 0 && is_usual(work) &&
+                work.to.from[0] == 0)
                 return dispatch<reduce_short<Op>>(&work);
         dispatch<reduce_flat<Op>>(&work);
     }
@@ -231,7 +233,7 @@ void finish(const job& work, uint64_t samples)
 template <class Op>
 cpu_kernels erase_types()
 {
-    cpu_kernels set{Op::a_type::type, std::nullopt, 0, reduce<Op>, nullptr, nullptr};
+    cpu_kernels set{Op::a_type::type, std::nullopt, 0, reduce<Op>, nullptr, nullptr, nullptr};
     if constexpr (has_two_inputs<Op>)
         set.b_type = Op::b_type::type;
     if constexpr (!is_elementwise<Op>) {
@@ -239,6 +241,8 @@ cpu_kernels erase_types()
         set.merge = merge<Op>;
         set.finish = finish<Op>;
     }
+    if constexpr (can_slide<Op>)
+        set.slide = slide<Op>;
     return set;
 }
 

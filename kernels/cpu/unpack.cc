@@ -30,10 +30,6 @@ void unpack_on_cpu(const unpack_job& work)
     });
 }
 
-#ifdef CUREDUCE_CUDA
-const kernel<unpack_job> unpack{unpack_on_cpu, unpack_on_cuda};
-#else
-const kernel<unpack_job> unpack{unpack_on_cpu, nullptr};
-#endif
+const kernel<unpack_job> unpack{unpack_on_cpu, CUREDUCE_IF_CUDA(unpack_on_cuda)};
 
 } // namespace gr::cureduce::kernels

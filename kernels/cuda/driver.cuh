@@ -9,6 +9,7 @@
 #include "flat.cuh"
 #include "launch.cuh"
 #include "short.cuh"
+#include "slide.cuh"
 
 namespace gr::cureduce::kernels::cuda {
 
@@ -53,7 +54,7 @@ int launch_flat(const job& work, cudaStream_t stream)
     const flat_shape shape{
         flat_lanes_log2(tiles, widest_sample<Op>, a_bytes + b_bytes, sizeof(typename Op::partial)),
         is_pack_aligned(work.a) && is_pack_aligned(work.b) &&
-            (one_window || tiles.window % samples_per_pack<Op> == 0),
+            (one_window || tiles.hop() % samples_per_pack<Op> == 0),
         tiles.rows()};
     const uint64_t blocks = divide_up(tiles.count << shape.lanes_log2, block_threads);
     return launch(reduce_flat<Op>, {blocks}, stream, job_of<Op>(work), shape);
@@ -79,6 +80,8 @@ int load()
 {
     if constexpr (is_elementwise<Op>)
         return load_kernels(pick_every<Op>);
+    else if constexpr (can_slide<Op>)
+        return load_kernels(reduce_flat<Op>, reduce_short<Op>, reduce_bins<Op>, slide_windows<Op>);
     else
         return load_kernels(reduce_flat<Op>, reduce_short<Op>, reduce_bins<Op>);
 }
@@ -87,9 +90,11 @@ template <class Op>
 cuda_kernels erase_types()
 {
     if constexpr (is_elementwise<Op>)
-        return {load<Op>, launch_elementwise<Op>, nullptr};
+        return {load<Op>, launch_elementwise<Op>, nullptr, nullptr};
+    else if constexpr (can_slide<Op>)
+        return {load<Op>, reduce<Op>, combine<Op>, slide<Op>};
     else
-        return {load<Op>, reduce<Op>, combine<Op>};
+        return {load<Op>, reduce<Op>, combine<Op>, nullptr};
 }
 
 template <class... Ops>

@@ -46,7 +46,8 @@ uint32_t short_windows(const tiling& tiles, size_t sample_bytes, size_t both_sam
     const size_t bytes = tiles.tile * sample_bytes;
     const bool awkward = bytes % pack_bytes != 0 ? bytes < longest_short_bytes
                                                  : bytes <= most_short_packs * pack_bytes;
-    if (!awkward || tiles.per_window > 1 || tiles.window != tiles.tile || tiles.b_repeats)
+    if (!awkward || tiles.per_window > 1 || tiles.window != tiles.tile || tiles.b_repeats ||
+        tiles.gap != 0)
         return 0;
     const size_t rounds = staged_bytes / (block_threads * tiles.tile * both_samples_bytes);
     return rounds == 0 ? block_threads / 2

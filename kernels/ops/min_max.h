@@ -109,7 +109,7 @@ struct min_max_op : never_widens {
             if (out.wants(side))
                 write(s.best[side], out.at(side));
             if (out.wants(where + side))
-                out.at(where + side).position(s.position[side]);
+                out.position(where + side, s.position[side]);
         }
     }
 };

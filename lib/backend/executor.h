@@ -2,7 +2,7 @@
 #pragma once
 
 // What a backend offers to a stream: it takes batches from host memory to a queue, and brings their
-// answers back. It keeps nothing between batches, so another executor can take over at any point.
+// answers back. All that it keeps between batches is on the host too, so another can take over.
 
 #include "lib/base/host_buffer.h"
 #include "queue.h"
@@ -33,7 +33,7 @@ struct executor_context {
     std::function<batch_runner(queue&)> make_runner;
 };
 
-/// An upstream buffer.
+/// One of GNU Radio's buffers.
 struct ring {
     const void* base;
     std::size_t bytes;
@@ -51,9 +51,17 @@ struct input_span {
     std::size_t bytes_behind; ///< that have arrived after it in the ring
 };
 
+/// A part of an answer that goes straight to a downstream buffer, and not to the workspace.
+struct landing {
+    std::size_t offset;
+    std::size_t bytes;
+    std::byte* to;
+};
+
 struct submission {
     std::vector<input_span> inputs;
-    std::uint64_t samples = 0; ///< of each input
+    std::vector<landing> landings; ///< the first parts of the answer, in order
+    std::uint64_t samples = 0;     ///< of each input
     std::size_t answer_bytes = 0;
     bool unhurried = false; ///< the source sets the pace, and little input is waiting
 };
@@ -80,7 +88,13 @@ public:
     /// Called on the thread that will submit, before any reader of the rings does. Gives a warning,
     /// or nothing.
     virtual std::string attach(const std::vector<ring>&) { return {}; }
-    /// Returns once nothing reads the rings or writes the workspace any more.
+    /// After attach(). Whether batches may have landings in these buffers; if they might have but
+    /// for a failure, it sets `warning`.
+    virtual bool attach_outputs(const std::vector<ring>&, std::string& /* warning */)
+    {
+        return false;
+    }
+    /// Returns once nothing reads or writes the rings or the workspace any more.
     virtual void detach() noexcept {}
 
     /// Starts a batch. Its input must stay as it is until wait() returns.

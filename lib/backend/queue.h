@@ -35,6 +35,9 @@ public:
     virtual const kernels::fc32* transform(std::uint32_t count, const filler& fill) = 0;
 };
 
+/// Memory that a backend's kernels can use, aligned for any of them.
+using backend_memory = std::shared_ptr<std::byte>;
+
 /// Runs work in order, on the CPU or on a GPU. Every method may throw gpu_error.
 class queue
 {
@@ -47,6 +50,12 @@ public:
         launch([&] { code.cpu(work); },
                [&](CUstream_st* stream) { return code.cuda(work, stream); });
     }
+
+    virtual bool on_gpu() const = 0;
+    /// Uninitialised. It must not outlive the queue.
+    virtual backend_memory allocate(std::size_t bytes) = 0;
+    /// Between places that kernels can use, and that do not overlap.
+    virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
 
     /// Gets an operator ready, so that neither a delay nor a missing kernel surprises a stream.
     virtual void load(const kernels::kernel_set&) {}

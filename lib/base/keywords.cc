@@ -44,4 +44,26 @@ number_list list_of(const std::vector<double>& values)
     return {values.size(), read};
 }
 
+number_list list_of(const template_list& rows)
+{
+    const std::size_t size = rows.empty() ? 0 : rows[0].size();
+    const auto read = [&rows, size] {
+        for (std::size_t row = 0; row < rows.size(); ++row)
+            require_row_length(row, rows[row].size(), size);
+        const auto all = std::make_shared<tap_list>();
+        all->reserve(rows.size() * size);
+        for (const tap_list& row : rows)
+            all->insert(all->end(), row.begin(), row.end());
+        return number_list::contents{all, false};
+    };
+    return {size, read, rows.size()};
+}
+
+void require_row_length(std::size_t row, std::size_t length, std::size_t first_length)
+{
+    if (length != first_length)
+        refuse_list("templates[" + shown(row) + "]", length,
+                    "all must be as long as the first, which has " + shown(first_length));
+}
+
 } // namespace gr::cureduce

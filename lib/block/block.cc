@@ -64,11 +64,8 @@ public:
           d_publisher(*this, d_engine, d_recipe)
     {
         set_tag_propagation_policy(TPP_DONT);
-        const stream_plan& plan = d_engine.plan();
-        const std::uint64_t a_batch =
-            plan.batch_samples / d_recipe.row_samples / d_recipe.window_rows(window());
         for (std::size_t port = 0; port < d_recipe.ports.size(); ++port)
-            set_min_output_buffer(int(port), long(2 * std::min(a_batch, plan.batch_results)));
+            set_min_output_buffer(int(port), long(d_engine.plan().output_items));
 
         const pmt::pmt_t reset_port = pmt::intern("reset");
         message_port_register_in(reset_port);
@@ -109,11 +106,9 @@ public:
         const option_value typed = as_kind_of(*find_option(option), value);
         if (option == "window")
             return set_window(std::get<std::int64_t>(typed));
-        if (std::holds_alternative<std::monostate>(typed))
-            throw std::invalid_argument(option +
-                                        "=None is not allowed: it cannot be unset while running");
-        const constants table = setter->second(typed);
-        request([&](std::uint64_t item) { d_engine.shared().request_table(item, table); });
+        check_range(*find_option(option), typed);
+        const auto change = setter->second(typed);
+        request([&](std::uint64_t item) { d_engine.shared().request_change(item, change); });
     }
 
     /// The last call before GNU Radio sizes the buffers.
@@ -145,7 +140,7 @@ public:
             limit_upstream_calls(*this, d_engine.plan().call_items, d_engine.window_items(),
                                  *d_logger);
             d_inputs.emplace(*this);
-            d_engine.start(d_inputs->rings(), d_inputs->first_item());
+            d_engine.start(d_inputs->rings(), d_inputs->first_item(), output_rings());
         });
         return true;
     }
@@ -200,6 +195,27 @@ private:
         if (!told.test_and_set())
             d_logger->info("using the CPU backend: {:s}", choice.reason);
         return nullptr;
+    }
+
+    std::vector<ring> output_rings() const
+    {
+        std::vector<ring> all;
+        for (int port = 0; port < detail()->noutputs(); ++port)
+            all.push_back(ring_of(detail()->output(port)));
+        return all;
+    }
+
+    std::uint64_t free_output_items() const
+    {
+        std::uint64_t least = kernels::never;
+        for (int port = 0; port < detail()->noutputs(); ++port) {
+            const buffer_sptr buffer = detail()->output(port);
+            if (buffer->get_mapping_type() != buffer_mapping_type::double_mapped)
+                return 0;
+            const gr::thread::scoped_lock guard(*buffer->mutex());
+            least = std::min<std::uint64_t>(least, buffer->space_available());
+        }
+        return least;
     }
 
     void look_for_stall()
@@ -260,11 +276,13 @@ private:
         const input_view& view = d_inputs->view(in);
         d_engine.arrive(d_inputs->new_tags());
         d_outputs.room = room;
+        d_outputs.free = d_engine.plan().has_bulky_results ? free_output_items() : 0;
         d_outputs.data.resize(out.size());
         for (std::size_t port = 0; port < out.size(); ++port)
             d_outputs.data[port] = static_cast<std::byte*>(out[port]);
 
         d_tags.clear();
+        d_publisher.look_for_listeners();
         progress made = d_engine.step(view, d_outputs, d_tags);
         for (unsigned port = 0; port < out.size(); ++port)
             for (const tag_t& tag : d_tags)

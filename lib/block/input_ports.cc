@@ -17,6 +17,12 @@ bool is_double_mapped(const buffer_reader_sptr& reader)
 
 } // namespace
 
+ring ring_of(const buffer_sptr& buffer)
+{
+    return {buffer->base(), buffer->bufsize() * buffer->get_sizeof_item(),
+            buffer->get_mapping_type() == buffer_mapping_type::double_mapped, buffer};
+}
+
 input_ports::input_ports(gr::block& owner)
     : d_owner(owner), d_detail(owner.detail()), d_may_hold(d_detail->noutputs() == 0)
 {
@@ -41,10 +47,8 @@ std::vector<ring> input_ports::rings() const
     for (const buffer_reader_sptr& reader : d_readers) {
         const buffer_sptr buffer = reader->buffer();
         // Not 0 only if a reader was given history, which shifts its numbers for the items.
-        const std::uint64_t origin =
+        all.emplace_back(ring_of(buffer)).origin =
             buffer->nitems_written() - reader->items_available() - reader->nitems_read();
-        all.push_back({buffer->base(), buffer->bufsize() * buffer->get_sizeof_item(),
-                       is_double_mapped(reader), buffer, origin});
     }
     return all;
 }

@@ -7,6 +7,8 @@
 
 namespace gr::cureduce {
 
+ring ring_of(const buffer_sptr& buffer);
+
 /// A running block's upstream buffers, read more closely than the scheduler's snapshots allow.
 ///
 /// A block with no connected output is ended, without a call, as soon as a finished input is

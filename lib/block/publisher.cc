@@ -54,12 +54,64 @@ pmt::pmt_t to_pmt(const result& r)
     }
 }
 
+void add(pmt::pmt_t& dict, const std::string& key, const pmt::pmt_t& value)
+{
+    dict = pmt::dict_add(dict, pmt::intern(key), value);
+}
+
+pmt::pmt_t to_pmt(const detection& found)
+{
+    pmt::pmt_t dict = pmt::make_dict();
+    add(dict, "template", pmt::from_long(found.which));
+    add(dict, "offset", pmt::from_long(long(found.item)));
+    add(dict, "score", pmt::from_double(found.score));
+    add(dict, "frequency", pmt::from_double(found.frequency));
+    add(dict, "phase", pmt::from_double(found.phase));
+    if (found.time)
+        add(dict, "time", to_pmt(*found.time));
+    return dict;
+}
+
 } // namespace
 
 publisher::publisher(basic_block& owner, engine& source, const recipe& reduction)
-    : d_owner(owner), d_source(source), d_recipe(reduction)
+    : d_owner(owner), d_source(source), d_recipe(reduction),
+      d_detects(reduction.setters.count("threshold") > 0)
 {
     owner.message_port_register_out(d_port);
+    if (d_detects)
+        owner.message_port_register_out(d_detection_port);
+}
+
+void publisher::look_for_listeners()
+{
+    if (d_detects)
+        d_source.listen_for_detections(pmt::is_pair(d_owner.message_subscribers(d_detection_port)));
+}
+
+/// Not message_port_pub(): a slow subscriber must miss out without the others doing so.
+std::uint64_t publisher::send(const pmt::pmt_t& port, std::size_t most,
+                              const std::function<pmt::pmt_t()>& make_message)
+{
+    std::uint64_t skipped = 0;
+    pmt::pmt_t made;
+    for (auto rest = d_owner.message_subscribers(port); pmt::is_pair(rest); rest = pmt::cdr(rest)) {
+        const basic_block_sptr subscriber = global_block_registry.block_lookup(pmt::caar(rest));
+        if (subscriber->nmsgs(pmt::cdar(rest)) >= most)
+            ++skipped;
+        else
+            subscriber->post(pmt::cdar(rest), made = made ? made : make_message());
+    }
+    return skipped;
+}
+
+void publisher::send_detections()
+{
+    std::uint64_t skipped = 0;
+    for (const detection& each : d_source.detections())
+        skipped += send(d_detection_port, most_waiting_detections, [&] { return to_pmt(each); });
+    d_source.detections().clear();
+    d_source.count_skipped(&statistics::skipped_detections, skipped);
 }
 
 std::optional<seconds> publisher::time_to_next() const
@@ -71,44 +123,31 @@ std::optional<seconds> publisher::time_to_next() const
 
 void publisher::update(bool is_last)
 {
+    send_detections();
     const auto newest = d_source.take_newest();
     if (newest && pmt::is_pair(d_owner.message_subscribers(d_port)))
         d_held = newest;
     if (!d_held || (!is_last && time_to_next() > seconds(0)))
         return;
 
-    const pmt::pmt_t dict = message(*d_held);
-    d_held.reset();
+    const result_label label = *std::exchange(d_held, std::nullopt);
     d_next_allowed = stream_clock::now() + std::chrono::duration_cast<stream_clock::duration>(
                                                seconds(d_source.plan().max_latency));
-    // Not message_port_pub(): a slow subscriber must miss out without the others doing so.
-    std::uint64_t skipped = 0;
-    for (auto rest = d_owner.message_subscribers(d_port); pmt::is_pair(rest);
-         rest = pmt::cdr(rest)) {
-        const basic_block_sptr subscriber = global_block_registry.block_lookup(pmt::caar(rest));
-        const pmt::pmt_t port = pmt::cdar(rest);
-        if (subscriber->nmsgs(port) < most_waiting)
-            subscriber->post(port, dict);
-        else
-            ++skipped;
-    }
-    d_source.count_skipped_messages(skipped);
+    d_source.count_skipped(&statistics::skipped_messages,
+                           send(d_port, most_waiting, [&] { return message(label); }));
 }
 
 pmt::pmt_t publisher::message(const result_label& label) const
 {
     pmt::pmt_t dict = pmt::make_dict();
-    const auto add = [&](const std::string& key, const pmt::pmt_t& value) {
-        dict = pmt::dict_add(dict, pmt::intern(key), value);
-    };
     for (std::size_t p = 0; p < d_recipe.ports.size(); ++p)
-        add(d_recipe.ports[p].name, to_pmt(d_source.shared().last(int(p))));
-    add("index", pmt::from_long(long(label.index)));
-    add("count", pmt::from_long(long(label.count)));
+        add(dict, d_recipe.ports[p].name, to_pmt(d_source.shared().last(int(p))));
+    add(dict, "index", pmt::from_long(long(label.index)));
+    add(dict, "count", pmt::from_long(long(label.count)));
     if (label.time)
-        add("time", to_pmt(*label.time));
+        add(dict, "time", to_pmt(*label.time));
     if (label.jump)
-        add("discontinuity", pmt::from_double(*label.jump));
+        add(dict, "discontinuity", pmt::from_double(*label.jump));
     return dict;
 }
 

@@ -44,25 +44,6 @@ bool is_default(const option_info& row, const option_value& value)
         value);
 }
 
-void check_range(const option_info& row, const option_value& value)
-{
-    if (!row.choices.empty()) {
-        std::vector<std::string> names;
-        for (const option_info::choice& each : row.choices)
-            names.push_back(each.value);
-        require_choice(row.name, std::get<std::string>(value), names);
-    }
-    if (std::isinf(row.least))
-        return;
-    const auto* whole = std::get_if<std::int64_t>(&value);
-    const double number = whole ? double(*whole) : std::get<double>(value);
-    if (!(number >= row.least && number <= row.most && std::isfinite(number)))
-        refuse_value(row.name, value,
-                     std::isinf(row.most)
-                         ? "it must be finite, and at least " + shown(row.least)
-                         : "it must be from " + shown(row.least) + " to " + shown(row.most));
-}
-
 template <class T>
 const option_value& require(const option_info& row, const option_value& value, const char* kind)
 {
@@ -72,6 +53,25 @@ const option_value& require(const option_info& row, const option_value& value, c
 }
 
 } // namespace
+
+void check_range(const option_info& row, const option_value& value)
+{
+    if (!row.choices.empty()) {
+        std::vector<std::string> names;
+        for (const option_info::choice& each : row.choices)
+            names.push_back(each.value);
+        require_choice(row.name, std::get<std::string>(value), names);
+    }
+    if (std::isinf(row.least) || std::holds_alternative<std::monostate>(value))
+        return;
+    const auto* whole = std::get_if<std::int64_t>(&value);
+    const double number = whole ? double(*whole) : std::get<double>(value);
+    if (!(number >= row.least && number <= row.most && std::isfinite(number)))
+        refuse_value(row.name, value,
+                     std::isinf(row.most)
+                         ? "it must be finite, and at least " + shown(row.least)
+                         : "it must be from " + shown(row.least) + " to " + shown(row.most));
+}
 
 option_value as_kind_of(const option_info& row, const option_value& value)
 {
@@ -99,6 +99,14 @@ option_value as_kind_of(const option_info& row, const option_value& value)
     default:
         return require<number_list>(row, value, "a list of numbers");
     }
+}
+
+const number_list& new_list(const std::string& option, const option_value& value)
+{
+    if (std::holds_alternative<std::monostate>(value))
+        throw std::invalid_argument(option +
+                                    "=None is not allowed: it cannot be unset while running");
+    return std::get<number_list>(value);
 }
 
 arguments::arguments(const catalog_entry& chosen, const keywords& given) : entry(chosen)

@@ -46,13 +46,23 @@ private:
 /// \throws std::invalid_argument if it is of another kind
 option_value as_kind_of(const option_info& row, const option_value& value);
 
+/// \throws std::invalid_argument if such a value is not among the option's choices or in its range
+void check_range(const option_info& row, const option_value& value);
+
+/// The list that is to replace another while running.
+/// \throws std::invalid_argument if the value is unset
+const number_list& new_list(const std::string& option, const option_value& value);
+
 /// The keywords for an options struct, whose lists they refer to.
 template <class Options>
 keywords keywords_of(const Options& opts, std::uint64_t window)
 {
     keywords all{{"window", std::int64_t(window)}};
     for_each_option(opts, [&](const char* name, const auto& member) {
-        if constexpr (std::is_constructible_v<option_value, decltype(member)>)
+        if constexpr (std::is_same_v<decltype(member), const defaulted_flag&>) {
+            if (member.is_set())
+                all[name] = bool(member);
+        } else if constexpr (std::is_constructible_v<option_value, decltype(member)>)
             all[name] = member;
         else if constexpr (std::is_constructible_v<option_value, decltype(*member)>)
             all[name] = member ? option_value(*member) : option_value();

@@ -50,17 +50,10 @@ const catalog_entry& find_reduction(const std::string& name)
     return catalog()[require_choice("reduction", name, names)];
 }
 
-const option_info* catalog_entry::find(const std::string& option) const
-{
-    const auto found = std::find_if(options.begin(), options.end(),
-                                    [&](const option_info& row) { return row.name == option; });
-    return found == options.end() ? nullptr : &*found;
-}
-
 const option_info* find_option(const std::string& name)
 {
     for (const catalog_entry& entry : catalog())
-        if (const option_info* row = entry.find(name))
+        if (const option_info* row = entry.find(name); row && !row->own_default)
             return row;
     return nullptr;
 }

@@ -37,13 +37,12 @@ struct npp_function {
 struct catalog_entry : reduction_info {
     std::string operators; ///< its file in kernels/ops/, which lists the types that it takes
     output_rule outputs = output_rule::floats;
-    /// The types that a stage turns into what the operator reads; empty if there is no such stage.
+    /// The types that it takes, if they are not its operators': each goes to the operator of that
+    /// type, or else a stage turns it into what the first one reads.
     std::vector<sample_type> stage_inputs;
     /// Applies its own options. May be null.
     void (*prepare)(const arguments& given, draft& plan) = nullptr;
     std::vector<npp_function> npp;
-
-    const option_info* find(const std::string& option) const;
 };
 
 /// Each file in reductions/ has one of these, which adds the file's entries as the library loads.

@@ -22,12 +22,15 @@ struct operands {
 std::vector<operands> operands_of(const catalog_entry& entry, const std::string& operators)
 {
     std::vector<operands> all;
-    for (const kernels::kernel_set& set : kernels::family(operators)) {
-        if (entry.stage_inputs.empty())
-            all.push_back({set.cpu.a_type, set.cpu.b_type, &set});
-        for (sample_type type : entry.stage_inputs)
-            all.push_back({type, std::nullopt, &set});
+    const std::vector<kernels::kernel_set>& sets = kernels::family(operators);
+    for (sample_type type : entry.stage_inputs) {
+        const auto own = std::find_if(sets.begin(), sets.end(),
+                                      [&](const auto& set) { return set.cpu.a_type == type; });
+        all.push_back({type, std::nullopt, own == sets.end() ? sets.data() : &*own});
     }
+    if (all.empty())
+        for (const kernels::kernel_set& set : sets)
+            all.push_back({set.cpu.a_type, set.cpu.b_type, &set});
     return all;
 }
 
@@ -100,6 +103,13 @@ draft first_draft(const arguments& given)
     plan.dtype = parse_sample_type(given.text("dtype"));
     plan.input_types.assign(given.entry.inputs.size(), plan.dtype);
     plan.first.window = given.integer("window");
+    if (given.is_set("hop"))
+        plan.hop = given.integer("hop");
+    plan.partial = given.flag("partial");
+    if (given.flag("cumulative"))
+        plan.bars_overlap = "cumulative=True would count their items more than once";
+    if (given.text("tail") == "emit")
+        plan.bars_overlap = "tail=\"emit\" needs one unfinished window, not several";
     plan.item_samples = given.integer("vlen");
     plan.row_samples = plan.bins = given.flag("per_bin") ? plan.item_samples : 1;
     plan.step_rows = plan.item_samples / plan.row_samples;
@@ -114,6 +124,8 @@ draft first_draft(const arguments& given)
 recipe make_recipe(const arguments& given)
 {
     draft plan = first_draft(given);
+    if (!given.entry.stage_inputs.empty()) // before anything large is prepared
+        choose_output(given, choose_operands(given, plan));
     if (given.entry.prepare)
         given.entry.prepare(given, plan);
 
@@ -128,7 +140,7 @@ recipe make_recipe(const arguments& given)
         if (port.option.empty() || given.flag(port.option))
             plan.ports.push_back({port.name, type, plan.bins});
     }
-    plan.window_rows(plan.first.window);
+    plan.grid_of(plan.first.window);
     return std::move(static_cast<recipe&>(plan));
 }
 

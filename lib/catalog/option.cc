@@ -31,9 +31,9 @@ option option::flag(words name, bool usual, words label, words help)
     return make(name, option_kind::flag, usual, label, help);
 }
 
-option option::count(words name, std::int64_t usual, words label, words help)
+option option::count(words name, std::optional<std::int64_t> usual, words label, words help)
 {
-    return make(name, option_kind::count, usual, label, help);
+    return make(name, option_kind::count, or_unset(usual), label, help);
 }
 
 option option::integer(words name, std::int64_t usual, words label, words help)
@@ -65,7 +65,7 @@ option option::type(words name, const std::optional<std::string>& usual, words l
 
 option option::list(words name, option_kind kind, words label, words help)
 {
-    return make(name, kind, {}, label, help).marked(&option::block_only);
+    return make(name, kind, {}, label, help);
 }
 
 option option::from(double lowest, double highest, words in_companion) const

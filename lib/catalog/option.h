@@ -10,7 +10,7 @@ struct option : option_info {
     using words = const std::string&;
 
     static option flag(words name, bool usual, words label, words help);
-    static option count(words name, std::int64_t usual, words label, words help);
+    static option count(words name, std::optional<std::int64_t> usual, words label, words help);
     static option integer(words name, std::int64_t usual, words label, words help);
     static option real(words name, std::optional<double> usual, words label, words help);
     static option text(words name, words usual, words label, words help);
@@ -35,13 +35,14 @@ using option_list = std::vector<option_info>;
 
 // The options that several families take.
 option window_option();
+option scale_option();
 option decibels_option();
 
 /// All of a reduction's options in the order of its dialog, given those that are its own.
 option_list windowed_options(const option_list& own = {});
 option_list elementwise_options(const option_list& own);
-/// For one that cuts a plain sample stream into rows by itself: `sizes` stand in for `window` and
-/// `vlen`.
+/// For one that cuts a plain sample stream into frames by itself: `sizes` stand in for `window`,
+/// `vlen` and `hop`.
 option_list framed_options(const option_list& sizes, const option_list& own);
 
 } // namespace gr::cureduce

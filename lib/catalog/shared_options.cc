@@ -37,14 +37,6 @@ option out()
             .shared_by(windowed);
 }
 
-option scale()
-{
-    return option::integer("scale", 0, "Scale (÷ 2^n)",
-                           "The result is divided by 2 to this power, as with NPP's nScaleFactor.")
-        .from(-63, 63)
-        .shared_by(windowed);
-}
-
 option vlen()
 {
     return option::count("vlen", 1, "Vector Length",
@@ -52,6 +44,29 @@ option vlen()
                          "in blocks.integrate.")
         .from(1, 1 << 20)
         .shared_by(all);
+}
+
+option hop()
+{
+    return option::count("hop", std::nullopt, "Hop",
+                         "Items from one window's start to the next's; `window` if unset. Below "
+                         "that the windows overlap, and above it the items between are skipped.")
+        .from(1, 0x1p40, "Hop is a whole number from 1 to 2^40")
+        .unset_means("As Window")
+        .checked("Overlapping windows are not Cumulative, and drop an Unfinished Window",
+                 "not $overlaps or not @cumulative and @tail == 'drop'")
+        .checked("Window / gcd(Window, Hop) times Vector Length is at most 2^24",
+                 "not $overlaps or #window // __import__('math').gcd(#window, #hop) * "
+                 "(#vlen if @per_bin else 1) <= 2**24")
+        .shared_by(windowed);
+}
+
+option partial()
+{
+    return option::flag("partial", false, "Partial Windows",
+                        "Results begin after one hop, and cover what has arrived until the window "
+                        "is full, as in blocks.moving_average.")
+        .shared_by(windowed);
 }
 
 option per_bin()
@@ -127,7 +142,16 @@ option window_option()
     return option::count("window", 1, "Window", "Input items in each result.")
         .from(1, 0x1p40, "Window is a whole number from 1 to 2^40")
         .checked("A result covers at most 2^40 samples", "$samples <= 2**40")
-        .required(1024);
+        .required(1024)
+        .marked(&option::is_live);
+}
+
+option scale_option()
+{
+    return option::integer("scale", 0, "Scale (÷ 2^n)",
+                           "The result is divided by 2 to this power, as with NPP's nScaleFactor.")
+        .from(-63, 63)
+        .shared_by(windowed);
 }
 
 option decibels_option()
@@ -138,11 +162,12 @@ option decibels_option()
 
 option_list windowed_options(const option_list& own)
 {
-    return joined({{dtype("f32"), out(), window_option(), sample_rate(), vlen(), per_bin()},
-                   own,
-                   {scale()},
-                   window_control(),
-                   tuning()});
+    return joined(
+        {{dtype("f32"), out(), window_option(), hop(), partial(), sample_rate(), vlen(), per_bin()},
+         own,
+         {scale_option()},
+         window_control(),
+         tuning()});
 }
 
 option_list elementwise_options(const option_list& own)
@@ -152,13 +177,8 @@ option_list elementwise_options(const option_list& own)
 
 option_list framed_options(const option_list& sizes, const option_list& own)
 {
-    return joined({{dtype("fc32"), out()},
-                   sizes,
-                   {sample_rate()},
-                   own,
-                   {scale()},
-                   window_control(),
-                   tuning()});
+    return joined(
+        {{dtype("fc32"), out()}, sizes, {sample_rate()}, own, window_control(), tuning()});
 }
 
 } // namespace gr::cureduce

@@ -27,6 +27,9 @@ public:
     void fold(const kernels::job& done, std::uint64_t results, std::uint64_t first,
               bool cumulative);
 
+    /// Likewise, but gives the windows' states.
+    void collect(const kernels::job& done, std::byte* states);
+
     /// Writes result number `index`, which covers `rows` samples in each bin.
     void finish(std::uint64_t rows, const kernels::destination& to, std::uint64_t index);
 
@@ -36,6 +39,10 @@ private:
 
     /// The place after the last level is scratch.
     std::byte* level(std::size_t which) const;
+    std::byte* total();
+    /// Adds a job's tiles, and calls `on_end` with the number of each window that they end.
+    template <class Action>
+    void add_tiles(const kernels::job& done, std::uint64_t windows, Action on_end);
 
     const recipe& d_recipe;
     host_buffer d_states;

@@ -6,17 +6,26 @@
 
 namespace gr::cureduce {
 
-pipeline::pipeline(const recipe& reduction, queue& backend, std::uint32_t longest_tile)
+pipeline::pipeline(const recipe& reduction, queue& backend, std::uint32_t longest_tile,
+                   const sweep_limits& sweeps)
     : d_recipe(reduction), d_backend(backend)
 {
+    const stage_context context{backend, longest_tile, reduction.first.table, sweeps};
     for (const stage_factory& make : reduction.stages) {
-        d_stages.push_back(make({backend, longest_tile, reduction.first.table}));
+        d_stages.push_back(make(context));
         d_most_rows = std::min(d_most_rows, d_stages.back()->most_rows());
     }
+    if (sweeps.rows > 0)
+        d_sweeper = reduction.make_sweeper(reduction, context);
 }
 
-void pipeline::run(const pass& whole)
+void pipeline::run(pass whole)
 {
+    if (whole.rows) {
+        for (const std::unique_ptr<stage>& step : d_stages)
+            step->run(whole);
+        return d_sweeper->run(whole);
+    }
     const kernels::tiling& tiles = whole.job.tiles;
     const std::uint64_t at_once = std::min(d_most_rows / tiles.tile, tiles.count);
     for (std::uint64_t first = 0; first < tiles.count; first += at_once) {

@@ -9,16 +9,18 @@ namespace gr::cureduce {
 class pipeline
 {
 public:
-    /// Both arguments outlive it. With no stages, it allocates nothing.
-    pipeline(const recipe& reduction, queue& backend, std::uint32_t longest_tile);
+    /// Both arguments outlive it. With no stages or sweeps, it allocates nothing.
+    pipeline(const recipe& reduction, queue& backend, std::uint32_t longest_tile,
+             const sweep_limits& sweeps = {});
 
-    /// Queues any number of whole tiles.
-    void run(const pass& whole);
+    /// Queues any number of whole tiles, or a sweep.
+    void run(pass whole);
 
 private:
     const recipe& d_recipe;
     queue& d_backend;
     std::vector<std::unique_ptr<stage>> d_stages;
+    std::unique_ptr<sweeper> d_sweeper;
     std::uint64_t d_most_rows = kernels::never;
 };
 

@@ -12,6 +12,23 @@ namespace gr::cureduce {
 struct window_setup {
     std::uint64_t window = 1;
     constants table;
+    std::optional<double> threshold = {}; ///< a result that reaches it is a detection
+};
+
+/// Checks an option's new value, does whatever takes time, and gives the change that is left.
+using option_setter = std::function<std::function<void(window_setup&)>(const option_value&)>;
+
+struct recipe;
+
+/// Slides the recipe's operator.
+std::unique_ptr<sweeper> make_sliding_windows(const recipe&, const stage_context&);
+
+/// For a reduction whose rows are positions, which it works out a frame at a time.
+struct framing {
+    std::uint32_t step = 1;      ///< rows in a frame
+    std::uint32_t lookahead = 0; ///< samples after a row that it reads
+    std::uint64_t row_cost = 1;  ///< filters that each row passes
+    std::size_t checkpoint_bytes = 0;
 };
 
 /// Hands a pass to an operator's kernels.
@@ -25,6 +42,8 @@ void call_for_each_input(queue& backend, const kernels::kernel_set& code, const 
 /// One reduction with its options applied: windows, then stages, then an operator.
 struct recipe {
     static constexpr std::uint64_t most_rows = 1ULL << 40;
+    /// Panes times bins, in overlapping windows.
+    static constexpr std::uint64_t most_states = 1 << 24;
 
     std::string name;
 
@@ -35,10 +54,15 @@ struct recipe {
     std::uint64_t step_rows = 1;     ///< rows for each 1 of `window`
     std::string row_option = "vlen"; ///< is to blame for rows that are too long
     window_setup first;
+    std::optional<std::uint64_t> hop; ///< in the units of `window`, which it follows if unset
+    bool partial = false;
+    std::uint64_t lag_rows = 0; ///< come before the first window, and stay readable behind each row
+    framing frames;
     /// Throws for a window that this reduction cannot have, beyond what none can. May be null.
     std::function<void(std::uint64_t window, std::uint64_t rows)> check_window;
-    /// The options that replace the table while running.
-    std::map<std::string, std::function<constants(const option_value&)>> setters;
+    /// The options besides `window` that can change while running.
+    std::map<std::string, option_setter> setters;
+    std::string bars_overlap; ///< the reason, if its windows may not overlap
 
     std::vector<stage_factory> stages;
     bool compute_bound = false; ///< arithmetic limits it, so the CPU gives it several threads
@@ -46,17 +70,26 @@ struct recipe {
     // The operator keeps a state for each bin of the rows that the stages give it.
     const kernels::kernel_set* code = nullptr;
     operator_call call = call_once;
+    std::function<std::unique_ptr<sweeper>(const recipe&, const stage_context&)> make_sweeper =
+        make_sliding_windows;
     std::any parameters;
     std::uint32_t bins = 1;
     std::vector<port_info> ports;
     kernels::destination format; ///< with no port set
 
-    /// Samples that each bin of a result covers.
     /// \throws std::invalid_argument if this reduction cannot have that window
-    std::uint64_t window_rows(std::uint64_t window) const;
+    window_grid grid_of(std::uint64_t window) const;
+    bool is_framed() const { return frames.step > 1; }
+    /// Rows besides a window's own that its result reads.
+    std::uint64_t extra_rows() const { return lag_rows + frames.lookahead; }
+    /// The most rows that may have to arrive before a result comes.
+    std::uint64_t rows_to_wait(const window_grid& grid) const
+    {
+        return std::max(grid.end_of(0), grid.hop) + extra_rows() + frames.step - 1;
+    }
 
     /// Its operator keeps no state, so each row gives a result on every port.
-    bool is_elementwise() const { return code->cpu.state_bytes == 0; }
+    bool is_elementwise() const { return code && code->cpu.state_bytes == 0; }
     /// The wider of the samples that the operator reads.
     std::size_t widest_sample() const;
     /// The longest tile, in rows, for a block or for host memory.
@@ -67,7 +100,7 @@ struct recipe {
         return size_of(ports[port].type) * ports[port].vlen;
     }
 
-    /// A job with no input or output yet.
+    /// A job with no input or output yet, over the recipe's bins.
     kernels::job make_job(const kernels::tiling& tiles) const;
 };
 

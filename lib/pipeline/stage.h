@@ -2,17 +2,34 @@
 #pragma once
 
 #include "lib/backend/queue.h"
+#include "lib/base/host_buffer.h"
+#include "window_grid.h"
 
 namespace gr::cureduce {
 
-/// Numbers that a user may replace between windows, such as taps.
-using constants = std::shared_ptr<const std::vector<double>>;
+/// Numbers that a user may replace between windows, such as taps, as kernels read them.
+using constants = std::shared_ptr<const host_buffer>;
 
-/// Some whole tiles on their way through a pipeline.
+/// Rows whose results reach back or ahead beyond them, so that they cannot be cut into tiles. They
+/// count from the start of their run, which a reset or a new window length begins.
+struct sweep {
+    std::uint64_t run = 0; ///< differs from the last run's
+    window_grid grid;
+    std::uint64_t from = 0;
+    std::uint64_t to = 0;
+    std::uint64_t known = 0;   ///< rows that have arrived
+    std::uint64_t earlier = 0; ///< rows of earlier runs that cumulative results cover
+    bool cumulative = false;
+    bool is_tail = false;            ///< the unfinished window gives a result
+    std::byte* checkpoint = nullptr; ///< gets what another backend would need to go on from `to`
+};
+
+/// Some whole tiles, or a sweep, on their way through a pipeline.
 struct pass {
     input_pointers inputs;
     kernels::job job; ///< the tiles, and where their states or results go
     constants table;
+    std::optional<sweep> rows = {}; ///< `inputs` point at its first, among the rest that it needs
 };
 
 /// A step between the windows and the operator. It turns each row into a row.
@@ -27,10 +44,28 @@ public:
     virtual void run(pass& tiles) = 0;
 };
 
+/// What a pipeline's sweeps will be like.
+struct sweep_limits {
+    std::uint64_t rows = 0; ///< the most in one; 0 if there are no sweeps
+    std::uint64_t results = 0;
+    std::uint64_t first_length = 0;        ///< of the windows to make room for at once
+    const std::byte* checkpoint = nullptr; ///< to go on from
+};
+
 struct stage_context {
     queue& backend;
     std::uint32_t longest_tile; ///< rows
     constants first_table;
+    sweep_limits sweeps;
+};
+
+/// Takes the operator's place for sweeps, which come in order.
+class sweeper
+{
+public:
+    virtual ~sweeper() = default;
+    /// Queues the results of the windows that end in the pass.
+    virtual void run(const pass& whole) = 0;
 };
 
 /// A stage allocates all that it needs as it is made.
@@ -41,5 +76,8 @@ stage_factory fft_stage(sample_type type, std::vector<kernels::fc32> weights);
 
 /// Adds the constants as one more input, which starts again with each window.
 stage_factory table_stage();
+
+/// Adds the input, as it was so many bytes earlier, as one more.
+stage_factory delay_stage(std::size_t bytes);
 
 } // namespace gr::cureduce

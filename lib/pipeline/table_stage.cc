@@ -10,7 +10,7 @@ class repeated_table : public stage
 {
 public:
     explicit repeated_table(const stage_context& context)
-        : d_mirror(context.backend.make_mirror(context.first_table->size() * sizeof(double)))
+        : d_mirror(context.backend.make_mirror(context.first_table->size()))
     {
         load(context.first_table);
     }

@@ -16,25 +16,54 @@ struct result_label {
     std::optional<double> jump; ///< seconds, if the stream's time jumped inside its window
 };
 
-/// Consecutive tiles of the stream, and what to do once they are reduced.
+/// How a window length is reduced.
+enum class route : std::uint8_t {
+    tiles, ///< each window on its own
+    panes, ///< each pane on its own, and then the host slides over their states
+    sweep, ///< by the recipe's sweeper, from the input's history
+};
+
+/// Positions in the stream, in samples.
+struct history_use {
+    std::uint64_t from;      ///< the first that the batch reads
+    std::uint64_t cursor;    ///< its first row
+    std::uint64_t next_from; ///< the first that any later batch reads
+};
+
+/// Consecutive samples of the stream, and what to do once they are reduced.
 struct batch {
-    kernels::tiling tiles;   ///< may be none, where a window only has to be closed
-    std::uint64_t start = 0; ///< its first sample in the stream
-    bool is_kept = false;    ///< it reads the tile kept inside the block, not the upstream buffer
-    constants table;
-    /// The executor returns states for the carry, not results.
+    std::uint64_t start = 0;   ///< its first sample in the stream
+    std::uint64_t samples = 0; ///< may be none, where a window only has to be closed
+    bool is_kept = false;      ///< it reads the tile kept inside the block, not the upstream buffer
+    std::optional<history_use> history; ///< set if it reads earlier samples too
+    window_setup setup;
+
+    route taken = route::tiles;
+    kernels::tiling tiles; ///< none in a sweep, or where it only fills the history
+    sweep rows;            ///< unless its route is `tiles`
+    /// The executor returns states for the host to merge, not results.
     bool as_states = false;
 
     std::uint64_t results = 0;
-    std::uint64_t result_items = 0; ///< input items that each result accounts for
+    /// Input items that the first result is the first to read, and each later one.
+    std::uint64_t first_result_items = 0;
+    std::uint64_t result_items = 0;
+    std::uint64_t first_item = 0; ///< from which the first result's positions count
     result_label newest;
 
     bool resets = false; ///< the carry is cleared afterwards
     std::uint64_t dropped_items = 0;
+
+    bool sweeps() const { return taken == route::sweep && (rows.from < rows.to || rows.is_tail); }
+    bool needs_executor() const { return samples > 0 || sweeps(); }
 };
+
+/// Where each port's first result is, or would be if it were computed.
+using result_pointers = std::array<const std::byte*, kernels::max_ports>;
 
 /// Where a batch's results lie in a buffer: port after port, with no gaps to transfer. Of a port
 /// that no stream reads, only the newest result is computed, for last() and the `result` port.
+/// Any checkpoint comes last.
 class result_layout
 {
 public:
@@ -51,7 +80,21 @@ public:
         }
     }
 
-    std::size_t bytes() const { return d_bytes; }
+    std::size_t checkpoint_offset() const { return kernels::round_up(d_bytes, 16); }
+
+    std::size_t bytes() const
+    {
+        const std::size_t checkpoint = d_recipe->frames.checkpoint_bytes;
+        return checkpoint > 0 ? checkpoint_offset() + checkpoint : d_bytes;
+    }
+
+    result_pointers pointers(const std::byte* buffer) const
+    {
+        result_pointers first{};
+        for (std::size_t p = 0; p < d_recipe->ports.size(); ++p)
+            first[p] = buffer + offset(p, 0);
+        return first;
+    }
 
     /// The offset of one result; negative for one that is not computed.
     std::ptrdiff_t offset(std::size_t port, std::uint64_t result) const

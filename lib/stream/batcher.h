@@ -22,8 +22,8 @@ struct window_change : window_setup {
     std::uint64_t item = 0;
 };
 
-/// Cuts the stream into batches of whole tiles. It runs ahead of the results, and does no
-/// arithmetic. Positions are in samples, since a tile need not be whole items.
+/// Cuts the stream into batches of whole tiles, or into sweeps. It runs ahead of the results, and
+/// does no arithmetic. Positions are in samples, since a tile need not be whole items.
 class batcher
 {
 public:
@@ -41,10 +41,18 @@ public:
     /// The kept tile's batch has been reduced, so another tile may be kept.
     void release_kept_tile() { d_kept_in_use = false; }
 
-    /// Samples that are in a batch or kept.
-    std::uint64_t position() const { return d_position; }
-    bool window_is_open() const { return d_position > d_window_start; }
-    std::uint64_t window_items() const { return items(window_samples()); }
+    /// Samples that are in a batch, kept or skipped.
+    std::uint64_t position() const { return d_taken; }
+    /// Some of them are in no result yet.
+    bool window_is_open() const { return d_taken > d_accounted; }
+    /// It has a batch that needs no more input.
+    bool has_work_left() const
+    {
+        return (d_route == route::sweep && reach(d_taken) > rows()) ||
+               (!d_resets.empty() && d_resets.front() == d_taken);
+    }
+    /// The most that may have to arrive before a result comes.
+    std::uint64_t window_items() const { return items(samples(d_recipe.rows_to_wait(d_grid))); }
     bool reset_is_due(std::uint64_t end_item) const
     {
         return !d_resets.empty() && d_resets.front() <= end_item * d_recipe.item_samples;
@@ -54,21 +62,32 @@ public:
     void locate(const batch& work, const input_view& in, submission& located) const;
 
 private:
-    std::uint64_t window_samples() const { return d_tiles.window * d_recipe.row_samples; }
-    std::uint64_t tile_samples() const
-    {
-        return std::uint64_t(d_tiles.tile) * d_recipe.row_samples;
-    }
+    std::uint64_t samples(std::uint64_t rows) const { return rows * d_recipe.row_samples; }
     std::uint64_t items(std::uint64_t samples) const;
+    /// Where a row of the run is in the stream.
+    std::uint64_t at(std::uint64_t row) const { return d_origin + samples(row); }
+    /// Whole rows of the run that are done or kept.
+    std::uint64_t rows() const { return (d_cursor - std::min(d_cursor, d_origin)) / samples(1); }
 
+    void begin_run(std::uint64_t origin);
+    void begin_afresh(std::uint64_t sample);
     void apply(const window_setup& next);
     std::uint64_t next_change() const;
+    void pass_over(std::uint64_t samples);
+    tag_router::windows coming_windows() const;
+    std::uint64_t first_needed() const;
+
     std::uint64_t whole_tiles(std::uint64_t samples) const;
-    std::uint64_t open_tile_samples() const;
     void keep(const input_view& in, std::uint64_t samples);
-    void assign_tags(std::uint64_t end);
-    batch open_batch(std::uint64_t tiles) const;
+    std::optional<batch> cut_tiles(const input_view& in, std::uint64_t available, bool may_keep);
     batch take_tiles(std::uint64_t count);
+
+    /// Rows that can be worked out from the stream up to a sample, were more to follow.
+    std::uint64_t reach(std::uint64_t sample) const;
+    std::optional<batch> cut_sweep(std::uint64_t end, bool closing);
+
+    batch open_batch(std::uint64_t tiles) const;
+    batch finish_batch(batch work);
     batch close_window();
 
     const recipe& d_recipe;
@@ -76,11 +95,23 @@ private:
     workspace& d_memory;
     tag_router& d_tags;
 
-    kernels::tiling d_tiles; ///< `first` is the tile that comes next
-    constants d_table;
-    std::uint64_t d_position = 0;
-    std::uint64_t d_window_start = 0;
-    std::uint64_t d_earlier_rows = 0;
+    window_setup d_setup;
+    window_grid d_grid;
+    route d_route = route::tiles;
+    /// Of a cell, which is a window or a pane. `first` is the tile that comes next.
+    kernels::tiling d_tiles;
+
+    std::uint64_t d_run = 0;
+    std::uint64_t d_afresh = 0;     ///< the last reset
+    std::uint64_t d_run_begin = 0;  ///< the last reset, or change of length
+    std::uint64_t d_origin = 0;     ///< the run's row 0
+    std::uint64_t d_cell_start = 0; ///< ahead of the cursor, while samples are to be skipped
+    std::uint64_t d_cursor = 0;     ///< the next row to reduce
+    std::uint64_t d_taken = 0;      ///< ahead of the cursor only while a frame fills
+    std::uint64_t d_accounted = 0;  ///< earlier samples are in a result, or counted as dropped
+
+    std::uint64_t d_run_results = 0;
+    std::uint64_t d_earlier_rows = 0; ///< of earlier runs, in cumulative results
     std::uint64_t d_next_result = 0;
     std::uint64_t d_kept_samples = 0;
     bool d_kept_in_use = false;

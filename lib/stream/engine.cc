@@ -4,13 +4,15 @@
 
 #include "lib/backend/cpu/cpu.h"
 #include "lib/base/refusal.h"
-#include "lib/pipeline/pipeline.h"
 
 #include <cstring>
 
 namespace gr::cureduce {
 
 namespace {
+
+// Less is sooner copied by the host than asked of the GPU.
+constexpr std::size_t least_landed_bytes = 128 << 10;
 
 workspace make_workspace(const recipe& reduction, const stream_plan& plan)
 {
@@ -30,8 +32,10 @@ engine::engine(const recipe& reduction, const arguments& given, executor_factory
       d_reset_key(d_plan.reset_tag.empty() ? pmt::PMT_NIL : pmt::intern(d_plan.reset_tag)),
       d_make_gpu(std::move(make_gpu)), d_warn(std::move(warn)), d_shared(reduction),
       d_memory(make_workspace(reduction, d_plan)), d_tags(reduction, d_plan, d_warn),
-      d_batcher(reduction, d_plan, d_memory, d_tags), d_carry(reduction),
-      d_folded(d_plan.results_bytes)
+      d_batcher(reduction, d_plan, d_memory, d_tags), d_host(cpu::make_queue()),
+      d_history(std::make_shared<history>(reduction, d_plan, *d_host)),
+      d_checkpoint(reduction.frames.checkpoint_bytes), d_carry(reduction),
+      d_panes(reduction, *d_host, d_plan.batch_states), d_folded(d_plan.results_bytes)
 {
     try {
         make_executor();
@@ -47,7 +51,8 @@ engine::~engine()
         d_executor->detach();
 }
 
-void engine::start(const std::vector<ring>& rings, std::uint64_t first_item)
+void engine::start(const std::vector<ring>& rings, std::uint64_t first_item,
+                   const std::vector<ring>& outputs)
 {
     d_shared.hand_requests_to(d_batcher);
     d_batcher.restart(first_item, d_stats.windows);
@@ -68,7 +73,10 @@ void engine::start(const std::vector<ring>& rings, std::uint64_t first_item)
     try {
         if (!d_executor)
             make_executor();
-        if (const std::string warning = d_executor->attach(rings); !warning.empty())
+        std::string warning = d_executor->attach(rings);
+        d_may_land = d_plan.has_bulky_results && warning.empty() &&
+                     d_executor->attach_outputs(outputs, warning);
+        if (!warning.empty())
             d_warn(warning);
     } catch (const gpu_error& failure) {
         fall_back(failure);
@@ -103,7 +111,7 @@ progress engine::step(const input_view& in, const output_view& out, std::vector<
 
     progress made;
     do {
-        fill(in, out.data.size());
+        fill(in, out, made.produced);
         if (d_queued == 0)
             break;
         queued& front = d_queue[d_front];
@@ -119,7 +127,8 @@ progress engine::step(const input_view& in, const output_view& out, std::vector<
 
     made.consumed = first_needed_item() - in.start;
     d_stats.items += made.consumed;
-    const bool settled = d_queued == 0 && backlog(in) == 0 && !d_batcher.reset_is_due(in.end);
+    const bool settled = d_queued == 0 && backlog(in) == 0 && !d_batcher.reset_is_due(in.end) &&
+                         !d_batcher.has_work_left();
     made.ended = settled && in.finished && !window_is_open();
     d_idle = settled;
     if (!settled && d_queued == 0 && made.consumed == 0 && made.produced == 0 && !is_urgent(in))
@@ -138,7 +147,8 @@ std::uint64_t engine::backlog(const input_view& in) const
 
 bool engine::is_urgent(const input_view& in) const
 {
-    return !d_executor->on_gpu() || in.finished || in.must_drain || d_batcher.reset_is_due(in.end);
+    return !d_executor->on_gpu() || in.finished || in.must_drain ||
+           d_batcher.reset_is_due(in.end) || d_batcher.has_work_left();
 }
 
 std::uint64_t engine::first_needed_item() const
@@ -149,7 +159,7 @@ std::uint64_t engine::first_needed_item() const
     return d_batcher.position() / d_recipe.item_samples;
 }
 
-void engine::fill(const input_view& in, std::size_t connected)
+void engine::fill(const input_view& in, const output_view& out, std::uint64_t produced)
 {
     const std::uint64_t end = in.end * d_recipe.item_samples;
     if (d_flush_to <= d_batcher.position() && backlog(in) > 0 &&
@@ -174,18 +184,38 @@ void engine::fill(const input_view& in, std::size_t connected)
         if (backlog(in) == 0)
             d_pacer->sent(end);
         const std::size_t slot = slot_of(d_queued++);
-        d_queue[slot].layout = result_layout(d_recipe, work->results, connected);
-        d_queue[slot].work = std::move(*work);
+        queued& next = d_queue[slot];
+        next.detects = d_is_listening && work->setup.threshold;
+        next.layout = result_layout(d_recipe, work->results,
+                                    next.detects ? d_recipe.ports.size() : out.data.size());
+        next.work = std::move(*work);
+        plan_landings(out, produced);
         with_cpu_takeover(in, [&] { submit(slot, in); });
     }
+}
+
+void engine::plan_landings(const output_view& out, std::uint64_t produced)
+{
+    queued& next = d_queue[slot_of(d_queued - 1)];
+    if (!d_may_land || next.work.as_states || next.layout.bytes() < least_landed_bytes)
+        return;
+    std::uint64_t ahead = produced;
+    for (std::size_t place = 0; place + 1 < d_queued; ++place)
+        ahead += d_queue[slot_of(place)].work.results - d_queue[slot_of(place)].given;
+    const std::uint64_t results = next.work.results;
+    for (std::size_t p = 0; p < out.data.size() && ahead + results <= out.free; ++p)
+        next.landings.push_back({std::size_t(next.layout.offset(p, 0)),
+                                 results * d_recipe.result_bytes(p),
+                                 out.data[p] + ahead * d_recipe.result_bytes(p)});
 }
 
 void engine::submit(std::size_t slot, const input_view& in)
 {
     const queued& next = d_queue[slot];
-    if (next.work.tiles.count == 0)
+    if (!next.work.needs_executor())
         return;
     d_batcher.locate(next.work, in, d_submission);
+    d_submission.landings = next.landings;
     d_submission.answer_bytes = next.work.as_states
                                     ? next.work.tiles.count * d_recipe.row_state_bytes()
                                     : next.layout.bytes();
@@ -203,12 +233,29 @@ executor_context engine::context() const
         batch_bytes.push_back(d_plan.largest_batch_samples() * size_of(type));
     const auto make_runner = [this](queue& backend) -> batch_runner {
         backend.load(*d_recipe.code);
-        const auto steps = std::make_shared<pipeline>(d_recipe, backend, d_plan.longest_tile);
-        return [this, steps](std::size_t slot, const input_pointers& in, std::byte* answer) {
-            steps->run({in, job_in(slot, answer), d_queue[slot].work.table});
+        sweep_limits sweeps = d_plan.sweeps;
+        sweeps.checkpoint = d_make_gpu ? nullptr : d_checkpoint.data();
+        const auto steps =
+            std::make_shared<pipeline>(d_recipe, backend, d_plan.longest_tile, sweeps);
+        const auto past =
+            d_make_gpu ? std::make_shared<history>(d_recipe, d_plan, backend) : d_history;
+        return [this, steps, past](std::size_t slot, const input_pointers& in, std::byte* answer) {
+            run_batch(*steps, *past, slot, in, answer);
         };
     };
     return {d_memory, batch_bytes, d_recipe.compute_bound, make_runner};
+}
+
+void engine::run_batch(pipeline& steps, history& past, std::size_t slot, const input_pointers& in,
+                       std::byte* answer) const
+{
+    const batch& work = d_queue[slot].work;
+    pass whole{work.history ? past.join(work, in) : in, job_in(slot, answer), work.setup.table};
+    if (work.sweeps()) {
+        whole.rows = work.rows;
+        whole.rows->checkpoint = answer + d_queue[slot].layout.checkpoint_offset();
+    }
+    steps.run(std::move(whole));
 }
 
 kernels::job engine::job_in(std::size_t slot, std::byte* answer) const
@@ -230,8 +277,10 @@ void engine::with_cpu_takeover(const input_view& in, Action action)
     } catch (const gpu_error& failure) {
         fall_back(failure);
         for (std::size_t place = 0; place < d_queued; ++place)
-            if (!d_queue[slot_of(place)].retired)
+            if (queued& lost = d_queue[slot_of(place)]; !lost.retired) {
+                lost.landings.clear();
                 submit(slot_of(place), in);
+            }
     }
 }
 
@@ -240,6 +289,7 @@ void engine::fall_back(const gpu_error& failure)
     if (d_executor)
         d_executor->detach();
     d_executor.reset();
+    d_may_land = false;
     if (!d_plan.may_fall_back)
         throw failure;
     d_warn(std::string("going on with the CPU, since the GPU failed: ") + failure.what());
@@ -252,30 +302,51 @@ void engine::fall_back(const gpu_error& failure)
 void engine::retire(queued& front, const input_view& in)
 {
     const batch& work = front.work;
-    if (work.tiles.count > 0) {
+    if (work.needs_executor()) {
         with_cpu_takeover(in, [&] { d_executor->wait(d_front); });
         ++d_stats.batches;
         d_stats.gpu_batches += d_executor->on_gpu();
+        if (d_executor->on_gpu() && d_plan.may_fall_back)
+            prepare_takeover(front, in);
         if (work.is_kept)
             d_batcher.release_kept_tile();
     }
     front.retired = true;
-    front.results = work.as_states ? fold(front) : d_memory.answers[d_front].data();
+    front.results =
+        front.layout.pointers(work.as_states ? fold(front) : d_memory.answers[d_front].data());
+    for (std::size_t p = 0; p < front.landings.size(); ++p)
+        front.results[p] = front.landings[p].to;
+    if (front.detects)
+        find_detections(d_recipe, work, front.results, d_tags, d_detections);
     if (work.resets)
         d_carry.clear();
     d_stats.dropped_items += work.dropped_items;
     d_settled_items += work.dropped_items;
     if (work.results > 0) {
-        d_shared.report_results(front.results, front.layout, work.results - 1);
+        d_shared.report_results(front.results, work.results - 1);
         d_newest = work.newest;
     }
+}
+
+void engine::prepare_takeover(const queued& front, const input_view& in)
+{
+    if (front.work.history) {
+        d_batcher.locate(front.work, in, d_submission);
+        d_history->follow(front.work, d_submission);
+    }
+    if (front.work.sweeps())
+        std::copy_n(d_memory.answers[d_front].data() + front.layout.checkpoint_offset(),
+                    d_recipe.frames.checkpoint_bytes, d_checkpoint.data());
 }
 
 const std::byte* engine::fold(const queued& front)
 {
     kernels::job done = job_in(d_front, d_memory.answers[d_front].data());
     done.to = front.layout.destination(d_folded.data());
-    d_carry.fold(done, front.work.results, 0, d_plan.cumulative);
+    if (front.work.taken != route::panes)
+        d_carry.fold(done, front.work.results, 0, d_plan.cumulative);
+    else if (front.work.tiles.count > 0)
+        d_panes.fold(done, front.work.rows, d_carry);
     return d_folded.data();
 }
 
@@ -284,9 +355,9 @@ void engine::give(queued& front, const output_view& out, progress& made, std::ve
     std::uint64_t count = front.work.results - front.given;
     if (!out.data.empty())
         count = std::min(count, out.room - made.produced);
-    for (std::size_t p = 0; p < out.data.size() && count > 0; ++p)
+    for (std::size_t p = 0; p < out.data.size() && count > 0 && front.landings.empty(); ++p)
         std::memcpy(out.data[p] + made.produced * d_recipe.result_bytes(p),
-                    front.results + front.layout.offset(p, front.given),
+                    front.results[p] + front.given * d_recipe.result_bytes(p),
                     count * d_recipe.result_bytes(p));
 
     const std::size_t first_tag = tags.size();
@@ -294,17 +365,19 @@ void engine::give(queued& front, const output_view& out, progress& made, std::ve
     for (std::size_t i = first_tag; i < tags.size(); ++i)
         tags[i].offset = tags[i].offset - d_stats.windows + made.produced;
 
+    d_settled_items += count * front.work.result_items;
+    if (front.given == 0 && count > 0)
+        d_settled_items += front.work.first_result_items - front.work.result_items;
     front.given += count;
     made.produced += count;
     d_stats.windows += count;
-    d_settled_items += count * front.work.result_items;
 }
 
-void engine::count_skipped_messages(std::uint64_t skipped)
+void engine::count_skipped(std::uint64_t statistics::*counter, std::uint64_t skipped)
 {
     if (skipped == 0)
         return;
-    d_stats.skipped_messages += skipped;
+    d_stats.*counter += skipped;
     report();
 }
 
@@ -314,12 +387,15 @@ void engine::warn_if_no_result() const
     if (had == 0 || d_stats.windows > d_at_start.windows)
         return;
     // An emitted tail needs one whole row, which may be many items.
-    const std::uint64_t needed =
-        d_plan.emit_tail ? kernels::divide_up(d_recipe.row_samples, d_recipe.item_samples)
-                         : window_items();
+    const window_grid grid = d_recipe.grid_of(d_shared.window());
+    const std::uint64_t rows = d_plan.emit_tail ? grid.first_row_of(0) + 1 : grid.end_of(0);
+    const std::uint64_t needed = kernels::divide_up(
+        (rows + d_recipe.extra_rows()) * d_recipe.row_samples, d_recipe.item_samples);
+    const std::string cure = d_plan.emit_tail  ? ""
+                             : grid.overlaps() ? "; use a shorter window, or partial=True"
+                                               : "; use a shorter window, or tail=\"emit\"";
     d_warn("the stream ended with no result: it had " + shown(had) + " items, and a result needs " +
-           shown(needed) + (had >= needed ? " with no reset among them" : "") +
-           (d_plan.emit_tail ? "" : "; use a shorter window, or tail=\"emit\""));
+           shown(needed) + (had >= needed ? " with no reset among them" : "") + cure);
 }
 
 void engine::make_executor()

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "lib/pipeline/carry.h"
+#include "detections.h"
+#include "history.h"
+#include "lib/pipeline/pane_slider.h"
+#include "lib/pipeline/pipeline.h"
 #include "pacer.h"
 #include "shared_state.h"
 
@@ -13,6 +16,8 @@ namespace gr::cureduce {
 struct output_view {
     std::vector<std::byte*> data;
     std::uint64_t room = 0; ///< items; ignored if nothing is connected
+    /// Items from `data` on that no reader needs. The scheduler offers at most half a buffer.
+    std::uint64_t free = 0;
 };
 
 struct progress {
@@ -39,7 +44,8 @@ public:
     const shared_state& shared() const { return d_shared; }
     const stream_plan& plan() const { return d_plan; }
 
-    void start(const std::vector<ring>& rings, std::uint64_t first_item);
+    void start(const std::vector<ring>& rings, std::uint64_t first_item,
+               const std::vector<ring>& outputs = {});
     /// Drops and counts whatever has been read but not given out.
     void stop();
 
@@ -50,19 +56,27 @@ public:
     progress step(const input_view& in, const output_view& out, std::vector<tag_t>& tags);
 
     /// It has work that needs no more input.
-    bool busy() const { return d_queued > 0 || d_shared.has_requests(); }
+    bool busy() const
+    {
+        return d_queued > 0 || d_batcher.has_work_left() || d_shared.has_requests();
+    }
     /// A reset or the end of the stream would give it work.
     bool window_is_open() const { return d_batcher.window_is_open(); }
     std::uint64_t window_items() const { return d_batcher.window_items(); }
     /// The newest result, if there has been one since the last call.
     std::optional<result_label> take_newest() { return std::exchange(d_newest, std::nullopt); }
-    void count_skipped_messages(std::uint64_t skipped);
+    /// Detections are looked for only while someone listens, and must then be cleared.
+    void listen_for_detections(bool listening) { d_is_listening = listening; }
+    std::vector<detection>& detections() { return d_detections; }
+    void count_skipped(std::uint64_t statistics::*counter, std::uint64_t skipped);
 
 private:
     struct queued {
         batch work;
         result_layout layout;
-        const std::byte* results = nullptr;
+        bool detects = false;
+        std::vector<landing> landings;
+        result_pointers results{};
         bool retired = false;
         std::uint64_t given = 0;
     };
@@ -75,7 +89,12 @@ private:
     bool is_urgent(const input_view& in) const;
     std::uint64_t first_needed_item() const;
 
-    void fill(const input_view& in, std::size_t connected);
+    void fill(const input_view& in, const output_view& out, std::uint64_t produced);
+    void plan_landings(const output_view& out, std::uint64_t produced);
+    void run_batch(pipeline& steps, history& past, std::size_t slot, const input_pointers& in,
+                   std::byte* answer) const;
+    /// Keeps what the CPU would need to go on after a batch that the GPU has done.
+    void prepare_takeover(const queued& front, const input_view& in);
     void submit(std::size_t slot, const input_view& in);
     void retire(queued& front, const input_view& in);
     const std::byte* fold(const queued& front);
@@ -97,7 +116,11 @@ private:
     workspace d_memory;
     tag_router d_tags;
     batcher d_batcher;
+    const std::unique_ptr<queue> d_host;
+    const std::shared_ptr<history> d_history; ///< the CPU's, which follows the GPU's
+    const host_buffer d_checkpoint;
     carry d_carry;
+    pane_slider d_panes;
     host_buffer d_folded;
     std::shared_ptr<executor> d_executor;
     std::optional<pacer> d_pacer;
@@ -109,6 +132,9 @@ private:
     std::uint64_t d_flush_to = 0; ///< samples before this are overdue
     bool d_may_keep = false;
     bool d_idle = true;
+    bool d_may_land = false;
+    bool d_is_listening = false;
+    std::vector<detection> d_detections;
 
     statistics d_stats;
     std::uint64_t d_settled_items = 0; ///< in a result that was given, or counted as dropped

@@ -24,6 +24,21 @@ constexpr std::uint64_t least_batch_bytes = 32 << 10; // half of GNU Radio's sma
 constexpr std::uint64_t gpu_result_bytes = 4 * mebibyte;
 constexpr std::uint64_t cpu_result_bytes = mebibyte / 4;
 
+// A frame is worked out again for each batch that takes some of its results.
+constexpr std::uint64_t most_frame_result_bytes = 64 * mebibyte;
+// Rows times filters in a batch: several milliseconds, so that a block soon notices stop().
+constexpr std::uint64_t gpu_batch_cost = 1 << 30;
+constexpr std::uint64_t cpu_batch_cost = 1 << 24;
+
+// The host slides over a pane in about 10 ns, in which the link brings 64 fc32. The CPU reduces
+// even short panes faster than it slides over their rows.
+constexpr std::uint64_t gpu_pane_rows = 256;
+constexpr std::uint64_t cpu_pane_rows = 8;
+
+// Landing needs room for the batches in flight, and for those that the reader has yet to take.
+constexpr std::uint64_t bulky_result_bytes = mebibyte;
+constexpr std::uint64_t landing_batches = 6;
+
 // The rest of max_latency is the source's, to write what it has gathered.
 constexpr double ring_latency_share = 0.8;
 // Where the rate is known, fewer and larger batches save wake-ups; this keeps a block under 256
@@ -67,7 +82,8 @@ stream_plan::stream_plan(const recipe& reduction, const arguments& given, bool o
       reset_tag(given.text("reset_tag")), rate_tag(given.text("rate_tag")),
       may_fall_back(given.text("backend") == "auto"),
       longest_tile(reduction.longest_stream_tile(on_gpu)),
-      tile_samples(std::uint64_t(longest_tile) * reduction.row_samples)
+      tile_samples(std::uint64_t(longest_tile) * reduction.row_samples),
+      least_pane_rows(on_gpu ? gpu_pane_rows : cpu_pane_rows)
 {
     const bool elementwise = reduction.is_elementwise();
     const std::int64_t batch_bytes = given.integer("batch_bytes");
@@ -104,15 +120,49 @@ stream_plan::stream_plan(const recipe& reduction, const arguments& given, bool o
         return std::clamp<std::uint64_t>(room / bytes, 1,
                                          largest_batch_samples() / reduction.row_samples);
     };
-    batch_results = fitting(one_result);
+    const window_grid grid = reduction.grid_of(reduction.first.window);
+    const framing& frames = reduction.frames;
+    batch_results =
+        std::max(fitting(one_result), std::min(kernels::divide_up(frames.step, grid.hop),
+                                               most_frame_result_bytes / one_result));
     batch_states = elementwise ? 0 : std::min(fitting(reduction.row_state_bytes()), batch_results);
-    results_bytes = batch_results * one_result + 16 * kernels::max_ports; // each port is aligned
+    results_bytes = batch_results * one_result + frames.checkpoint_bytes +
+                    16 * (kernels::max_ports + 1); // each part is aligned
     slot_bytes = std::max<std::size_t>(results_bytes, batch_states * reduction.row_state_bytes());
+
+    const std::uint64_t batch_rows = largest_batch_samples() / reduction.row_samples;
+    if (reduction.hop || reduction.is_framed()) {
+        const std::uint64_t affordable =
+            (on_gpu ? gpu_batch_cost : cpu_batch_cost) / frames.row_cost;
+        sweeps = {std::max<std::uint64_t>(std::min(batch_rows, affordable), frames.step),
+                  batch_results};
+    }
+    if (route_of(reduction, grid) == route::sweep) {
+        sweeps.first_length = grid.length;
+        history_samples = reduction.is_framed() ? frames.step : grid.length * reduction.row_samples;
+    }
+    history_samples += reduction.extra_rows() * reduction.row_samples;
+
+    const std::uint64_t a_batch =
+        std::min(batch_samples / reduction.row_samples / grid.hop, batch_results);
+    has_bulky_results = on_gpu && a_batch * one_result >= bulky_result_bytes;
+    output_items = (has_bulky_results ? landing_batches : 2) * a_batch;
+}
+
+route stream_plan::route_of(const recipe& reduction, const window_grid& grid) const
+{
+    if (reduction.is_framed())
+        return route::sweep;
+    if (!grid.overlaps())
+        return route::tiles;
+    const bool rows_fit = grid.length * reduction.row_samples <= recipe::most_states;
+    return grid.pane() < least_pane_rows && rows_fit ? route::sweep : route::panes;
 }
 
 std::uint64_t stream_plan::half_ring_items(const recipe& reduction, std::uint64_t window) const
 {
-    const std::uint64_t samples = reduction.window_rows(window) * reduction.row_samples;
+    const std::uint64_t samples =
+        reduction.rows_to_wait(reduction.grid_of(window)) * reduction.row_samples;
     if (samples > most_rejoining_samples)
         return call_items;
     // Two windows, as a stock decimator gets, and what arrives while a result is on its way.

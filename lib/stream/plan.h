@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "batch.h"
 #include "lib/catalog/arguments.h"
-#include "lib/pipeline/recipe.h"
 
 namespace gr::cureduce {
 
@@ -30,6 +30,13 @@ struct stream_plan {
     std::size_t results_bytes;   ///< room for batch_results
     std::size_t slot_bytes;      ///< room for either
 
+    std::uint64_t least_pane_rows; ///< overlapping windows with shorter panes are swept
+    sweep_limits sweeps;
+    std::uint64_t history_samples = 0; ///< that the first window length needs
+    std::uint64_t output_items;        ///< that a downstream buffer should hold
+    bool has_bulky_results;            ///< they are worth landing in that buffer
+
+    route route_of(const recipe& reduction, const window_grid& grid) const;
     std::uint64_t largest_batch_samples() const { return std::max(batch_samples, tile_samples); }
 
     /// Half of an upstream buffer in which another reader can wait for a window's result. Past

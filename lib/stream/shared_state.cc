@@ -39,21 +39,15 @@ void shared_state::request_reset(std::uint64_t item)
 
 void shared_state::request_window(std::uint64_t item, std::uint64_t window)
 {
-    d_recipe.window_rows(window);
-    const lock guard(d_mutex);
-    d_latest.window = window;
-    request_latest(item);
+    d_recipe.grid_of(window);
+    request_change(item, [&](window_setup& next) { next.window = window; });
 }
 
-void shared_state::request_table(std::uint64_t item, constants table)
+void shared_state::request_change(std::uint64_t item,
+                                  const std::function<void(window_setup&)>& change)
 {
     const lock guard(d_mutex);
-    d_latest.table = std::move(table);
-    request_latest(item);
-}
-
-void shared_state::request_latest(std::uint64_t item)
-{
+    change(d_latest);
     if (!d_changes.empty() && d_changes.back().item >= item)
         d_changes.pop_back();
     enqueue(d_changes, {d_latest, item});
@@ -120,12 +114,11 @@ void shared_state::report_error(const std::string& why)
     d_error = why;
 }
 
-void shared_state::report_results(const std::byte* buffer, const result_layout& layout,
-                                  std::uint64_t which)
+void shared_state::report_results(const result_pointers& results, std::uint64_t which)
 {
     const lock guard(d_mutex);
     for (std::size_t p = 0; p < d_last.size(); ++p) {
-        const std::byte* from = buffer + layout.offset(p, which);
+        const std::byte* from = results[p] + which * d_recipe.result_bytes(p);
         d_last[p].bytes.assign(from, from + d_recipe.result_bytes(p));
     }
 }

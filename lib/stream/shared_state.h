@@ -19,7 +19,7 @@ public:
     void request_reset(std::uint64_t item);
     /// \throws std::invalid_argument if the block cannot have that window
     void request_window(std::uint64_t item, std::uint64_t window);
-    void request_table(std::uint64_t item, constants table);
+    void request_change(std::uint64_t item, const std::function<void(window_setup&)>& change);
 
     std::uint64_t window() const;
     statistics stats() const;
@@ -32,11 +32,9 @@ public:
     void hand_requests_to(batcher& cutter);
     void report(const statistics& now, bool on_gpu);
     void report_error(const std::string& why);
-    void report_results(const std::byte* buffer, const result_layout& layout, std::uint64_t which);
+    void report_results(const result_pointers& results, std::uint64_t which);
 
 private:
-    void request_latest(std::uint64_t item);
-
     const recipe& d_recipe;
     mutable std::mutex d_mutex;
     window_setup d_latest;

@@ -68,6 +68,7 @@ void tag_router::restart()
     d_spare_time.reset();
     d_restate_from = 0;
     d_restate_time = false;
+    d_past_jumps.clear();
 }
 
 void tag_router::arrive(const std::vector<std::vector<tag_t>>& by_input)
@@ -97,7 +98,7 @@ tag_router::held& tag_router::held_for(std::uint64_t result)
 void tag_router::restate(std::uint64_t end, const windows& run)
 {
     const std::uint64_t result = std::max(d_restate_from, run.first_result);
-    if (!(d_restate_time || d_restate_rate || d_dropped_frequency) || run.start_of(result) >= end)
+    if (!(d_restate_time || d_restate_rate || d_dropped_frequency) || !run.is_reached(result, end))
         return;
     held& window = held_for(result);
     if (d_restate_time) {
@@ -107,12 +108,20 @@ void tag_router::restate(std::uint64_t end, const windows& run)
     if (d_restate_rate && d_timeline.rate() > 0)
         for (const pmt::pmt_t& name : d_rate_keys_seen)
             window.restated.push_back(
-                make_tag(name, pmt::from_double(d_timeline.rate() / double(run.length))));
+                make_tag(name, pmt::from_double(d_timeline.rate() / double(run.hop))));
     if (d_dropped_frequency)
         window.restated.push_back(*d_dropped_frequency);
     d_restate_time = d_restate_rate = false;
     d_dropped_frequency.reset();
     d_spare_time.reset();
+}
+
+void tag_router::restate_after_jumps(std::uint64_t end, const windows& run)
+{
+    for (; !d_past_jumps.empty() && run.is_reached(d_past_jumps.front(), end);
+         d_past_jumps.pop_front())
+        if (const auto time = d_timeline.time_of(run.start_of(d_past_jumps.front())))
+            held_for(d_past_jumps.front()).time_tag = make_tag(key().time, to_pmt(*time));
 }
 
 bool tag_router::states_rate(const tag_t& tag) const
@@ -140,7 +149,7 @@ double tag_router::items_a_second(double tagged)
     return tagged;
 }
 
-void tag_router::take_rate(tag_t& tag, std::uint64_t window_length)
+void tag_router::take_rate(tag_t& tag, std::uint64_t hop)
 {
     const auto tagged = as_number(tag.value);
     if (!tagged)
@@ -154,18 +163,21 @@ void tag_router::take_rate(tag_t& tag, std::uint64_t window_length)
         if (std::count(d_rate_keys_seen.begin(), d_rate_keys_seen.end(), tag.key) == 0)
             d_rate_keys_seen.push_back(tag.key);
     }
-    if (d_windowed && rate / double(window_length) != *tagged)
-        tag.value = pmt::from_double(rate / double(window_length));
+    if (d_windowed && rate / double(hop) != *tagged)
+        tag.value = pmt::from_double(rate / double(hop));
 }
 
-void tag_router::take_time(held& window, std::uint64_t start, tag_t tag, const timestamp& time)
+void tag_router::take_time(held& window, const windows& run, tag_t tag, const timestamp& time)
 {
+    const std::uint64_t start = run.start_of(window.result);
     const std::optional<timestamp> expected = d_timeline.time_of(tag.offset);
-    if (tag.offset != start && !window.time) // the rate may have come only with this item
+    if (tag.offset > start && !window.time) // the rate may have come only with this item
         window.time = d_timeline.time_of(start);
     d_timeline.set_time(tag.offset, time);
     const bool is_second = std::exchange(window.has_own_time, true);
-    if (tag.offset == start) {
+    if (const auto then = d_timeline.time_of(start); then && tag.offset <= start) {
+        if (tag.offset < start)
+            tag.value = to_pmt(*then);
         window.time_tag = tag;
         return;
     }
@@ -190,8 +202,13 @@ void tag_router::take_time(held& window, std::uint64_t start, tag_t tag, const t
     tag.value = to_pmt(*window.time);
     window.time_tag = tag;
     const double jump = expected ? time - *expected : 0;
-    if (std::abs(jump) > negligible_seconds)
-        restate_in_next();
+    if (std::abs(jump) > negligible_seconds) {
+        const std::uint64_t ahead = kernels::divide_up(tag.offset - start, run.hop);
+        if (ahead == 1)
+            restate_in_next();
+        else if (d_past_jumps.empty() || d_past_jumps.back() != window.result + ahead)
+            d_past_jumps.push_back(window.result + ahead);
+    }
     if (std::abs(jump) * d_timeline.rate() >= least_jump)
         window.jump = window.jump.value_or(0) + jump;
 }
@@ -222,26 +239,28 @@ void tag_router::assign(std::uint64_t end, const windows& run)
         const auto last = std::find_if(d_arrived.begin(), d_arrived.end(),
                                        [&](const tag_t& tag) { return tag.offset != item; });
         restate(item + 1, run);
+        restate_after_jumps(item + 1, run);
         held& window = held_for(run.result_of(item));
         const std::uint64_t start = run.start_of(window.result);
-        if (item != start && !window.time)
+        if (item > start && !window.time)
             window.time = d_timeline.time_of(start);
 
         // The rate applies to the other tags on its item, whichever came first.
         for (auto tag = d_arrived.begin(); tag != last; ++tag)
             if (tag->key == d_rate_key)
-                take_rate(*tag, run.length);
+                take_rate(*tag, run.hop);
         for (auto tag = d_arrived.begin(); tag != last; ++tag) {
             if (tag->key == key().rate && tag->key != d_rate_key)
-                take_rate(*tag, run.length);
+                take_rate(*tag, run.hop);
             if (const auto time = time_in(*tag))
-                take_time(window, start, *tag, *time);
+                take_time(window, run, *tag, *time);
             else
                 hold(window, *tag);
         }
         d_arrived.erase(d_arrived.begin(), last);
     }
     restate(end, run);
+    restate_after_jumps(end, run);
 }
 
 result_label tag_router::label(std::uint64_t result, std::uint64_t count, std::uint64_t start) const

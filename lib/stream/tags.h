@@ -11,8 +11,8 @@
 
 namespace gr::cureduce {
 
-/// Moves each input tag to the result of the window that holds it, and gives each result the time
-/// of its first item.
+/// Moves each input tag to the result of the first window that holds it, and gives each result the
+/// time of its first item.
 class tag_router
 {
 public:
@@ -20,19 +20,26 @@ public:
     static constexpr std::size_t most_tags = 8192;
     static constexpr std::size_t most_late_keys = 256;
 
-    /// A run of equal windows, in input items.
+    /// A run of equal windows, in input items. An item belongs to the first that ends after it.
     struct windows {
-        std::uint64_t start;
-        std::uint64_t length;
         std::uint64_t first_result;
+        std::uint64_t begin; ///< no earlier item belongs to the first
+        std::uint64_t start; ///< the item whose time the first has
+        std::uint64_t end;   ///< of the first
+        std::uint64_t hop;
 
         std::uint64_t result_of(std::uint64_t item) const
         {
-            return first_result + (item - start) / length;
+            return first_result + (item < end ? 0 : (item - end) / hop + 1);
         }
         std::uint64_t start_of(std::uint64_t result) const
         {
-            return start + (result - first_result) * length;
+            return start + (result - first_result) * hop;
+        }
+        /// Some item before `limit` belongs to the result or to a later one.
+        bool is_reached(std::uint64_t result, std::uint64_t limit) const
+        {
+            return limit > begin && result_of(limit - 1) >= result;
         }
     };
 
@@ -49,8 +56,16 @@ public:
     void assign(std::uint64_t end, const windows& run);
 
     /// The next window does not follow the last at the usual distance, so it restates the time.
-    void break_timeline() { d_restate_time = true; }
-    void change_window() { d_restate_time = d_restate_rate = true; }
+    void break_timeline()
+    {
+        d_restate_time = true;
+        d_past_jumps.clear();
+    }
+    void change_window()
+    {
+        break_timeline();
+        d_restate_rate = true;
+    }
     /// Discards an unfinished window's tags, and has the next restate those that still hold.
     void drop(std::uint64_t result);
     void add_count(std::uint64_t result, std::uint64_t count);
@@ -61,6 +76,7 @@ public:
     /// Appends the tags of the results before `end`, with each offset set to its result's index.
     void release(std::uint64_t end, std::vector<tag_t>& out);
 
+    std::optional<timestamp> time_of(std::uint64_t item) const { return d_timeline.time_of(item); }
     std::uint64_t dropped() const { return d_dropped; }
 
 private:
@@ -76,10 +92,11 @@ private:
 
     held& held_for(std::uint64_t result);
     void restate(std::uint64_t end, const windows& run);
+    void restate_after_jumps(std::uint64_t end, const windows& run);
     bool states_rate(const tag_t& tag) const;
-    void take_rate(tag_t& tag, std::uint64_t window_length);
+    void take_rate(tag_t& tag, std::uint64_t hop);
     double items_a_second(double tagged);
-    void take_time(held& window, std::uint64_t start, tag_t tag, const timestamp& time);
+    void take_time(held& window, const windows& run, tag_t tag, const timestamp& time);
     void hold(held& window, const tag_t& tag);
 
     const double d_sample_rate;
@@ -96,6 +113,8 @@ private:
     bool d_restate_rate = false;
     std::optional<tag_t> d_dropped_frequency;
     std::optional<tag_t> d_spare_time; ///< a window's second, with no rate to correct it by
+    /// The first results to start after each jump in time, where windows overlap.
+    std::deque<std::uint64_t> d_past_jumps;
 
     std::deque<tag_t> d_arrived;
     std::deque<held> d_held;

@@ -59,18 +59,26 @@ std::optional<timestamp> as_time(const pmt::pmt_t& value)
 
 std::optional<timestamp> timeline::time_of(std::uint64_t item) const
 {
-    if (!d_anchor_time || item == d_anchor_item)
-        return d_anchor_time;
-    if (d_rate <= 0)
+    if (d_anchors.empty())
         return std::nullopt;
-    return shifted(*d_anchor_time,
-                   static_cast<long double>(std::int64_t(item - d_anchor_item)) / d_rate);
+    const auto is_reached = [&](const anchor& each) { return each.item <= item; };
+    const anchor& last =
+        *--std::partition_point(d_anchors.begin() + 1, d_anchors.end(), is_reached);
+    if (item == last.item)
+        return last.time;
+    if (last.rate <= 0)
+        return std::nullopt;
+    return shifted(last.time, static_cast<long double>(std::int64_t(item - last.item)) / last.rate);
 }
 
 void timeline::set_time(std::uint64_t item, const timestamp& time)
 {
-    d_anchor_time = time;
-    d_anchor_item = item;
+    // Without a rate, an anchor tells the time of no other item.
+    if (!d_anchors.empty() && (d_anchors.back().item == item || d_anchors.back().rate <= 0))
+        d_anchors.pop_back();
+    if (d_anchors.size() == most_anchors)
+        d_anchors.pop_front();
+    d_anchors.push_back({item, time, d_rate});
 }
 
 void timeline::set_rate(std::uint64_t item, double rate)
@@ -78,6 +86,8 @@ void timeline::set_rate(std::uint64_t item, double rate)
     if (const auto now = time_of(item))
         set_time(item, *now);
     d_rate = rate;
+    if (!d_anchors.empty())
+        d_anchors.back().rate = rate;
 }
 
 } // namespace gr::cureduce

@@ -4,6 +4,7 @@
 #include <pmt/pmt.h>
 
 #include <cstdint>
+#include <deque>
 #include <optional>
 
 namespace gr::cureduce {
@@ -22,7 +23,8 @@ pmt::pmt_t to_pmt(const timestamp& time);
 std::optional<timestamp> as_time(const pmt::pmt_t& value);
 std::optional<double> as_number(const pmt::pmt_t& value);
 
-/// The time of any item, from the newest time and rate that the stream has stated.
+/// The time of any item, from the times and rates that the stream has stated. A result may start
+/// before the newest of those, so it remembers the last few thousand.
 class timeline
 {
 public:
@@ -32,14 +34,22 @@ public:
     double rate() const { return d_rate; }
     std::optional<timestamp> time_of(std::uint64_t item) const;
 
+    /// Items come in order.
     void set_time(std::uint64_t item, const timestamp& time);
     void set_rate(std::uint64_t item, double rate);
-    void forget_time() { d_anchor_time.reset(); }
+    void forget_time() { d_anchors.clear(); }
 
 private:
+    static constexpr std::size_t most_anchors = 8192;
+
+    struct anchor {
+        std::uint64_t item;
+        timestamp time;
+        double rate;
+    };
+
     double d_rate;
-    std::optional<timestamp> d_anchor_time;
-    std::uint64_t d_anchor_item = 0;
+    std::deque<anchor> d_anchors;
 };
 
 } // namespace gr::cureduce

@@ -55,28 +55,41 @@ bool flag_from(const std::string& argument, py::handle value)
     return py::bool_(py::reinterpret_borrow<py::object>(value));
 }
 
+std::optional<std::size_t> length_of(py::handle value)
+{
+    const py::ssize_t size = py::isinstance<py::str>(value) ? -1 : PyObject_Length(value.ptr());
+    PyErr_Clear();
+    return size < 0 ? std::nullopt : std::optional<std::size_t>(size);
+}
+
 /// The list is read later, maybe without the GIL, and the caller keeps `value` alive until then.
 /// \param kinds the NumPy dtype kinds that will do
 number_list list_from(const std::string& argument, py::handle value, std::string_view kinds,
-                      const std::string& allowed)
+                      const std::string& allowed, bool may_have_rows = false)
 {
-    const py::ssize_t size = PyObject_Length(value.ptr());
-    if (size < 0) {
-        PyErr_Clear();
+    const auto outer = length_of(value);
+    if (!outer)
         refuse(argument, value, allowed);
-    }
+    const auto inner = may_have_rows && *outer > 0 ? length_of(*value.begin()) : std::nullopt;
+    const std::size_t size = inner.value_or(*outer), rows = inner ? *outer : 1;
     const auto read = [=] {
         const py::gil_scoped_acquire locked;
+        if (inner) {
+            std::size_t row = 0;
+            for (const py::handle each : value)
+                require_row_length(row++, length_of(each).value_or(1), size);
+        }
         const py::array given = py::array::ensure(value);
-        if (!given || given.ndim() != 1 || given.size() != size ||
+        if (!given || given.ndim() != (inner ? 2 : 1) || std::size_t(given.size()) != rows * size ||
             kinds.find(given.dtype().kind()) == std::string_view::npos)
             refuse(argument, value, allowed);
-        const auto values = std::make_shared<tap_list>(size);
-        const py::array_t<std::complex<double>> in_place(size, values->data(), py::none());
+        const auto values = std::make_shared<tap_list>(rows * size);
+        const py::array_t<std::complex<double>> in_place(
+            std::vector(given.shape(), given.shape() + given.ndim()), values->data(), py::none());
         py::module_::import("numpy").attr("copyto")(in_place, given, py::arg("casting") = "unsafe");
         return number_list::contents{values, given.dtype().kind() == 'c'};
     };
-    return {std::size_t(size), read};
+    return {size, read, rows};
 }
 
 } // namespace
@@ -112,6 +125,8 @@ option_value value_from(const std::string& name, py::handle value)
         return list_from(name, value, "iuf", "a list of reals");
     case option_kind::complex_list:
         return list_from(name, value, "iufc", "a list of numbers");
+    case option_kind::complex_rows:
+        return list_from(name, value, "iufc", "a list of numbers, or a list of such lists", true);
     default:
         if (!row->list_form.empty() && !py::isinstance<py::str>(value))
             return list_from(name, value, "iuf", "a name or a list of reals");

@@ -40,7 +40,7 @@ py::dict described(const option_info& row)
         rules[py::str(each.words)] = each.expression;
     return py::dict("name"_a = row.name,
                     "kind"_a = name_in({"flag", "count", "integer", "real", "text", "choice",
-                                        "type", "real_list", "complex_list"},
+                                        "type", "real_list", "complex_list", "complex_rows"},
                                        row.kind),
                     "default"_a = plain(row.default_value), "label"_a = row.label,
                     "help"_a = row.help, "least"_a = row.least, "most"_a = row.most,
@@ -49,7 +49,9 @@ py::dict described(const option_info& row)
                     "scope"_a = name_in({"own", "windowed", "all"}, row.scope),
                     "topic"_a = name_in({"computing", "windows", "speed"}, row.topic),
                     "example"_a = row.example, "on_canvas"_a = row.on_canvas,
-                    "block_only"_a = row.block_only, "floats_only"_a = row.floats_only);
+                    "block_only"_a = row.block_only, "floats_only"_a = row.floats_only,
+                    "positional"_a = row.positional, "own_default"_a = row.own_default,
+                    "is_live"_a = row.is_live, "example_text"_a = row.example_text);
 }
 
 py::dict described(const reduction_info& entry)

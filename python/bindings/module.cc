@@ -49,7 +49,8 @@ py::dict stats(const block& self)
                     "gpu_batches"_a = s.gpu_batches, "fallbacks"_a = s.fallbacks,
                     "skipped_messages"_a = s.skipped_messages, "dropped_tags"_a = s.dropped_tags,
                     "pinned_bytes"_a = s.pinned_bytes, "device_bytes"_a = s.device_bytes,
-                    "transfer"_a = s.transfer, "uploaded_bytes"_a = s.uploaded_bytes);
+                    "transfer"_a = s.transfer, "uploaded_bytes"_a = s.uploaded_bytes,
+                    "skipped_detections"_a = s.skipped_detections);
 }
 
 void set_window(block& self, const py::object& window)
@@ -58,6 +59,18 @@ void set_window(block& self, const py::object& window)
 }
 
 void set_taps(block& self, const py::object& taps) { self.set("taps", value_from("taps", taps)); }
+
+void set_templates(block& self, const py::object& templates)
+{
+    const option_value rows = value_from("templates", templates);
+    const py::gil_scoped_release unlocked; // each template takes an FFT
+    self.set("templates", rows);
+}
+
+void set_threshold(block& self, const py::object& threshold)
+{
+    self.set("threshold", value_from("threshold", threshold));
+}
 
 template <auto Setter>
 bool attempt(block& self, const py::object& value)
@@ -107,6 +120,14 @@ void bind_block(py::module_& module)
         .def("set_window", set_window, "window"_a, "Change the window at its next boundary.")
         .def("set_taps", set_taps, "taps"_a,
              "Replace a dot_product's taps at the next window boundary.")
+        .def("set_templates", set_templates, "templates"_a,
+             "Replace correlate's templates with others of the same shape, at the next boundary.")
+        .def("set_threshold", set_threshold, "threshold"_a,
+             "Change correlate's threshold at the next boundary. None stops detections.")
+        .def("try_set_templates", attempt<set_templates>, "templates"_a,
+             "As set_templates, but a refusal is logged and gives False.")
+        .def("try_set_threshold", attempt<set_threshold>, "threshold"_a,
+             "As set_threshold, but a refusal is logged and gives False.")
         .def("try_set_window", attempt<set_window>, "window"_a,
              "As set_window, but a refusal is logged and gives False.")
         .def("try_set_taps", attempt<set_taps>, "taps"_a,

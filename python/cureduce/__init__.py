@@ -10,6 +10,7 @@ from ._native import auto_backend, block, devices, variants
 from ._native import version as __version__
 from .blocks import (
     clip_count,
+    correlate,
     dot_product,
     evm,
     max_every,
@@ -29,6 +30,7 @@ __all__ = [
     "auto_backend",
     "block",
     "clip_count",
+    "correlate",
     "devices",
     "dot_product",
     "evm",

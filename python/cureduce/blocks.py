@@ -29,6 +29,8 @@ class WindowOptions(StreamOptions, total=False):
     """Keywords that windowed blocks take."""
 
     out: str | None
+    hop: float | None
+    partial: bool
     per_bin: bool
     scale: int
     cumulative: bool
@@ -47,6 +49,10 @@ class clip_count(block):
     out: The output's type. A real port beside a complex one takes the real type of the same width.
         An integer result is scaled, rounded once (ties to even) and saturated.
     window: Input items in each result.
+    hop: Items from one window's start to the next's; `window` if unset. Below that the windows
+        overlap, and above it the items between are skipped.
+    partial: Results begin after one hop, and cover what has arrived until the window is full, as in
+        blocks.moving_average.
     sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
     vlen: Samples in an item. Each position is reduced on its own across items, as in
@@ -88,8 +94,66 @@ class clip_count(block):
         super().__init__("clip_count", window, given)
 
 
+class correlate(block):
+    """A bank of matched filters. For each template it gives the best score over a window of start
+    positions n and all offsets f, with that position, that offset and the angle of c.
+
+    c = Σ x[n + m] · conj(h[m] · e^(2πj·f·m))
+    score = |c|² / (Σ|x[n + m]|² · Σ|h[m]|²)
+
+    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
+        means byte − 127.5.
+    out: The output's type. A real port beside a complex one takes the real type of the same width.
+        An integer result is scaled, rounded once (ties to even) and saturated.
+    templates: The waveforms to look for: 1 to 1,024 rows of 2 to 2^18 numbers, all of one length,
+        or one such row. Their scale does not matter to a normalised score.
+    window: Start positions in each result. 1 gives every score.
+    sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
+        `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
+    frequencies: The offsets to try, in cycles a sample: hertz over the sample rate. If unset, 0
+        alone.
+    normalize: Scores run from 0 to 1 at any gain, and are 0 over silence. If off, the score is
+        |c|².
+    threshold: Each peak that reaches it is sent from the detection port.
+    cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
+    tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
+        emitted with a count tag.
+    reset_tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
+    rate_tag: A tag with this key gives the input's rate, in place of `sample_rate`. Make it empty
+        behind a decimator, since no stock block corrects rx_rate.
+    backend: The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
+    device: The CUDA device's index.
+    max_latency: Seconds that a finished window may wait for a batch to fill.
+    batch_bytes: Bytes of one input in a batch, or 0 for automatic. It also sizes the upstream
+        buffer, in place of `sample_rate`.
+    transfer: A staged transfer copies input through the block's own pinned memory, and never pins
+        the upstream buffer.
+    """
+
+    def __init__(
+        self,
+        templates: ArrayLike,
+        window: float,
+        dtype: str = "fc32",
+        frequencies: ArrayLike | None = None,
+        normalize: bool = True,
+        threshold: float | None = None,
+        **options: Unpack[WindowOptions],
+    ) -> None:
+        given = dict(
+            options,
+            templates=templates,
+            dtype=dtype,
+            frequencies=frequencies,
+            normalize=normalize,
+            threshold=threshold,
+        )
+        super().__init__("correlate", window, given)
+
+
 class dot_product(block):
-    """The dot product of two streams, or of one stream and fixed taps, over each window.
+    """The dot product over each window: of two streams, or of one stream and either fixed taps or
+    its own past.
 
     dot = Σ a·b
 
@@ -98,6 +162,10 @@ class dot_product(block):
     out: The output's type. A real port beside a complex one takes the real type of the same width.
         An integer result is scaled, rounded once (ties to even) and saturated.
     window: Input items in each result.
+    hop: Items from one window's start to the next's; `window` if unset. Below that the windows
+        overlap, and above it the items between are skipped.
+    partial: Results begin after one hop, and cover what has arrived until the window is full, as in
+        blocks.moving_average.
     sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
     vlen: Samples in an item. Each position is reduced on its own across items, as in
@@ -108,6 +176,8 @@ class dot_product(block):
     taps: As many numbers as `window`, held as doubles, that replace the second input. A tap applies
         to its whole item. Complex taps give a complex output. They can change while running, but
         `window` then cannot.
+    lag: Above 0 there is one input: a is x[n] and b is x[n − lag]. The first `lag` items after a
+        start or a reset only fill the history.
     conjugate: Gives Σ a·conj(b).
     normalize: Divides by ‖a‖·‖b‖, and gives 0 where that is 0.
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
@@ -133,6 +203,7 @@ class dot_product(block):
         *,
         dtype_b: str | None = None,
         taps: ArrayLike | None = None,
+        lag: float = 0,
         conjugate: bool = False,
         normalize: bool = False,
         **options: Unpack[WindowOptions],
@@ -142,6 +213,7 @@ class dot_product(block):
             dtype=dtype,
             dtype_b=dtype_b,
             taps=taps,
+            lag=lag,
             conjugate=conjugate,
             normalize=normalize,
         )
@@ -159,6 +231,10 @@ class evm(block):
     out: The output's type. A real port beside a complex one takes the real type of the same width.
         An integer result is scaled, rounded once (ties to even) and saturated.
     window: Input items in each result.
+    hop: Items from one window's start to the next's; `window` if unset. Below that the windows
+        overlap, and above it the items between are skipped.
+    partial: Results begin after one hop, and cover what has arrived until the window is full, as in
+        blocks.moving_average.
     sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
     vlen: Samples in an item. Each position is reduced on its own across items, as in
@@ -239,6 +315,10 @@ class mean(block):
     out: The output's type. A real port beside a complex one takes the real type of the same width.
         An integer result is scaled, rounded once (ties to even) and saturated.
     window: Input items in each result.
+    hop: Items from one window's start to the next's; `window` if unset. Below that the windows
+        overlap, and above it the items between are skipped.
+    partial: Results begin after one hop, and cover what has arrived until the window is full, as in
+        blocks.moving_average.
     sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
     vlen: Samples in an item. Each position is reduced on its own across items, as in
@@ -284,6 +364,10 @@ class mean_stddev(block):
     out: The output's type. A real port beside a complex one takes the real type of the same width.
         An integer result is scaled, rounded once (ties to even) and saturated.
     window: Input items in each result.
+    hop: Items from one window's start to the next's; `window` if unset. Below that the windows
+        overlap, and above it the items between are skipped.
+    partial: Results begin after one hop, and cover what has arrived until the window is full, as in
+        blocks.moving_average.
     sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
     vlen: Samples in an item. Each position is reduced on its own across items, as in
@@ -371,6 +455,10 @@ class min_max(block):
     out: The output's type. A real port beside a complex one takes the real type of the same width.
         An integer result is scaled, rounded once (ties to even) and saturated.
     window: Input items in each result.
+    hop: Items from one window's start to the next's; `window` if unset. Below that the windows
+        overlap, and above it the items between are skipped.
+    partial: Results begin after one hop, and cover what has arrived until the window is full, as in
+        blocks.moving_average.
     sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
     vlen: Samples in an item. Each position is reduced on its own across items, as in
@@ -420,6 +508,10 @@ class power(block):
     out: The output's type. A real port beside a complex one takes the real type of the same width.
         An integer result is scaled, rounded once (ties to even) and saturated.
     window: Input items in each result.
+    hop: Items from one window's start to the next's; `window` if unset. Below that the windows
+        overlap, and above it the items between are skipped.
+    partial: Results begin after one hop, and cover what has arrived until the window is full, as in
+        blocks.moving_average.
     sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
     vlen: Samples in an item. Each position is reduced on its own across items, as in
@@ -468,6 +560,10 @@ class relative_error(block):
     out: The output's type. A real port beside a complex one takes the real type of the same width.
         An integer result is scaled, rounded once (ties to even) and saturated.
     window: Input items in each result.
+    hop: Items from one window's start to the next's; `window` if unset. Below that the windows
+        overlap, and above it the items between are skipped.
+    partial: Results begin after one hop, and cover what has arrived until the window is full, as in
+        blocks.moving_average.
     sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
     vlen: Samples in an item. Each position is reduced on its own across items, as in
@@ -566,6 +662,10 @@ class stddev(block):
     out: The output's type. A real port beside a complex one takes the real type of the same width.
         An integer result is scaled, rounded once (ties to even) and saturated.
     window: Input items in each result.
+    hop: Items from one window's start to the next's; `window` if unset. Below that the windows
+        overlap, and above it the items between are skipped.
+    partial: Results begin after one hop, and cover what has arrived until the window is full, as in
+        blocks.moving_average.
     sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
     vlen: Samples in an item. Each position is reduced on its own across items, as in
@@ -615,6 +715,10 @@ class sum(block):
     out: The output's type. A real port beside a complex one takes the real type of the same width.
         An integer result is scaled, rounded once (ties to even) and saturated.
     window: Input items in each result.
+    hop: Items from one window's start to the next's; `window` if unset. Below that the windows
+        overlap, and above it the items between are skipped.
+    partial: Results begin after one hop, and cover what has arrived until the window is full, as in
+        blocks.moving_average.
     sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
     vlen: Samples in an item. Each position is reduced on its own across items, as in

@@ -181,10 +181,10 @@ class Graph:
         self._alive.append(path)
         self.top.connect(*path)
 
-    def subscribe(self, block, subscriber=None):
+    def subscribe(self, block, subscriber=None, port="result"):
         subscriber = subscriber or blocks.message_debug()
         self._alive.append(subscriber)
-        self.top.msg_connect(block, "result", subscriber, "store")
+        self.top.msg_connect(block, port, subscriber, "store")
         return subscriber
 
     def attach(self, block, *inputs, ports=None):

@@ -142,6 +142,7 @@ TEST(CpuMake, EachBlockHasItsOwnInputsAndPorts)
         {evm::make(4, cpu), 2, "evm"},
         {min_every::make(cpu), 2, "min"},
         {max_every::make(cpu), 2, "max"},
+        {correlate::make({{1, -1}}, 4, cpu), 1, "phase"},
         {spectrum::make(16, 4, cpu), 1, "min"}};
     for (const auto& [made, inputs, last_port] : blocks) {
         EXPECT_EQ(made->input_signature()->min_streams(), inputs) << made->name();

@@ -150,6 +150,9 @@ private:
 
     void deviation()
     {
+        if (d_count <= std::size_t(d_opts.ddof)) {
+            return give({truth::not_a_number()});
+        }
         big spread = energy(d_a) * d_count;
         for (std::size_t part = 0; part < d_a.parts; ++part) {
             const big total = sum_and_magnitude(part).first;
@@ -270,12 +273,14 @@ port_truths oracle(const std::string& block, std::uint64_t window, const reducti
 {
     const samples& a = inputs.front();
     const samples& b = inputs.back();
-    const std::size_t span = window * opts.vlen;
-    const std::size_t bins = opts.per_bin ? opts.vlen : 1;
+    const std::int64_t length = window, hop = opts.hop.value_or(length), vlen = opts.vlen;
+    const std::int64_t items = a.units.size() / a.parts() / vlen - opts.lag;
+    const std::size_t bins = opts.per_bin ? vlen : 1;
     port_truths ports;
-    for (std::size_t start = 0; start < a.units.size() / a.parts(); start += span) {
+    for (std::int64_t end = opts.partial ? hop : length; end <= items; end += hop) {
+        const std::size_t span = std::min(end, length) * vlen, start = end * vlen - span;
         for (std::size_t bin = 0; bin < bins; ++bin) {
-            const slice of_a{a, start + bin, bins, span / bins, a.parts()};
+            const slice of_a{a, start + opts.lag * vlen + bin, bins, span / bins, a.parts()};
             const slice of_b{b, start + bin, bins, span / bins, b.parts()};
             if (is_float(a.type)) {
                 formulas<mp::int256_t>(of_a, of_b, opts, ports).reduce(block);

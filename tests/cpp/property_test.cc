@@ -262,6 +262,10 @@ TEST_P(Light, EveryKernelShape)
             ragged ^= 1U;
             sizes.push_back({window - (window > 1 ? ragged : 0), bytes < 8 * kibibyte ? 3U : 1U});
         }
+        if (op.takes("hop")) {
+            sizes.insert(sizes.end(), {hopping(3, 1, 9, 1, true), hopping(70, 3, 9, 5),
+                                       hopping(9001, 1000, 3), hopping(5, 9, 4)});
+        }
         for (const shape& size : sizes) {
             ASSERT_TRUE(make_trial(op, size, pattern::full_range).matches(op.finest_out(), 0));
         }

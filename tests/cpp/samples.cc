@@ -168,11 +168,9 @@ samples generate(sample_type type, pattern kind, std::size_t count, std::size_t 
                        [&](whole unit) { return unit + (random() % 2) * (offset_binary ? 2 : 1); });
         return result;
     }
-    for (std::size_t start = 0; start < result.units.size(); start += period * parts) {
-        for (std::size_t i = 0; i < period * parts; ++i) {
-            const whole drawn = draw(from, kind, i < parts, random);
-            result.units[start + i] = offset_binary ? 2 * drawn - 255 : drawn;
-        }
+    for (std::size_t i = 0; i < result.units.size(); ++i) {
+        const whole drawn = draw(from, kind, i % (period * parts) < parts, random);
+        result.units[i] = offset_binary ? 2 * drawn - 255 : drawn;
     }
     return result;
 }

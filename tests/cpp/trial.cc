@@ -83,12 +83,6 @@ const reduction_info& operation::info() const
                          [&](const reduction_info& each) { return each.name == block; });
 }
 
-bool operation::takes(const std::string& option) const
-{
-    return std::any_of(info().options.begin(), info().options.end(),
-                       [&](const option_info& each) { return each.name == option; });
-}
-
 sample_type operation::finest_out() const
 {
     const auto finest = std::find_if(
@@ -101,7 +95,7 @@ std::vector<std::string> reducer_blocks()
     std::vector<std::string> blocks;
     for (const reduction_info& entry : reductions()) {
         if (std::none_of(entry.options.begin(), entry.options.end(), [](const option_info& each) {
-                return each.example != 0 && each.block_only;
+                return each.example != 0 && each.name != "window";
             })) {
             blocks.push_back(entry.name);
         }
@@ -156,9 +150,9 @@ trial::trial(backend where, operation op, shape size, pattern kind, random_bits&
     }
 
     const std::size_t period = size.window * size.vlen;
-    const std::size_t count = period * size.windows;
+    const std::size_t count = size.items() * size.vlen;
     d_inputs.push_back(generate(d_op.dtype, d_kind, count, period, random));
-    if (d_op.info().inputs.size() == 2 || d_op.elementwise()) {
+    if ((d_op.info().inputs.size() == 2 && size.lag == 0) || d_op.elementwise()) {
         d_inputs.push_back(generate(d_op.dtype_b.value_or(d_op.dtype), d_kind, count, period,
                                     random, &d_inputs.front()));
     }
@@ -166,6 +160,11 @@ trial::trial(backend where, operation op, shape size, pattern kind, random_bits&
     d_opts.dtype = name_of(d_op.dtype);
     d_opts.vlen = d_shape.vlen;
     d_opts.per_bin = d_shape.per_bin;
+    if (size.hop > 0) {
+        d_opts.hop = size.hop;
+    }
+    d_opts.partial = size.partial;
+    d_opts.lag = size.lag;
     d_opts.normalize = d_op.normalize;
     d_opts.indices = d_op.indices;
     if (d_op.dtype_b) {
@@ -254,10 +253,12 @@ std::string trial::describe() const
     text << d_op.block << " window=" << d_shape.window << " windows=" << d_shape.windows
          << " pattern=" << static_cast<int>(d_kind);
     for_each_option(d_opts, [&](const char* name, const auto& member) {
-        if constexpr (std::is_same_v<decltype(member), const std::optional<double>&>) {
-            text << " " << name << "=" << member.value_or(NAN);
-        } else {
+        using T = std::decay_t<decltype(member)>;
+        if constexpr (std::is_constructible_v<option_value, T> ||
+                      std::is_same_v<T, defaulted_flag>) {
             text << " " << name << "=" << member;
+        } else if constexpr (std::is_arithmetic_v<typename T::value_type>) {
+            text << " " << name << "=" << (member ? double(*member) : NAN);
         }
     });
     return text.str();
@@ -270,6 +271,11 @@ testing::AssertionResult trial::matches(sample_type out, int scale)
     }
     const bool db = d_op.takes("db") && is_float(out) && d_random() % 3 == 0;
     const reducer reduction = make(out, scale, db);
+    if (reduction.items_for(d_shape.windows) != d_shape.items() ||
+        reduction.windows_in(d_shape.items()) != d_shape.windows ||
+        reduction.windows_in(d_shape.items() - 1) != d_shape.windows - 1) {
+        return testing::AssertionFailure() << describe() << " miscounts its items";
+    }
     alignment offsets;
     if (d_random() % 3 != 0) {
         offsets = {{d_random() % 17, d_random() % 17}, d_random() % 17};

@@ -19,13 +19,13 @@ struct operation {
     bool indices = false;
 
     const reduction_info& info() const;
-    bool takes(const std::string& option) const;
+    bool takes(const std::string& option) const { return info().find(option) != nullptr; }
     bool elementwise() const { return !takes("window"); }
     /// The output type that hides least.
     sample_type finest_out() const;
 };
 
-/// Every block in variants() that a reducer runs.
+/// Every block in variants() whose only size is its window.
 std::vector<std::string> reducer_blocks();
 std::vector<operation> operations_of(const std::string& block);
 
@@ -34,7 +34,23 @@ struct shape {
     std::uint64_t windows = 1;
     std::int64_t vlen = 1;
     bool per_bin = true;
+    std::uint64_t hop = 0; ///< 0 leaves it unset
+    bool partial = false;
+    std::uint64_t lag = 0;
+
+    std::uint64_t items() const
+    {
+        const std::uint64_t step = hop > 0 ? hop : window;
+        return lag + (partial ? step : window) + (windows - 1) * step;
+    }
 };
+
+/// Windows that start `hop` apart.
+inline shape hopping(std::uint64_t window, std::uint64_t hop, std::uint64_t windows,
+                     std::int64_t vlen = 1, bool partial = false)
+{
+    return {window, windows, vlen, true, hop, partial};
+}
 
 /// Random inputs and options for an operation, with their true results.
 class trial

@@ -79,6 +79,7 @@ struct job {
     std::uint64_t window;
     std::function<void(options&)> adjust;
     std::uint64_t fft_size = 0;
+    double tolerance = 0; ///< relative, between the backends
 };
 
 struct outcome {
@@ -124,14 +125,22 @@ void expect_start_of(const std::vector<float>& all, const std::vector<float>& go
 {
     ASSERT_LE(got.size(), all.size());
     for (std::size_t i = 0; i < got.size(); ++i)
-        ASSERT_NEAR(got[i], all[i], work.fft_size ? all[i] * 1e-4 : 0) << "result " << i;
+        ASSERT_NEAR(got[i], all[i], all[i] * work.tolerance) << "result " << i;
 }
 
 const job jobs[] = {
     {"sum", 50'001, [](options& o) { o.tail = "emit"; }},
     {"sum", 1000, [](options& o) { o.transfer = "staged"; }},
     {"dot_product", 1000, [](options& o) { o.taps = tap_list(1000, 2); }},
-    {"spectrum", 20, [](options&) {}, 256},
+    {"spectrum", 20, [](options&) {}, 256, 1e-4},
+    {"sum", 9001, [](options& o) { o.hop = 1; }},
+    {"sum", 2048, [](options& o) { o.hop = 512; }},
+    {"dot_product", 48, [](options& o) { o.hop = 7, o.lag = 16; }},
+    {"correlate", 50'001,
+     [](options& o) {
+         o.dtype = "f32", o.templates = template_list{{1, 2, -3, 4, 1, -5}};
+     },
+     0, 1e-4},
 };
 
 /// Runs each job with the first, and then the third, use of each of its call sites failing, and
@@ -270,6 +279,30 @@ TEST_F(Gpu, ARingThatCannotBePinnedIsStaged)
     const outcome got = run(jobs[0], "cuda");
     EXPECT_TRUE(survived_by_staging(got));
     EXPECT_EQ(got.results, run(jobs[0], "cpu").results);
+}
+
+TEST_F(Gpu, ResultsThatWereToLandDownstreamAreNotLost)
+{
+    const job bulky{"sum", 9001, [](options& o) { o.hop = 1, o.batch_bytes = 1 << 20; }};
+    const outcome right = run(bulky, "cpu");
+    EXPECT_EQ(run(bulky, "cuda").results, right.results);
+    {
+        const injecting fault(failing("cudaMemcpyAsync(part.to", cudaErrorLaunchFailure));
+        const outcome got = run(bulky, "auto");
+        EXPECT_EQ(got.results, right.results);
+        EXPECT_EQ(got.stats.fallbacks, 1U);
+    }
+    int pins = -1;
+    const injecting fault([&](const char* text) {
+        const std::string call = text;
+        pins = call == "cudaSetDevice(d_device)" ? 0 : pins;
+        const bool is_output = pins >= 0 && call.rfind("cudaHostRegister", 0) == 0 && ++pins == 2;
+        return is_output ? cudaErrorOperatingSystem : cudaSuccess;
+    });
+    const outcome got = run(bulky, "cuda");
+    EXPECT_EQ(pins, 2);
+    EXPECT_EQ(got.results, right.results);
+    EXPECT_EQ(got.stats.transfer, "in_place");
 }
 
 TEST_F(Gpu, APinningFailureHasItsOwnCause)

@@ -83,7 +83,8 @@ std::vector<std::int32_t> noise(std::size_t count, std::mt19937& random)
 }
 
 rig::rig(std::uint64_t window, const options& opts, executor_factory make_gpu)
-    : given(find_reduction("sum"), keywords_of(opts, window)), reduction(make_recipe(given)),
+    : given(find_reduction(opts.lag > 0 ? "dot_product" : "sum"), keywords_of(opts, window)),
+      reduction(make_recipe(given)),
       machine(reduction, given, std::move(make_gpu),
               [this](const std::string& text) { warnings.push_back(text); })
 {

@@ -19,7 +19,7 @@ struct fault_plan {
 /// Stands in for the GPU. Like it, it reads a batch's input only when the batch is waited for.
 executor_factory late_executors(fault_plan& faults);
 
-/// Sums an s32 stream as s64.
+/// Sums an s32 stream as s64, or with a lag its products.
 class rig
 {
 public:

@@ -12,7 +12,8 @@
 namespace gr::cureduce {
 
 /// What every block of the module offers. Each method is safe from any thread.
-/// Blocks also have the message ports `reset` (in) and `result` (out).
+/// Blocks also have the message ports `reset` (in) and `result` (out), and correlate has
+/// `detection` (out).
 class CUREDUCE_API block : virtual public gr::block
 {
 public:
@@ -42,7 +43,14 @@ public:
     virtual void set_window(std::uint64_t window) = 0;
     /// Replaces the taps of a dot_product made with them, at that same boundary.
     virtual void set_taps(const tap_list& taps) = 0;
-    /// Either of those by its option's name.
+    /// Replaces correlate's templates with as many of the same length, at that same boundary.
+    void set_templates(const template_list& templates) { set("templates", list_of(templates)); }
+    /// Likewise its threshold. With none, there are no detections.
+    void set_threshold(std::optional<double> threshold)
+    {
+        set("threshold", threshold ? option_value(*threshold) : option_value());
+    }
+    /// Any of those by its option's name.
     virtual void set(const std::string& option, const option_value& value) = 0;
 
     /// Makes a change for a slider, whose callback must not throw. If the change is refused, it
@@ -55,6 +63,14 @@ public:
     bool try_set_taps(const tap_list& taps)
     {
         return attempt([&] { set_taps(taps); });
+    }
+    bool try_set_templates(const template_list& templates)
+    {
+        return attempt([&] { set_templates(templates); });
+    }
+    bool try_set_threshold(std::optional<double> threshold)
+    {
+        return attempt([&] { set_threshold(threshold); });
     }
 };
 

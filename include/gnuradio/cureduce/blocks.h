@@ -7,7 +7,7 @@
 namespace gr::cureduce {
 
 /// Gives a block its `make` and `sptr`. A windowed block has one output item for each `window`
-/// input items.
+/// input items, or for each `hop`.
 template <class Block>
 struct windowed {
     using sptr = block::sptr;
@@ -34,12 +34,30 @@ struct framed {
     }
 };
 
+/// Likewise for a block that looks for templates, at as many positions as `window` counts.
+template <class Block>
+struct searching {
+    using sptr = block::sptr;
+    static sptr make(template_list templates, std::uint64_t window, options opts = {})
+    {
+        opts.templates = std::move(templates);
+        return block::make(Block::name, window, opts);
+    }
+};
+
 /// How many real values in each window reach a limit. I and Q each count.
 struct clip_count : windowed<clip_count> {
     static constexpr const char* name = "clip_count";
 };
 
-/// The dot product of two streams, or of one stream and fixed taps, over each window.
+/// A bank of matched filters. For each template it gives the best score over a window of start
+/// positions n and all offsets f, with that position, that offset and the angle of c.
+struct correlate : searching<correlate> {
+    static constexpr const char* name = "correlate";
+};
+
+/// The dot product over each window: of two streams, or of one stream and either fixed taps or its
+/// own past.
 struct dot_product : windowed<dot_product> {
     static constexpr const char* name = "dot_product";
 };

@@ -12,14 +12,15 @@ namespace gr::cureduce {
 
 enum class option_kind : std::uint8_t {
     flag,
-    count,
+    count, ///< may be unset if its default is
     integer,
-    real, ///< may be unset if its default is
+    real, ///< likewise
     text,
     choice,
     type, ///< a sample type's name
     real_list,
     complex_list,
+    complex_rows, ///< a list of lists of one length, or one list
 };
 
 /// Which reductions share an option.
@@ -59,6 +60,10 @@ struct option_info {
     bool on_canvas = false;   ///< Companion shows it even at its default
     bool block_only = false;  ///< a reducer does not take it
     bool floats_only = false; ///< setting it rules out integer outputs
+    bool positional = false;  ///< Python also takes it by position, after `dtype`
+    bool own_default = false; ///< other reductions have this option, with another default
+    bool is_live = false;     ///< it has a `set_` method, and follows its variable in Companion
+    std::string example_text; ///< what Companion starts a list that must be given with
 };
 
 enum class port_kind : std::uint8_t {
@@ -81,6 +86,15 @@ struct reduction_info {
     std::vector<std::string> inputs{"in"};
     std::vector<port_rule> ports;
     std::vector<option_info> options;
+
+    /// One of its options, or null.
+    const option_info* find(const std::string& option) const
+    {
+        for (const option_info& row : options)
+            if (row.name == option)
+                return &row;
+        return nullptr;
+    }
 };
 
 /// Every reduction.

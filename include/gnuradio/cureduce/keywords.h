@@ -18,6 +18,22 @@
 namespace gr::cureduce {
 
 using tap_list = std::vector<std::complex<double>>;
+/// Rows of one length.
+using template_list = std::vector<tap_list>;
+
+/// A flag whose default depends on the reduction. Until it is set it reads as false.
+class defaulted_flag
+{
+public:
+    defaulted_flag() = default;
+    defaulted_flag(bool value) : d_value(value) {}
+
+    operator bool() const { return d_value.value_or(false); }
+    bool is_set() const { return d_value.has_value(); }
+
+private:
+    std::optional<bool> d_value;
+};
 
 /// A list that is read only once its size has been accepted, since reading can take gigabytes.
 struct number_list {
@@ -26,8 +42,9 @@ struct number_list {
         bool complex = false; ///< they count as complex, even if no imaginary part is set
     };
 
-    std::size_t size;
+    std::size_t size; ///< of each row
     std::function<contents()> read;
+    std::size_t rows = 1; ///< which are read one after another
 };
 
 /// Empty is "not set".
@@ -44,5 +61,10 @@ CUREDUCE_API std::int64_t whole_number(const std::string& argument, double value
 /// These refer to their argument, and do not copy it.
 CUREDUCE_API number_list list_of(const tap_list& values);
 CUREDUCE_API number_list list_of(const std::vector<double>& values);
+/// Reading it throws std::invalid_argument if the rows' lengths differ.
+CUREDUCE_API number_list list_of(const template_list& rows);
+
+/// \throws std::invalid_argument unless a row is as long as the first
+CUREDUCE_API void require_row_length(std::size_t row, std::size_t length, std::size_t first_length);
 
 } // namespace gr::cureduce

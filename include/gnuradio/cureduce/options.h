@@ -30,8 +30,10 @@ struct reduction_options {
     std::int64_t ddof = 1;
     /// dot_product: Gives Σ a·conj(b).
     bool conjugate = false;
-    /// dot_product: Divides by ‖a‖·‖b‖, and gives 0 where that is 0.
-    bool normalize = false;
+    /// correlate, true unless set: Scores run from 0 to 1 at any gain, and are 0 over silence. If
+    /// off, the score is |c|². dot_product, false unless set: Divides by ‖a‖·‖b‖, and gives 0 where
+    /// that is 0.
+    defaulted_flag normalize;
     /// power, spectrum: Gives 10·log10 of the scaled result.
     bool db = false;
     /// min_max: Adds ports with the position of each, as s64: the first of equals, counted from the
@@ -43,6 +45,21 @@ struct reduction_options {
     /// clip_count: Values at or above it count. If unset it is the type's rail: 127.5 for cu8, 1
     /// for floats.
     std::optional<double> high;
+    /// Items from one window's start to the next's; `window` if unset. Below that the windows
+    /// overlap, and above it the items between are skipped.
+    std::optional<std::int64_t> hop;
+    /// Results begin after one hop, and cover what has arrived until the window is full, as in
+    /// blocks.moving_average.
+    bool partial = false;
+    /// correlate: The waveforms to look for: 1 to 1,024 rows of 2 to 2^18 numbers, all of one
+    /// length, or one such row. Their scale does not matter to a normalised score.
+    std::optional<template_list> templates;
+    /// correlate: The offsets to try, in cycles a sample: hertz over the sample rate. If unset, 0
+    /// alone.
+    std::optional<std::vector<double>> frequencies;
+    /// dot_product: Above 0 there is one input: a is x[n] and b is x[n − lag]. The first `lag`
+    /// items after a start or a reset only fill the history.
+    std::int64_t lag = 0;
 };
 
 /// Calls `visit(name, member)` for each.
@@ -62,6 +79,11 @@ void for_each_option(const reduction_options& opts, Visit visit)
     visit("indices", opts.indices);
     visit("low", opts.low);
     visit("high", opts.high);
+    visit("hop", opts.hop);
+    visit("partial", opts.partial);
+    visit("templates", opts.templates);
+    visit("frequencies", opts.frequencies);
+    visit("lag", opts.lag);
 }
 
 /// What to compute, and how a block treats the stream.
@@ -101,6 +123,8 @@ struct options : reduction_options {
     /// A tag with this key gives the input's rate, in place of `sample_rate`. Make it empty behind
     /// a decimator, since no stock block corrects rx_rate.
     std::string rate_tag = "rx_rate";
+    /// correlate: Each peak that reaches it is sent from the detection port.
+    std::optional<double> threshold;
 };
 
 /// Calls `visit(name, member)` for each.
@@ -122,6 +146,7 @@ void for_each_option(const options& opts, Visit visit)
     visit("cumulative", opts.cumulative);
     visit("reset_tag", opts.reset_tag);
     visit("rate_tag", opts.rate_tag);
+    visit("threshold", opts.threshold);
 }
 
 } // namespace gr::cureduce

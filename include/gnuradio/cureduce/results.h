@@ -36,6 +36,7 @@ struct statistics {
     std::string transfer = "none";      ///< "in_place", "staged" or "none"
     /// Input that this block sent over the link. Blocks that read one stream send each byte once.
     std::uint64_t uploaded_bytes = 0;
+    std::uint64_t skipped_detections = 0; ///< `detection` messages kept from a slow subscriber
 };
 
 } // namespace gr::cureduce

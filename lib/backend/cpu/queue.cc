@@ -32,6 +32,8 @@ public:
         for (std::uint32_t frame = 0; frame < count; ++frame) {
             fill(frame, 1, reinterpret_cast<kernels::fc32*>(d_plan.get_inbuf()));
             d_plan.execute();
+            if (count == 1)
+                return reinterpret_cast<const kernels::fc32*>(d_plan.get_outbuf());
             std::memcpy(d_spectra.data() + frame * d_frame_bytes, d_plan.get_outbuf(),
                         d_frame_bytes);
         }
@@ -47,6 +49,19 @@ private:
 class cpu_queue : public queue
 {
 public:
+    bool on_gpu() const override { return false; }
+
+    backend_memory allocate(std::size_t bytes) override
+    {
+        const auto owner = std::make_shared<host_buffer>(bytes);
+        return {owner, owner->data()};
+    }
+
+    void copy(void* to, const void* from, std::size_t bytes) override
+    {
+        std::memcpy(to, from, bytes);
+    }
+
     std::unique_ptr<mirror> make_mirror(std::size_t) override
     {
         return std::make_unique<same_memory>();

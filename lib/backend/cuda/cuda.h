@@ -10,8 +10,26 @@
 
 namespace gr::cureduce::cuda {
 
-/// Works on a stream of the current device, which stays the caller's.
-std::unique_ptr<queue> make_queue(CUstream_st* stream);
+/// Works on a stream of the current device, which stays the caller's. It takes what it allocates
+/// from `scratch`, in whole multiples of 16 bytes.
+std::unique_ptr<queue> make_queue(CUstream_st* stream, void* scratch);
+
+/// A queue on a stream of its own, for what must last from one of the caller's streams to the next.
+class side_queue
+{
+public:
+    virtual ~side_queue() = default;
+    virtual queue& get() = 0;
+    /// What `work` queues happens as if it were on `caller`.
+    virtual void run_within(CUstream_st* caller, const std::function<void()>& work) = 0;
+
+    /// What was made on the queue. It is freed first, with the device current.
+    std::shared_ptr<void> resident;
+};
+
+int current_device();
+/// On the current device.
+std::shared_ptr<side_queue> make_side_queue();
 
 /// Makes executors on a device. With `always_stage`, they pin no upstream buffer.
 executor_factory executors(int device, bool always_stage);

@@ -47,7 +47,8 @@ public:
 
     executor_status status() const override
     {
-        executor_status now{d_links.empty() ? nullptr : "in_place", d_workspace_bytes,
+        executor_status now{d_links.empty() ? nullptr : "in_place",
+                            d_workspace_bytes + d_output_bytes,
                             d_device_bytes + d_queue.device_bytes()};
         for (const input_link& link : d_links) {
             now.pinned_bytes += link.pinned_bytes();
@@ -73,6 +74,24 @@ public:
         return warning;
     }
 
+    bool attach_outputs(const std::vector<ring>& rings, std::string& warning) override
+    {
+        if (d_route != route::in_place ||
+            !std::all_of(rings.begin(), rings.end(), std::mem_fn(&ring::double_mapped)))
+            return false;
+        try {
+            for (const ring& each : rings) {
+                d_output_pins.emplace_back(each.base, 2 * each.bytes, each.owner);
+                d_output_bytes += each.bytes;
+            }
+        } catch (const gpu_error& failure) {
+            warning = "copying results through the block's own memory, which is slower, since the "
+                      "downstream buffer cannot be pinned: " +
+                      std::string(failure.what());
+        }
+        return d_output_pins.size() == rings.size();
+    }
+
     void detach() noexcept override
     {
         if (d_links.empty()) // the device may not be this thread's
@@ -80,6 +99,8 @@ public:
         release([&] { cudaStreamSynchronize(d_stream.get()); });
         d_in_flight = 0;
         d_links.clear();
+        d_output_pins.clear();
+        d_output_bytes = 0;
     }
 
     void submit(std::size_t slot, const submission& batch) override
@@ -92,17 +113,16 @@ public:
             d_answered[d_last_slot].expect(when_busy);
         d_last_slot = slot;
 
-        d_on_device.clear();
-        for (std::size_t i = 0; i < d_links.size(); ++i)
-            d_on_device.push_back(
-                d_links[i].fetch(slot, batch.inputs[i], others, d_stream.get(), d_uploaded_bytes));
+        d_on_device.assign(d_links.size(), nullptr);
+        for (std::size_t i = 0; i < d_links.size() && batch.samples > 0; ++i)
+            d_on_device[i] =
+                d_links[i].fetch(slot, batch.inputs[i], others, d_stream.get(), d_uploaded_bytes);
 
-        const bool direct = d_host_answers[slot] && batch.answer_bytes <= most_direct_answer_bytes;
+        const bool direct = d_host_answers[slot] && batch.landings.empty() &&
+                            batch.answer_bytes <= most_direct_answer_bytes;
         d_runner(slot, d_on_device, direct ? d_host_answers[slot] : d_answer.get());
         if (!direct)
-            CUREDUCE_CUDA_CALL(cudaMemcpyAsync(d_memory.answers[slot].data(), d_answer.get(),
-                                               batch.answer_bytes, cudaMemcpyDeviceToHost,
-                                               d_stream.get()));
+            bring_back(slot, batch);
         d_answered[slot].expect(others == load::light ? method::timed : when_busy);
     }
 
@@ -113,6 +133,19 @@ public:
     }
 
 private:
+    void bring_back(std::size_t slot, const submission& batch)
+    {
+        std::size_t done = 0;
+        const auto copy = [&](const landing& part) {
+            CUREDUCE_CUDA_CALL(cudaMemcpyAsync(part.to, d_answer.get() + part.offset, part.bytes,
+                                               cudaMemcpyDeviceToHost, d_stream.get()));
+            done = part.offset + part.bytes;
+        };
+        std::for_each(batch.landings.begin(), batch.landings.end(), copy);
+        if (done < batch.answer_bytes)
+            copy({done, batch.answer_bytes - done, d_memory.answers[slot].data() + done});
+    }
+
     bool shares_input() const
     {
         return std::any_of(d_links.begin(), d_links.end(),
@@ -150,6 +183,8 @@ private:
     std::array<std::byte*, slots> d_host_answers{}; ///< as the GPU addresses them, if pinned
 
     std::deque<input_link> d_links;
+    std::list<pin> d_output_pins;
+    std::uint64_t d_output_bytes = 0;
     input_pointers d_on_device;
     std::size_t d_in_flight = 0;
     std::size_t d_last_slot = 0;

@@ -38,7 +38,7 @@ cufft_library load_cufft()
     if (!library)
         library = dlopen((CUREDUCE_CUDA_LIBRARY_DIR "/" + name).c_str(), RTLD_NOW);
     if (!library)
-        throw gpu_error("spectrum needs cuFFT, but " + name +
+        throw gpu_error("this block needs cuFFT, but " + name +
                         " cannot be loaded; install it, or add its folder to LD_LIBRARY_PATH");
     cufft_library found{};
     const auto find = [&](auto& function, const char* symbol) {

@@ -5,6 +5,8 @@
 #include "cuda.h"
 #include "fft.h"
 
+#include <utility>
+
 namespace gr::cureduce::cuda {
 
 namespace {
@@ -32,7 +34,64 @@ private:
     device_memory d_copy;
 };
 
+/// Hands out the caller's memory, and never takes any back.
+class scratch_queue : public cuda_queue
+{
+public:
+    scratch_queue(cudaStream_t stream, void* scratch)
+        : cuda_queue(stream), d_next(static_cast<std::byte*>(scratch))
+    {
+    }
+
+    backend_memory allocate(std::size_t bytes) override
+    {
+        return {backend_memory(), std::exchange(d_next, d_next + kernels::round_up(bytes, 16))};
+    }
+
+private:
+    std::byte* d_next;
+};
+
+class forking_queue : public side_queue
+{
+public:
+    ~forking_queue() override { resident.reset(); }
+
+    queue& get() override { return d_queue; }
+
+    void run_within(CUstream_st* caller, const std::function<void()>& work) override
+    {
+        follow(caller, d_stream.get());
+        work();
+        follow(d_stream.get(), caller);
+    }
+
+private:
+    void follow(cudaStream_t leader, cudaStream_t follower) const
+    {
+        CUREDUCE_CUDA_CALL(cudaEventRecord(d_event.get(), leader));
+        CUREDUCE_CUDA_CALL(cudaStreamWaitEvent(follower, d_event.get(), 0));
+    }
+
+    const stream d_stream = make_stream();
+    const event d_event = make_event(cudaEventDefault);
+    cuda_queue d_queue{d_stream.get()};
+};
+
 } // namespace
+
+backend_memory cuda_queue::allocate(std::size_t bytes)
+{
+    return {cuda::allocate(bytes, d_device_bytes).release(), [this, bytes](std::byte* address) {
+                device_memory::deleter_type()(address);
+                d_device_bytes -= bytes;
+            }};
+}
+
+void cuda_queue::copy(void* to, const void* from, std::size_t bytes)
+{
+    CUREDUCE_CUDA_CALL(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, d_stream));
+}
 
 void cuda_queue::load(const kernels::kernel_set& set)
 {
@@ -55,9 +114,21 @@ void cuda_queue::launch(const std::function<void()>&,
     call("cudaLaunchKernel", [&] { return on_cuda(d_stream); });
 }
 
-std::unique_ptr<queue> make_queue(CUstream_st* stream)
+std::unique_ptr<queue> make_queue(CUstream_st* stream, void* scratch)
 {
-    return std::make_unique<cuda_queue>(stream);
+    return std::make_unique<scratch_queue>(stream, scratch);
+}
+
+int current_device()
+{
+    int device = 0;
+    CUREDUCE_CUDA_CALL(cudaGetDevice(&device));
+    return device;
+}
+
+std::shared_ptr<side_queue> make_side_queue()
+{
+    return {new forking_queue, deleted_on_device{current_device()}};
 }
 
 } // namespace gr::cureduce::cuda

@@ -11,6 +11,7 @@ namespace {
 using t = sample_type;
 
 constexpr std::uint64_t most_tap_samples = 1 << 27;
+constexpr std::uint64_t most_lag_samples = 1 << 24;
 
 number_list::contents read_taps(const number_list& taps, std::uint64_t window, std::uint64_t vlen)
 {
@@ -25,15 +26,16 @@ number_list::contents read_taps(const number_list& taps, std::uint64_t window, s
 /// One window of the second operand, laid out as the first is.
 constants make_table(const tap_list& taps, std::uint64_t vlen, bool complex)
 {
-    auto table = std::make_shared<std::vector<double>>();
-    table->reserve(taps.size() * vlen * (complex ? 2 : 1));
+    auto table =
+        std::make_shared<host_buffer>(taps.size() * vlen * (complex ? 2 : 1) * sizeof(double));
+    auto* next = reinterpret_cast<double*>(table->data());
     for (const std::complex<double>& tap : taps) {
         if (!complex && tap.imag() != 0)
             refuse_list("taps", taps.size(), "they must be real, as the block's first taps were");
         for (std::uint64_t i = 0; i < vlen; ++i) {
-            table->push_back(tap.real());
+            *next++ = tap.real();
             if (complex)
-                table->push_back(tap.imag());
+                *next++ = tap.imag();
         }
     }
     return table;
@@ -42,6 +44,8 @@ constants make_table(const tap_list& taps, std::uint64_t vlen, bool complex)
 void replace_b_with_taps(const number_list& given, draft& plan)
 {
     const std::uint64_t window = plan.first.window, vlen = plan.item_samples;
+    plan.bars_overlap = "taps cannot slide; correlate takes their dot product at every position";
+    plan.grid_of(window);
     const number_list::contents taps = read_taps(given, window, vlen);
     const bool complex = is_complex(plan.dtype) ||
                          (plan.dtype_b ? is_complex(*plan.dtype_b) : taps.complex) ||
@@ -54,8 +58,9 @@ void replace_b_with_taps(const number_list& given, draft& plan)
     plan.stages = {table_stage()};
     plan.first.table = make_table(*taps.values, vlen, complex);
     plan.setters["taps"] = [=](const option_value& next) {
-        return make_table(*read_taps(std::get<number_list>(next), window, vlen).values, vlen,
-                          complex);
+        const constants table =
+            make_table(*read_taps(new_list("taps", next), window, vlen).values, vlen, complex);
+        return [table](window_setup& setup) { setup.table = table; };
     };
     plan.check_window = [window](std::uint64_t next, std::uint64_t) {
         if (next != window)
@@ -63,11 +68,27 @@ void replace_b_with_taps(const number_list& given, draft& plan)
     };
 }
 
+void replace_b_with_past(const arguments& given, draft& plan)
+{
+    const auto lag = std::uint64_t(given.integer("lag"));
+    if (given.is_set("taps"))
+        refuse("lag", lag, "it replaces the second input, and so do taps");
+    if (plan.dtype_b.value_or(plan.dtype) != plan.dtype)
+        refuse("dtype_b", given.text("dtype_b"), "with lag there is one input, of type dtype");
+    if (lag * plan.item_samples > most_lag_samples)
+        refuse("lag", lag, "lag * vlen must be at most " + shown(most_lag_samples));
+    plan.input_types = {plan.dtype};
+    plan.lag_rows = lag * plan.step_rows;
+    plan.stages = {delay_stage(lag * plan.item_samples * size_of(plan.dtype))};
+}
+
 void prepare(const arguments& given, draft& plan)
 {
     plan.parameters = kernels::dot_parameters{given.flag("conjugate")};
     if (given.is_set("dtype_b"))
         plan.dtype_b = plan.input_types[1] = parse_sample_type(given.text("dtype_b"), "dtype_b");
+    if (given.is_set("lag"))
+        replace_b_with_past(given, plan);
     if (given.is_set("taps"))
         replace_b_with_taps(given.list("taps"), plan);
     if (given.flag("normalize")) {
@@ -88,7 +109,17 @@ option_list own_options()
                      "can change while running, but `window` then cannot.")
             .checked("There are as many Taps as Window", "len(@taps) in (0, #window)")
             .checked("Taps times Vector Length is at most 2^27", "len(@taps) * #vlen <= 2**27")
+            .checked("Windows with Taps do not overlap; Correlate slides them",
+                     "len(@taps) == 0 or not $overlaps")
+            .marked(&option::block_only)
+            .marked(&option::is_live)
             .marked(&option::floats_only),
+        option::count("lag", 0, "Lag (replaces B)",
+                      "Above 0 there is one input: a is x[n] and b is x[n − lag]. The first `lag` "
+                      "items after a start or a reset only fill the history.")
+            .from(0, most_lag_samples)
+            .checked("Lag times Vector Length is at most 2^24", "#lag * #vlen <= 2**24")
+            .checked("Only one of Lag and Taps replaces B", "#lag == 0 or len(@taps) == 0"),
         option::flag("conjugate", false, "Conjugate B", "Gives Σ a·conj(b)."),
         option::flag("normalize", false, "Normalize",
                      "Divides by ‖a‖·‖b‖, and gives 0 where that is 0.")
@@ -102,7 +133,8 @@ catalog_entry dot_product()
     entry.name = "dot_product";
     entry.label = "Dot Product";
     entry.summary =
-        "The dot product of two streams, or of one stream and fixed taps, over each window.";
+        "The dot product over each window: of two streams, or of one stream and either fixed taps "
+        "or its own past.";
     entry.formula = "dot = Σ a·b";
     entry.inputs = {"a", "b"};
     entry.ports = {{"dot", port_kind::like_input}};

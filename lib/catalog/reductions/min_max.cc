@@ -24,6 +24,10 @@ catalog_entry min_max()
                       "from the window's start (from the reset, if `cumulative`).")});
     entry.operators = "min_max";
     entry.outputs = output_rule::exact;
+    entry.prepare = [](const arguments& given, draft& plan) {
+        if (plan.hop && plan.dtype == sample_type::f32 && !given.flag("indices"))
+            plan.operators = "extremes";
+    };
     return entry;
 }
 

@@ -100,8 +100,9 @@ option_list all_options()
                       "`fft_size` numbers that replace `taper`.")
              .checked("There are as many Taper Values as FFT Size, with a finite sum that is not 0",
                       "@taper != 'custom' or len(@taper_values) == #fft_size and 0 < "
-                      "abs(sum(@taper_values)) < 1e999"),
-         decibels_option()});
+                      "abs(sum(@taper_values)) < 1e999")
+             .marked(&option::block_only),
+         decibels_option(), scale_option()});
 }
 
 catalog_entry spectrum()

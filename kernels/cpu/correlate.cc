@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "../correlate_math.h"
+#include "dispatch.h"
+
+#include <algorithm>
+#include <complex>
+
+namespace gr::cureduce::kernels::correlate {
+
+namespace {
+
+template <class T>
+CUREDUCE_INLINE void gauge_frame(const gauge_job* shared, uint32_t frame)
+{
+    const gauge_job work = *shared; // a copy that no store can alias
+    const uint32_t start = frame * work.span.step(), count = samples_in(work, frame);
+    const T* in = static_cast<const T*>(work.samples) + start;
+    fc32* __restrict clean = work.clean + size_t(frame) * work.span.size;
+    for (size_t i = 0; i < count; ++i) {
+        const fc32 x = finite_value(in[i]);
+        clean[i].raw[0] = x[0], clean[i].raw[1] = x[1];
+    }
+    std::fill(clean + count, clean + work.span.size, fc32{});
+
+    constexpr size_t lanes = 8;
+    double energies[lanes] = {}, mean_power = 0;
+    for (size_t i = 0; i < work.span.size; i += lanes)
+        for (size_t lane = 0; lane < lanes; ++lane)
+            energies[lane] += energy_of(clean[i + lane]);
+    for (const double energy : energies)
+        mean_power += energy / count;
+
+    const float gain = work.gains[frame] = gain_for(mean_power);
+    for (size_t i = 0; i < count; ++i)
+        clean[i].raw[0] *= gain, clean[i].raw[1] *= gain;
+    const size_t end = lesser(start + work.span.step(), work.span.to);
+    for (size_t at = greater(start, work.span.from); at < end; ++at)
+        work.weights[at] = weight_of(work, work.power[at - work.span.from], mean_power, gain);
+}
+
+void gauge_on_cpu(const gauge_job& work)
+{
+    with_input_type(work.type, [&](auto type) {
+        for (uint32_t frame = 0; frame < work.span.count; ++frame)
+            cpu::dispatch<gauge_frame<decltype(type)>>(&work, frame);
+    });
+}
+
+/// A sine for each sample would cost more than the FFT, so each comes from two short tables.
+CUREDUCE_INLINE void mix_row(const fc32* __restrict in, fc32* __restrict out, size_t size,
+                             double frequency)
+{
+    const auto turned = [&](size_t samples) {
+        const auto turn = std::polar(1.0F, float(-2 * M_PI * turns_of(frequency, samples)));
+        return fc32{{turn.real(), turn.imag()}};
+    };
+    constexpr size_t run = 64;
+    fc32 fine[run];
+    for (size_t i = 0; i < run; ++i)
+        fine[i] = turned(i);
+    for (size_t start = 0; start < size; start += run) {
+        const fc32 coarse = turned(start);
+        for (size_t i = 0; i < run; ++i) {
+            const fc32 x = tapered(in[start + i], tapered(coarse, fine[i]));
+            out[start + i].raw[0] = x[0], out[start + i].raw[1] = x[1];
+        }
+    }
+}
+
+void mix_on_cpu(const row_job& work)
+{
+    const size_t size = work.span.size;
+    for (uint32_t i = 0, row = work.first; i < work.count; ++i, ++row)
+        cpu::dispatch<mix_row>(work.clean + row / work.offsets * size, work.out + i * size, size,
+                               work.frequencies[work.first_offset + row % work.offsets]);
+}
+
+CUREDUCE_INLINE void multiply_row(const fc32* __restrict x, const fc32* __restrict h,
+                                  fc32* __restrict out, size_t size)
+{
+    for (size_t i = 0; i < size; ++i) {
+        out[i].raw[0] = x[i][0] * h[i][0] + x[i][1] * h[i][1];
+        out[i].raw[1] = x[i][0] * h[i][1] - x[i][1] * h[i][0];
+    }
+}
+
+void multiply_on_cpu(const row_job& work)
+{
+    const size_t size = work.span.size;
+    for (uint32_t i = 0, row = work.first; i < work.count; ++i, ++row)
+        cpu::dispatch<multiply_row>(work.in + row / work.templates * size,
+                                    work.spectra +
+                                        (work.first_template + row % work.templates) * size,
+                                    work.out + i * size, size);
+}
+
+CUREDUCE_INLINE void scan_row(const row_job* work, uint32_t row)
+{
+    const frames span = work->span;
+    const uint32_t frame = row / work->templates / work->offsets, start = frame * span.step();
+    const fc32* values = work->in + size_t(row) * span.size;
+    candidate* pieces =
+        work->pieces_of(row / work->templates % work->offsets, row % work->templates);
+    const uint32_t end = lesser(start + span.step(), span.to);
+    float scores[strip_points];
+    for (uint32_t from = greater(start, span.from), to = 0; from < end; from = to) {
+        const uint32_t strip = from / span.strip, window = span.window_of(from);
+        to = lesser((strip + 1) * span.strip, span.end_of(window));
+        const fc32* c = values + (from - start);
+        const float* weights = work->weights + from;
+        int32_t best = 0;
+        for (size_t i = 0; i < to - from; ++i) {
+            scores[i] = (c[i][0] * c[i][0] + c[i][1] * c[i][1]) * weights[i];
+            best = greater(best, rank_of(scores[i]));
+        }
+        uint32_t at = to - from - 1;
+        for (uint32_t i = 0; i < to - from; ++i) // a search that stopped would not vectorise
+            at = lesser(at, i | -uint32_t(rank_of(scores[i]) != best));
+        pieces[strip + window] = {scores[at], from + at, c[at]};
+    }
+}
+
+void scan_on_cpu(const row_job& work)
+{
+    for (uint32_t row = 0; row < work.count; ++row)
+        cpu::dispatch<scan_row>(&work, row);
+}
+
+void gather_on_cpu(const bank_job& work)
+{
+    for (uint32_t window = 0; window < work.span.windows(); ++window)
+        for (uint32_t which = 0; which < work.templates; ++which) {
+            match& best = match_of(work, window, which);
+            best = better(best, best_candidate(work, window, which, 0, 1));
+        }
+}
+
+void begin_on_cpu(const settle_job& work)
+{
+    for (uint64_t index = 0; index < work.windows * work.templates; ++index)
+        begin_match(work, index);
+}
+
+void settle_on_cpu(const settle_job& work)
+{
+    for (uint64_t chain = 0; chain < chains_in(work); ++chain)
+        settle_chain(work, chain);
+}
+
+void probe_on_cpu(const probe_job& work) { *work.can_fuse = false; }
+
+} // namespace
+
+const kernel<probe_job> probe{probe_on_cpu, CUREDUCE_IF_CUDA(probe_on_cuda)};
+const kernel<gauge_job> gauge{gauge_on_cpu, CUREDUCE_IF_CUDA(gauge_on_cuda)};
+const kernel<row_job> mix{mix_on_cpu, CUREDUCE_IF_CUDA(mix_on_cuda)};
+const kernel<row_job> multiply{multiply_on_cpu, CUREDUCE_IF_CUDA(multiply_on_cuda)};
+const kernel<row_job> scan{scan_on_cpu, CUREDUCE_IF_CUDA(scan_on_cuda)};
+const kernel<bank_job> fuse{nullptr, CUREDUCE_IF_CUDA(fuse_on_cuda)};
+const kernel<bank_job> gather{gather_on_cpu, CUREDUCE_IF_CUDA(gather_on_cuda)};
+const kernel<settle_job> begin{begin_on_cpu, CUREDUCE_IF_CUDA(begin_on_cuda)};
+const kernel<settle_job> settle{settle_on_cpu, CUREDUCE_IF_CUDA(settle_on_cuda)};
+
+} // namespace gr::cureduce::kernels::correlate

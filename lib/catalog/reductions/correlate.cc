@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "lib/catalog/catalog.h"
+#include "lib/pipeline/filter_bank.h"
+
+#include <algorithm>
+
+namespace gr::cureduce {
+namespace {
+
+using t = sample_type;
+
+constexpr std::size_t most_length = 1 << 18;
+constexpr std::size_t most_templates = 1024;
+constexpr std::size_t most_values = 1 << 24;
+constexpr std::size_t most_filters = 1 << 16;
+
+[[noreturn]] void refuse_shape(const number_list& templates, const std::string& allowed)
+{
+    refuse("templates", shown(templates.rows) + " of " + shown(templates.size) + " values",
+           allowed);
+}
+
+void check_shape(const number_list& templates)
+{
+    if (templates.rows < 1 || templates.rows > most_templates)
+        refuse_shape(templates, "there must be 1 to " + shown(most_templates) + " templates");
+    if (templates.size < 2 || templates.size > most_length)
+        refuse_shape(templates, "each must have 2 to " + shown(most_length) + " values");
+    if (templates.rows * templates.size > most_values)
+        refuse_shape(templates, "there may be at most " + shown(most_values) + " values in all");
+}
+
+constants read_templates(const number_list& templates, const filter_bank& bank)
+{
+    if (templates.rows != bank.templates || templates.size != bank.length)
+        refuse_shape(templates, "there must be " + shown(bank.templates) + " of " +
+                                    shown(bank.length) + " values, as when the block was made");
+    const auto values = templates.read().values;
+    for (std::size_t row = 0; row < templates.rows; ++row) {
+        const std::string name = "templates[" + shown(row) + "]";
+        const auto first = values->begin() + std::ptrdiff_t(row * bank.length);
+        const auto last = first + bank.length;
+        const auto bad = std::find_if_not(
+            first, last, [](auto x) { return std::isfinite(x.real()) && std::isfinite(x.imag()); });
+        if (bad != last)
+            refuse(name + "[" + shown(bad - first) + "]",
+                   std::isfinite(bad->real()) ? bad->imag() : bad->real(), "it must be finite");
+        if (std::all_of(first, last, [](auto x) { return x == 0.0; }))
+            refuse_list(name, bank.length, "they are all zeros, which match nothing");
+    }
+    return bank.table_of(*values);
+}
+
+std::vector<double> read_frequencies(const arguments& given, std::size_t templates)
+{
+    if (!given.is_set("frequencies"))
+        return {0};
+    const number_list& list = given.list("frequencies");
+    if (list.size < 1 || list.size > most_filters / templates)
+        refuse_list("frequencies", list.size,
+                    "there must be 1 to " + shown(most_filters / templates) +
+                        ", since templates times frequencies is at most " + shown(most_filters));
+    std::vector<double> frequencies;
+    const auto values = list.read().values;
+    for (const std::complex<double>& value : *values) {
+        if (!(std::abs(value.real()) <= 1))
+            refuse("frequencies[" + shown(frequencies.size()) + "]", value.real(),
+                   "it must be from -1 to 1 cycles a sample; divide hertz by the sample rate");
+        frequencies.push_back(value.real());
+    }
+    return frequencies;
+}
+
+std::optional<double> checked_threshold(std::optional<double> threshold, bool normalize)
+{
+    if (normalize && threshold > 1)
+        refuse("threshold", *threshold, "a score is at most 1, unless normalize=False");
+    return threshold;
+}
+
+void prepare(const arguments& given, draft& plan)
+{
+    if (!given.is_set("templates"))
+        throw std::invalid_argument("templates must be set: correlate has no default for it");
+    const number_list& templates = given.list("templates");
+    check_shape(templates);
+    const filter_bank bank{std::uint32_t(templates.rows), std::uint32_t(templates.size),
+                           read_frequencies(given, templates.rows), given.flag("normalize")};
+    plan.bins = bank.templates;
+    plan.frames = bank.frames();
+    plan.make_sweeper = bank;
+    if (given.is_set("threshold"))
+        plan.first.threshold = checked_threshold(given.real("threshold"), bank.normalize);
+    plan.first.table = read_templates(templates, bank);
+
+    plan.setters["templates"] = [bank](const option_value& next) {
+        const constants table = read_templates(new_list("templates", next), bank);
+        return [table](window_setup& setup) { setup.table = table; };
+    };
+    plan.setters["threshold"] = [normalize = bank.normalize](const option_value& next) {
+        const auto* number = std::get_if<double>(&next);
+        const auto threshold = number ? checked_threshold(*number, normalize) : std::nullopt;
+        return [threshold](window_setup& setup) { setup.threshold = threshold; };
+    };
+}
+
+option_list all_options()
+{
+    option templates =
+        option::list("templates", option_kind::complex_rows, "Templates",
+                     "The waveforms to look for: 1 to 1,024 rows of 2 to 2^18 numbers, all of one "
+                     "length, or one such row. Their scale does not matter to a normalised score.")
+            .checked("Templates are 1 to 1024 rows of one length, from 2 to 2^18, with at most "
+                     "2^24 values in all",
+                     "1 <= len($rows) <= 1024 and len(set(map(len, $rows))) == 1 and "
+                     "2 <= len($rows[0]) <= min(2**18, 2**24 // len($rows))")
+            .checked("Each of the Templates is finite, and not all zeros",
+                     "all(map(lambda row: 0 < sum(map(abs, row)) < 1e999, $rows))")
+            .required(1)
+            .marked(&option::is_live);
+    templates.example_text = "[1, 1, 1, 1, 1, -1, -1, 1, 1, -1, 1, -1, 1]";
+    option positions = window_option();
+    positions.label = "Window (positions)";
+    positions.help = "Start positions in each result. 1 gives every score.";
+    return framed_options(
+        {templates, positions},
+        {option::list("frequencies", option_kind::real_list, "Frequencies (cycles/sample)",
+                      "The offsets to try, in cycles a sample: hertz over the sample rate. If "
+                      "unset, 0 alone.")
+             .checked("Frequencies are from -1 to 1 cycles a sample",
+                      "all(map(lambda f: abs(f) <= 1, @frequencies))")
+             .checked("Templates times Frequencies is at most 65536",
+                      "len($rows) * len(@frequencies) <= 65536")
+             .marked(&option::positional),
+         option::flag("normalize", true, "Normalize",
+                      "Scores run from 0 to 1 at any gain, and are 0 over silence. If off, the "
+                      "score is |c|².")
+             .marked(&option::own_default)
+             .marked(&option::positional),
+         option::real("threshold", std::nullopt, "Threshold",
+                      "Each peak that reaches it is sent from the detection port.")
+             .from(0, HUGE_VAL)
+             .checked("A normalised Threshold is at most 1",
+                      "@threshold is None or not @normalize or @threshold <= 1")
+             .unset_means("No detections")
+             .marked(&option::block_only)
+             .marked(&option::is_live)
+             .marked(&option::positional)});
+}
+
+catalog_entry correlate()
+{
+    catalog_entry entry;
+    entry.name = "correlate";
+    entry.label = "Correlate";
+    entry.summary = "A bank of matched filters. For each template it gives the best score over a "
+                    "window of start positions n and all offsets f, with that position, that "
+                    "offset and the angle of c.";
+    entry.formula = "c = Σ x[n + m] · conj(h[m] · e^(2πj·f·m))\n"
+                    "score = |c|² / (Σ|x[n + m]|² · Σ|h[m]|²)";
+    entry.ports = {{"peak"}, {"index", port_kind::position}, {"frequency"}, {"phase"}};
+    entry.options = all_options();
+    entry.operators = "power";
+    entry.stage_inputs = {t::s16, t::f32, t::cu8, t::sc8, t::sc16, t::fc32};
+    entry.prepare = prepare;
+    return entry;
+}
+
+const enrolment enrolled{correlate};
+
+} // namespace
+} // namespace gr::cureduce

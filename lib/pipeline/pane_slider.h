@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "carry.h"
+#include "slider.h"
+
+#include <utility>
+
+namespace gr::cureduce {
+
+/// Overlapping windows that are made of long panes. A backend reduces each pane as it would a
+/// window, and this slides over their states on the host.
+class pane_slider
+{
+public:
+    pane_slider(const recipe& reduction, queue& host, std::uint64_t most_panes)
+        : d_most_panes(most_panes), d_panes(host, reduction.row_state_bytes()),
+          d_slider(host, *reduction.code, reduction.bins)
+    {
+    }
+
+    /// Takes in the states of a job's tiles, and writes the results of the windows that they end.
+    /// \param open what the tiles of an unfinished pane have come to
+    void fold(const kernels::job& done, sweep rows, carry& open)
+    {
+        const std::uint64_t pane = rows.grid.pane();
+        rows.grid = rows.grid.in_panes();
+        rows.from /= pane;
+        rows.to /= pane;
+        if (std::exchange(d_run, rows.run) != rows.run) {
+            d_panes.reset(rows.grid.length, d_most_panes);
+            d_slider.reset(rows.grid.length, d_most_panes);
+        }
+        kernels::slide_job work = windows_ending_in(rows, done);
+        open.collect(done, d_panes.extend(work.begin(), rows.from, rows.to));
+        work.a = d_panes.at(work.begin());
+        work.states = nullptr;
+        work.from_states = true;
+        work.unit = pane;
+        d_slider.run(work);
+    }
+
+private:
+    const std::uint64_t d_most_panes;
+    tape d_panes;
+    slider d_slider;
+    std::uint64_t d_run = kernels::never;
+};
+
+} // namespace gr::cureduce

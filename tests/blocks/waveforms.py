@@ -1,0 +1,29 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Published synchronisation signals."""
+
+import numpy as np
+
+# The two stages of the second register that each satellite's C/A code takes.
+GPS_TAPS = [
+    (2, 6), (3, 7), (4, 8), (5, 9), (1, 9), (2, 10), (1, 8), (2, 9), (3, 10), (2, 3), (3, 4),
+    (5, 6), (6, 7), (7, 8), (8, 9), (9, 10), (1, 4), (2, 5), (3, 6), (4, 7), (5, 8), (6, 9),
+    (1, 3), (4, 6), (5, 7), (6, 8), (7, 9), (8, 10), (1, 6), (2, 7), (3, 8), (4, 9),
+]  # fmt: skip
+
+
+def gps_codes(samples):
+    """The 32 C/A codes, each resampled to one period of so many samples."""
+    first, second, chips = [1] * 10, [1] * 10, []
+    for _ in range(1023):
+        chips.append([first[9] ^ second[a - 1] ^ second[b - 1] for a, b in GPS_TAPS])
+        first = [first[2] ^ first[9], *first[:9]]
+        second = [sum(second[i] for i in (1, 2, 5, 7, 8, 9)) % 2, *second[:9]]
+    return (1 - 2 * np.array(chips).T)[:, np.arange(samples) * 1023 // samples]
+
+
+def zadoff_chu_symbol(root, carriers, samples, rate):
+    """An OFDM symbol with carriers 15 kHz apart, of which the centre one is empty."""
+    n = np.arange(carriers)
+    values = np.exp(-1j * np.pi * root * n * (n + 1) / carriers) * (n != carriers // 2)
+    hertz = 15e3 * (n - carriers // 2)
+    return np.exp(2j * np.pi * np.outer(np.arange(samples) / rate, hertz)) @ values
