@@ -8,7 +8,8 @@ if(TARGET gnuradio::gnuradio-cureduce)
         DESTINATION ${CMAKE_INSTALL_DATADIR}/gnuradio/examples/cureduce
         USE_SOURCE_PERMISSIONS
         FILES_MATCHING
-        PATTERN "*.grc" PATTERN "*.cpp" PATTERN "tone_in_noise.py" PATTERN "CMakeLists.txt"
+        PATTERN "*.grc" PATTERN "*.cpp" PATTERN "CMakeLists.txt"
+        REGEX "/(tone_in_noise|packet_detector|preamble_search)\\.py$"
         PATTERN "__pycache__" EXCLUDE)
     if(NOT CUREDUCE_BUILD_EXAMPLES)
         return()

@@ -321,6 +321,7 @@ outputs:
 
 asserts:
 - ${ 'Input B Type goes with Input Type' and (dtype_b == 'auto' or dtype_b in (['f64', 'fc64'] if len(taps) > 0 else dtype.seconds)) }
+- ${ 'With Lag, Input B Type is Input Type' and (round(lag) == 0 or (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) == dtype) }
 - ${ 'Input Type takes Taps' and (dtype.takes_taps or not len(taps) > 0) }
 - ${ 'Normalize goes with the input types' and (not normalize or len(taps) > 0 or (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) in dtype.normalizes) }
 - ${ 'Output Type goes with the input type and options' and (out == 'auto' or dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize)] in out.in_menus) }

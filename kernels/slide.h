@@ -36,7 +36,6 @@ constexpr uint32_t slide_threads(size_t state_bytes)
 /// The CPU's chunks. A call costs at least a chunk of each bin, however few rows it brings.
 constexpr uint32_t cpu_flat_chunk = 256;
 constexpr uint32_t cpu_bin_chunk = 16;
-constexpr uint32_t cpu_slide_states = 1024;
 
 struct slide_shape {
     uint32_t columns;        ///< bins that are taken together
@@ -48,7 +47,7 @@ inline slide_shape shape_of_slide(uint32_t bins, size_t state_bytes, bool on_gpu
 {
     if (!on_gpu) {
         const uint32_t chunk = bins == 1 ? cpu_flat_chunk : cpu_bin_chunk;
-        return {lesser(bins, cpu_slide_states / chunk), chunk, 2 * chunk - 1};
+        return {1, chunk, 2 * chunk - 1};
     }
     const uint32_t threads = slide_threads(state_bytes);
     const auto columns = uint32_t(floor_power_of_two(lesser(2 * bins - 1, threads / 8)));
@@ -74,6 +73,27 @@ CUREDUCE_INLINE typename Op::state state_of(const typename Op::a_type& a,
     typename Op::lane run = Op::start(a, 0U);
     Op::step(run, a, b, 0U, params);
     return Op::widen(Op::seal(run, 1, row));
+}
+
+/// Only for the smallest states is indexing most of the work, and worth a second copy of the code.
+template <class Op>
+constexpr bool has_plain_slide = sizeof(typename Op::state) <= 16 && !Op::any_order &&
+                                 !has_two_inputs<Op>;
+
+/// The job is a usual one with a result for each sample, and holds all that the windows read which
+/// start in some rows.
+CUREDUCE_INLINE bool is_plain(const slide_job& work, int64_t base, int64_t rows)
+{
+    return is_usual(work) && !work.from_states && work.hop == 1 && work.tiles.bins == 1 &&
+           base >= work.begin() && base + rows + int64_t(work.window) <= work.end();
+}
+
+template <class Job>
+CUREDUCE_INLINE Job known_plain(const Job& work)
+{
+    Job plain = known_usual(work);
+    plain.hop = plain.unit = plain.tiles.bins = 1;
+    return plain;
 }
 
 /// How many windows start before a row.

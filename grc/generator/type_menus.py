@@ -127,6 +127,7 @@ def _add_second_operand(menus: TypeMenus, block: str, dtype: Fields) -> None:
             "Input B Type goes with Input Type",
             f"{by_menu} or @dtype_b in (['f64', 'fc64'] if {HAS_TAPS} else @dtype.seconds)",
         ),
+        check("With Lag, Input B Type is Input Type", f"#lag == 0 or {menus.dtype_b} == @dtype"),
         check("Input Type takes Taps", f"@dtype.takes_taps or not {HAS_TAPS}"),
         check(
             "Normalize goes with the input types",

@@ -192,19 +192,16 @@ __global__ __launch_bounds__(slide_block<Op>::threads) void slide_windows(slide_
 {
     using block = slide_block<Op>;
     __shared__ typename block::table suffixes, prefixes;
-    // Only for the smallest states is indexing most of the work, and worth a second copy.
-    if constexpr (sizeof(typename Op::state) <= 16 && !Op::any_order && !has_two_inputs<Op>) {
+    if constexpr (has_plain_slide<Op>) {
         constexpr int64_t rows = block::threads * block::longest_run;
-        const int64_t base = layout.first_row + blockIdx.x * rows;
-        if (is_usual(work) && !work.from_states && work.hop == 1 && work.tiles.bins == 1 &&
-            work.window >= block::longest_run && base >= work.begin() &&
-            base + rows + int64_t(work.window) <= work.end()) {
-            slide_job_of<Op> usual = known_usual(work);
-            usual.hop = usual.tiles.bins = usual.unit = layout.strips = 1;
+        if (work.window >= block::longest_run &&
+            is_plain(work, layout.first_row + blockIdx.x * rows, rows)) {
+            const slide_job_of<Op> plain = known_plain(work);
+            layout.strips = 1;
             layout.columns_log2 = 0;
             layout.run_log2 = 3;
             static_assert(block::longest_run == 1 << 3);
-            return block(usual, layout, suffixes, prefixes).template run<true>();
+            return block(plain, layout, suffixes, prefixes).template run<true>();
         }
     }
     block(work, layout, suffixes, prefixes).template run<false>();

@@ -51,7 +51,8 @@ struct input_span {
     std::size_t bytes_behind; ///< that have arrived after it in the ring
 };
 
-/// A part of an answer that goes straight to a downstream buffer, and not to the workspace.
+/// A part of an answer that goes straight to a downstream buffer, and not to the workspace. A GPU
+/// copies it there, and on the CPU the runner writes it there.
 struct landing {
     std::size_t offset;
     std::size_t bytes;

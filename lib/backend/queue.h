@@ -44,11 +44,14 @@ class queue
 public:
     virtual ~queue() = default;
 
+    /// \param call what a GPU's failure is to name
     template <class Job>
-    void run(const kernels::kernel<Job>& code, const Job& work)
+    void run(const kernels::kernel<Job>& code, const Job& work,
+             const char* call = "cudaLaunchKernel")
     {
-        launch([&] { code.cpu(work); },
-               [&](CUstream_st* stream) { return code.cuda(work, stream); });
+        launch(
+            call, [&] { code.cpu(work); },
+            [&](CUstream_st* stream) { return code.cuda(work, stream); });
     }
 
     virtual bool on_gpu() const = 0;
@@ -65,7 +68,7 @@ public:
     virtual std::size_t cached_bytes() const { return 0; }
 
 private:
-    virtual void launch(const std::function<void()>& on_cpu,
+    virtual void launch(const char* call, const std::function<void()>& on_cpu,
                         const std::function<int(CUstream_st*)>& on_cuda) = 0;
 };
 

@@ -51,7 +51,7 @@ public:
           d_frequencies(d_backend.make_mirror(d_bank.frequencies.size() * sizeof(double)))
     {
         bool fused = false;
-        d_backend.run(steps::probe, {d_size, &fused});
+        d_backend.run(steps::probe, {d_size, &fused}, "cudaFuncGetAttributes");
         // Twice what stays in the cache, since smaller launches cost more than the misses do.
         const std::size_t room = 2 * d_backend.cached_bytes();
         const std::uint64_t most_rows = std::max<std::size_t>(room / sizeof(fc32) / d_size, 1);

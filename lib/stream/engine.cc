@@ -11,9 +11,6 @@ namespace gr::cureduce {
 
 namespace {
 
-// Less is sooner copied by the host than asked of the GPU.
-constexpr std::size_t least_landed_bytes = 128 << 10;
-
 workspace make_workspace(const recipe& reduction, const stream_plan& plan)
 {
     workspace memory;
@@ -197,7 +194,7 @@ void engine::fill(const input_view& in, const output_view& out, std::uint64_t pr
 void engine::plan_landings(const output_view& out, std::uint64_t produced)
 {
     queued& next = d_queue[slot_of(d_queued - 1)];
-    if (!d_may_land || next.work.as_states || next.layout.bytes() < least_landed_bytes)
+    if (!d_may_land || next.work.as_states || next.layout.bytes() < stream_plan::least_landed_bytes)
         return;
     std::uint64_t ahead = produced;
     for (std::size_t place = 0; place + 1 < d_queued; ++place)
@@ -255,6 +252,8 @@ void engine::run_batch(pipeline& steps, history& past, std::size_t slot, const i
         whole.rows = work.rows;
         whole.rows->checkpoint = answer + d_queue[slot].layout.checkpoint_offset();
     }
+    for (std::size_t p = 0; p < d_queue[slot].landings.size() && !d_make_gpu; ++p)
+        whole.job.to.port[p] = d_queue[slot].landings[p].to;
     steps.run(std::move(whole));
 }
 
@@ -277,10 +276,8 @@ void engine::with_cpu_takeover(const input_view& in, Action action)
     } catch (const gpu_error& failure) {
         fall_back(failure);
         for (std::size_t place = 0; place < d_queued; ++place)
-            if (queued& lost = d_queue[slot_of(place)]; !lost.retired) {
-                lost.landings.clear();
+            if (!d_queue[slot_of(place)].retired)
                 submit(slot_of(place), in);
-            }
     }
 }
 
@@ -289,7 +286,6 @@ void engine::fall_back(const gpu_error& failure)
     if (d_executor)
         d_executor->detach();
     d_executor.reset();
-    d_may_land = false;
     if (!d_plan.may_fall_back)
         throw failure;
     d_warn(std::string("going on with the CPU, since the GPU failed: ") + failure.what());

@@ -36,8 +36,8 @@ constexpr std::uint64_t gpu_pane_rows = 256;
 constexpr std::uint64_t cpu_pane_rows = 8;
 
 // Landing needs room for the batches in flight, and for those that the reader has yet to take.
-constexpr std::uint64_t bulky_result_bytes = mebibyte;
-constexpr std::uint64_t landing_batches = 6;
+constexpr std::uint64_t gpu_landing_batches = 6;
+constexpr std::uint64_t cpu_landing_batches = 4;
 
 // The rest of max_latency is the source's, to write what it has gathered.
 constexpr double ring_latency_share = 0.8;
@@ -145,7 +145,8 @@ stream_plan::stream_plan(const recipe& reduction, const arguments& given, bool o
 
     const std::uint64_t a_batch =
         std::min(batch_samples / reduction.row_samples / grid.hop, batch_results);
-    has_bulky_results = on_gpu && a_batch * one_result >= bulky_result_bytes;
+    has_bulky_results = a_batch * one_result >= (on_gpu ? mebibyte : least_landed_bytes);
+    const std::uint64_t landing_batches = on_gpu ? gpu_landing_batches : cpu_landing_batches;
     output_items = (has_bulky_results ? landing_batches : 2) * a_batch;
 }
 

@@ -8,6 +8,9 @@ namespace gr::cureduce {
 
 /// A block's stream options, and the sizes that follow from them.
 struct stream_plan {
+    /// Less of a batch's results is simply copied to the downstream buffer.
+    static constexpr std::size_t least_landed_bytes = 128 << 10;
+
     /// \throws std::invalid_argument if GNU Radio could not make its buffers
     static void check(const recipe& reduction, const arguments& given);
 

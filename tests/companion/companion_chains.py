@@ -40,9 +40,8 @@ def options_of(block):
 
 def sizes(block):
     """Small values for those that it must be given."""
-    return {
-        name: size for name, size in (("fft_size", 16), ("window", 5)) if name in options_of(block)
-    }
+    small = {"fft_size": 16, "templates": [[1, 2j, -3], [4, 5, 6]], "window": 5}
+    return {name: size for name, size in small.items() if name in options_of(block)}
 
 
 @dataclass
@@ -55,7 +54,7 @@ class Chain:
         first = self.keywords["dtype"]
         if "inputs" in options_of(self.block):
             return [first] * self.keywords.get("inputs", 2)
-        if len(CATALOG[self.block]["inputs"]) == 2 and "taps" not in self.keywords:
+        if len(CATALOG[self.block]["inputs"]) == 2 and not {"taps", "lag"} & set(self.keywords):
             return [first, self.keywords.get("dtype_b") or first]
         return [first]
 
@@ -132,14 +131,13 @@ class Chains:
             for port, info in enumerate(reference.ports()):
                 sink = blocks.vector_sink_b(item_bytes(info["type"], info["vlen"]), 1)
                 top.connect((reference, port), sink)
-                sinks.append((chain, f"{name}_{port}", sink))
+                sinks.append((chain, f"{name}_{port}", sink, STOCK_PORTS[info["type"]][2]))
         top.run()
 
-        for chain, file, sink in sinks:
+        for chain, file, sink, part in sinks:
             given, expected = (self.folder / file).read_bytes(), bytes(sink.data())
             assert expected, chain
-            if chain.block == "spectrum":  # FFTW may plan differently in another process
-                part = "f8" if chain.keywords.get("out") == "f64" else "f4"
+            if chain.block in ("spectrum", "correlate"):  # FFTW may plan differently there
                 given, expected = np.frombuffer(given, part), np.frombuffer(expected, part)
                 np.testing.assert_allclose(given, expected, 1e-3, 1e-3, err_msg=str(chain))
             else:
@@ -170,6 +168,10 @@ def _option_chains():
         chain("dot_product", "f64", taps=[1 + 0j, 2, 3, 4]),
         chain("dot_product", "s8", taps=[1, 2, 3, 4], dtype_b="fc64"),
         chain("dot_product", "cu8", taps=[1, 2, 3, 4], vlen=2),
+        chain("dot_product", "sc16", lag=3, hop=1, conjugate=True, normalize=True),
+        chain("mean", "f32", {"hop": "0.3 / 0.1"}, hop=3, partial=True),
+        chain("correlate", "sc8", templates=[1, -2j, 3], frequencies=[0, 0.1], threshold=0.5),
+        chain("correlate", "fc32", templates=[[1, 2], [3, -4]], normalize=False, tail="emit"),
         chain("power", "cu8", db=True, scale=-2),
         chain("min_max", "sc8", indices=True, vlen=2),
         chain("clip_count", "s16", low=-50, high=20.5),

@@ -50,6 +50,23 @@ BAD_VALUES = [
     ("dot_product", {"window": 2, "dtype": "s32", "taps": [1, 2]}, "Input Type takes Taps"),
     ("dot_product", {"window": 2, "dtype": "s16", "taps": [1, 2], "out": "s32"}, "Output Type"),
     ("dot_product", {"dtype": "s32", "normalize": True}, "Normalize goes with"),
+    ("sum", {"hop": 0}, "Hop is a whole number from 1"),
+    ("sum", {"hop": 1.5}, "Hop is a whole number"),
+    ("sum", {"hop": 4, "cumulative": True}, "Overlapping windows are not"),
+    ("sum", {"hop": 4, "tail": "emit"}, "Overlapping windows are not"),
+    ("sum", {"hop": 3, "vlen": 2**15}, "gcd(Window, Hop)"),
+    ("dot_product", {"window": 2, "hop": 1, "taps": [1, 2]}, "Correlate slides them"),
+    ("dot_product", {"window": 2, "lag": 1, "taps": [1, 2]}, "Only one of Lag and Taps"),
+    ("dot_product", {"lag": 2**20, "vlen": 32}, "Lag times Vector Length"),
+    ("dot_product", {"lag": 1, "dtype_b": "fc32"}, "With Lag"),
+    ("correlate", {"templates": []}, "Templates are 1 to 1024 rows"),
+    ("correlate", {"templates": [[1, 2], [1, 2, 3]]}, "rows of one length"),
+    ("correlate", {"templates": [[1, 2], [0, 0]]}, "not all zeros"),
+    ("correlate", {"templates": [1, float("nan")]}, "is finite"),
+    ("correlate", {"frequencies": [250]}, "cycles a sample"),
+    ("correlate", {"templates": [[1, 2]] * 257, "frequencies": [0] * 256}, "at most 65536"),
+    ("correlate", {"threshold": 2}, "Threshold is at most 1"),
+    ("correlate", {"threshold": -1}, "Threshold is 0 or more"),
     ("power", {"dtype": "s16", "db": True, "out": "s16"}, "Output Type goes with"),
     ("clip_count", {"low": 2, "high": 1}, "Low Limit is below"),
     ("clip_count", {"high": float("nan")}, "The limits are numbers"),
@@ -72,6 +89,9 @@ GOOD_VALUES = [
     ("stddev", {"window": 1, "vlen": 2, "per_bin": False}),
     ("mean", {"max_latency": 0}),
     ("mean", {"max_latency": 3600, "batch_bytes": 2**28}),
+    ("sum", {"hop": 2000, "cumulative": True, "tail": "emit"}),
+    ("sum", {"hop": 2, "vlen": 2**15}),
+    ("correlate", {"threshold": 2, "normalize": False}),
     ("clip_count", {"low": 0}),
     ("clip_count", {"dtype": "sc8", "low": 126}),
     ("spectrum", {"fft_size": 1000}),
@@ -89,6 +109,8 @@ def in_python(block, keywords):
     sizes = {} if block.endswith("_every") else {"window": 1024}
     if block == "spectrum":
         sizes["fft_size"] = 1024
+    if block == "correlate":
+        sizes["templates"] = [1, -1]
     return getattr(cureduce, block)(**(sizes | keywords), backend="cpu")
 
 

@@ -18,12 +18,13 @@ from gnuradio import cureduce
 EXAMPLES = CHECKOUT / "examples"
 WITH_WINDOWS = ["radiometer", "spectrum_analyser", "correlator", "adc_monitor", "fixed_point"]
 FLOWGRAPHS = [*WITH_WINDOWS, "soapy_spectrum", "zmq_radio_host", "zmq_gpu_host"]
+PYTHON_PROGRAMS = ["tone_in_noise.py", "packet_detector.py", "preamble_search.py"]
 
 
 def test_every_example_is_tested_and_in_the_manual():
     assert {path.stem for path in EXAMPLES.glob("*.grc")} == set(FLOWGRAPHS)
     page = (CHECKOUT / "docs/examples.md").read_text()
-    programs = ["tone_in_noise.py", *(path.name for path in EXAMPLES.glob("*.cpp"))]
+    programs = [*PYTHON_PROGRAMS, *(path.name for path in EXAMPLES.glob("*.cpp"))]
     for file in [*(f"{name}.grc" for name in FLOWGRAPHS), *programs]:
         assert f"../examples/{file}" in page
 
@@ -99,6 +100,22 @@ def test_python_program():
     powers = re.search(r"power: (.*)", output)[1].split()
     assert list(map(float, powers)) == pytest.approx([1.25] * 4, abs=0.01)
     assert "tone: 100000 Hz at -6.0 dB" in output
+
+
+def test_packet_detector():
+    output = run_python(EXAMPLES / "packet_detector.py")
+    found = [tuple(map(int, each)) for each in re.findall(r"sample (\d+), (\S+) kHz", output)]
+    sent = [(20_000, 30), (70_000, -50), (150_000, 10)]
+    assert found == [pytest.approx(each, abs=2) for each in sent]
+
+
+def test_preamble_search():
+    output = run_python(EXAMPLES / "preamble_search.py")
+    assert re.findall(r"preamble (.*), score", output) == [
+        "3 at 0.012500 s, +2000 Hz",
+        "0 at 0.090000 s, -4500 Hz",
+        "7 at 0.160300 s, +500 Hz",
+    ]
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Flowgraphs of every block, type choice and option, compiled by grcc and run."""
 
+import re
+
 import pytest
 from companion_chains import OPTION_CHAINS, Chain, Chains, sizes
 from companion_cpp import build_project
@@ -122,6 +124,24 @@ def test_variables_change_window_and_taps(grcc, backend, tmp_path):
     grcc.compile(tmp_path, chains.flowgraph.document)
     run_python(tmp_path / "live.py")
     chains.check_outputs()
+
+
+def test_variables_change_templates_and_threshold(grcc, tmp_path):
+    flowgraph = Flowgraph("search")
+    flowgraph.add("import", "numpy_import", imports="import numpy as np")
+    flowgraph.add("variable", "code", value="np.array([[1, 1, 1]])")
+    flowgraph.add("variable", "least", value=1)
+    stream = {"vector": [1, 0, 0, 2, -2, 2, 0, 0, 1, 1], "repeat": False}
+    flowgraph.add("blocks_vector_source_x", "source", type="complex", **stream)
+    flowgraph.add("cureduce_correlate", "bank", templates="code", window=4, threshold="least")
+    flowgraph.add("blocks_message_debug", "found")
+    flowgraph.connect("source", 0, "bank", 0)
+    flowgraph.connect("bank", "detection", "found", "print")
+    setters = "self.set_code([1, -1, 1])\nself.set_least(0.9)\n"
+    setters += "self.set_code([0, 0, 0])\nself.set_least(7)"
+    flowgraph.add("snippet", "change", section="main_after_init", code=setters)
+    grcc.compile(tmp_path, flowgraph.document)
+    assert re.findall(r"offset \. (\d+)", run_python(tmp_path / "search.py")) == ["3"]
 
 
 def test_a_function_probe_reads_last(grcc, tmp_path):

@@ -12,17 +12,21 @@ RATE = 1e9  # what the stream's rx_rate tags claim
 PARTS = {"s16": "i2", "s64": "i8", "sc64": "i8", "f64": "f8", "fc64": "f8"}
 
 
+def signature_of(block):
+    signature = []
+    for index, port in enumerate(block.ports()):
+        part = np.dtype(PARTS[port["type"]])
+        size = block.output_signature().sizeof_stream_item(index)
+        signature.append(np.dtype((part, (size // part.itemsize,))))
+    return signature
+
+
 class Checker(gr.sync_block):
     """Results must tile the stream with no gap. Their tags say how long each one is: `rx_rate`
     gives the window, and `count` the length of a tail."""
 
     def __init__(self, meter, block):
-        signature = []
-        for index, port in enumerate(block.ports()):
-            part = np.dtype(PARTS[port["type"]])
-            size = block.output_signature().sizeof_stream_item(index)
-            signature.append(np.dtype((part, (size // part.itemsize,))))
-        super().__init__("checker", signature, None)
+        super().__init__("checker", signature_of(block), None)
         self.meter = meter
         self.window = block.window()
         self.requested_windows = {self.window}

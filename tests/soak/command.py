@@ -14,6 +14,7 @@ from gnuradio import blocks, cureduce, gr
 from .checker import RATE, Checker
 from .meters import LOOP_TAG, make_meters
 from .pattern import make_pattern
+from .sliders import RepeatChecker, make_sliders
 
 STALL_SECONDS = 60
 SECONDS_BETWEEN_CHANGES = 0.01
@@ -39,15 +40,19 @@ class Soak:
             block = getattr(cureduce, meter.name)(
                 10_000, backend=backend, tail="emit", **meter.options
             )
-            checker = Checker(meter, block)
+            self.chains.append((block, Checker(meter, block)))
+        self.chains += make_sliders(pattern, backend)
+        for block, checker in self.chains:
             for port in range(block.input_signature().min_streams()):
                 self.top.connect(source, (block, port))
-            for port in range(len(block.ports())):
+            for port in range(len(checker.in_sig())):
                 self.top.connect((block, port), (checker, port))
-            self.chains.append((block, checker))
 
     def meddle(self):
         block, checker = self.random.choice(self.chains)
+        if isinstance(checker, RepeatChecker):
+            checker.meddle(self.random)
+            return
         choice = self.random.random()
         # A reset that meets a boundary leaves no trace, so a cumulative block gets only tags.
         if choice < 0.5 or checker.meter.resets_itself:

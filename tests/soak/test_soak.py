@@ -20,7 +20,7 @@ def test_two_seconds(backend):
     figures = r"(\d+) samples, RSS [\d.]+ MiB, pinned [\d.]+ MiB, device [\d.]+ MiB"
     first, last = (re.search(f"{when}: {figures}", done.stdout) for when in ("start", "end"))
     assert int(last[1]) > int(first[1]) > 0
-    assert re.search(rf"checked [1-9]\d* results of 8 blocks on {backend},", done.stdout)
+    assert re.search(rf"checked [1-9]\d* results of 11 blocks on {backend},", done.stdout)
 
 
 def test_one_wrong_bit_in_a_million_samples_fails_it(monkeypatch, capsys):
@@ -33,7 +33,14 @@ def test_one_wrong_bit_in_a_million_samples_fails_it(monkeypatch, capsys):
 
     monkeypatch.setattr(command, "make_source", faulty_source)
     assert command.main(["--seconds", "60", "--backend", "cpu"]) == 1
-    assert re.search(r"soak: .* port \d of items \d+ to \d+ is ", capsys.readouterr().err)
+    assert re.search(r"soak: .* port \d of (items \d+ to|result) \d+ is ", capsys.readouterr().err)
+
+
+def test_the_sliding_blocks_are_checked_too(monkeypatch, capsys):
+    make_sliders = command.make_sliders
+    monkeypatch.setattr(command, "make_sliders", lambda x, backend: make_sliders(x ^ 1, backend))
+    assert command.main(["--seconds", "60", "--backend", "cpu"]) == 1
+    assert re.search(r"soak: sum: port 0 of result 0 is ", capsys.readouterr().err)
 
 
 def test_the_shortcuts_agree_with_plain_numpy():

@@ -24,6 +24,8 @@ public:
     bool on_gpu() const override { return false; }
     std::size_t depth() const override { return d_runners.size(); }
 
+    bool attach_outputs(const std::vector<ring>&, std::string&) override { return true; }
+
     void detach() noexcept override
     {
         for (worker_thread& thread : d_threads)

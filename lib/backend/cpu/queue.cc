@@ -73,7 +73,7 @@ public:
     }
 
 private:
-    void launch(const std::function<void()>& on_cpu,
+    void launch(const char*, const std::function<void()>& on_cpu,
                 const std::function<int(CUstream_st*)>&) override
     {
         on_cpu();

@@ -108,10 +108,10 @@ std::unique_ptr<fft> cuda_queue::make_fft(std::uint32_t size, std::uint32_t most
     return std::make_unique<cufft_plans>(size, most_frames, d_stream, d_device_bytes);
 }
 
-void cuda_queue::launch(const std::function<void()>&,
+void cuda_queue::launch(const char* text, const std::function<void()>&,
                         const std::function<int(CUstream_st*)>& on_cuda)
 {
-    call("cudaLaunchKernel", [&] { return on_cuda(d_stream); });
+    call(text, [&] { return on_cuda(d_stream); });
 }
 
 std::unique_ptr<queue> make_queue(CUstream_st* stream, void* scratch)

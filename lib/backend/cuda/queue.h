@@ -24,7 +24,7 @@ public:
     std::uint64_t device_bytes() const { return d_device_bytes; }
 
 private:
-    void launch(const std::function<void()>&,
+    void launch(const char* text, const std::function<void()>&,
                 const std::function<int(CUstream_st*)>& on_cuda) override;
 
     cudaStream_t d_stream;

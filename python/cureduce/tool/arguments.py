@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 from .. import __version__
 from .._native import whole_number
-from . import compare, info, spectrum, stats
+from . import compare, find, info, spectrum, stats
 from .flowgraph import MAX_WINDOW
 from .inputs import FORMAT_HINT, Format, parse_format
 from .messages import say
@@ -47,6 +47,12 @@ def _real(text: str) -> float:
 def _positive(text: str) -> float:
     if _real(text) <= 0:
         raise argparse.ArgumentTypeError(f"{text} is not above 0")
+    return _real(text)
+
+
+def _score(text: str) -> float:
+    if not 0 < _real(text) <= 1:
+        raise argparse.ArgumentTypeError(f"{text} is not a score above 0 and at most 1")
     return _real(text)
 
 
@@ -145,6 +151,23 @@ def _add_compare(commands: Any) -> None:
     add("--reference-channel", type=_index, metavar="N", help="B's, if it differs from A's")
 
 
+def _add_find(commands: Any) -> None:
+    summary = "where known waveforms occur: each match's time, score and frequency offset"
+    add = _add_reading_command(commands, "find", find.run, summary).add_argument
+    add("file", metavar="FILE", help=_FILE_HELP)
+    add("--template", action="extend", nargs="+", required=True, metavar="FILE",
+        help="a recording of a waveform to look for; give any number")  # fmt: skip
+    add("--template-format", type=_format, metavar="FORMAT", help="where their names do not tell")
+    add("--span", type=_positive, metavar="HZ", help="the width of the offsets to try: 20k is ±10k")
+    add("--step", type=_positive, metavar="HZ", help="between offsets (default: rate / 2 lengths)")
+    add("--centre", type=_real, default=0, metavar="HZ", help="of the offsets (default: 0)")
+    add("--threshold", type=_score, metavar="SCORE",
+        help="the least score, up to 1 (default: above what white noise gives)")  # fmt: skip
+    add("--window", type=_whole(1, MAX_WINDOW), metavar="N",
+        help="keep only a template's best match within N samples (default: half its length)",
+    )  # fmt: skip
+
+
 def make_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="cureduce",
@@ -156,6 +179,7 @@ def make_parser() -> argparse.ArgumentParser:
     _add_stats(commands)
     _add_spectrum(commands)
     _add_compare(commands)
+    _add_find(commands)
     summary = "the GPUs, the backend that auto picks, and why"
     _add_command(commands, "info", info.run, summary, ("json",))
     return parser

@@ -47,6 +47,12 @@ def _open_compared(arguments: Namespace) -> list[Recording]:
     return list(map(open_recording, names, formats, channels))
 
 
+def _open_template(name: str, arguments: Namespace) -> Recording:
+    """FILE's --format also serves a template whose name does not tell its own."""
+    fallback = None if format_from_name(name) else arguments.format
+    return open_recording(name, arguments.template_format or fallback)
+
+
 def _open_inputs(arguments: Namespace) -> list[Recording]:
     if arguments.command == "info":
         return []
@@ -61,6 +67,8 @@ def _open_inputs(arguments: Namespace) -> list[Recording]:
         recordings = [raw.generate()]
     for recording in recordings:
         recording.sample_rate = arguments.sample_rate or recording.sample_rate
+    if arguments.command == "find":
+        recordings += [_open_template(name, arguments) for name in arguments.template]
     return recordings
 
 

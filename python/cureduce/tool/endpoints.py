@@ -73,7 +73,10 @@ class WindowSink(gr.sync_block):  # type: ignore[misc]
         on_rows: Callable[[Columns], None],
         on_failure: OnFailure,
     ) -> None:
-        types = [_RESULT_TYPES[port["type"]] for port in ports]
+        types = [
+            np.dtype((_RESULT_TYPES[port["type"]], (port["vlen"],) if port["vlen"] > 1 else ()))
+            for port in ports
+        ]
         super().__init__("results", in_sig=types, out_sig=None)
         self._names = [port["name"] for port in ports]
         self._window = window

@@ -18,6 +18,8 @@ from .report import describe, si_prefix
 
 _IMAGE_TYPES = (".png", ".svg", ".pdf")
 _MAX_POINTS = 4096  # a few for each pixel of the picture's width
+_MARKERS = "os^D"  # with ten colours each
+_MOST_NAMED = 12  # templates that a legend has room for
 
 
 @dataclass(frozen=True)
@@ -99,16 +101,41 @@ class Plot:
         _decorate(axes, "Power in a bin (dB re 1 count²)", legend=True)
         self._save(detail)
 
+    def draw_matches(
+        self, columns: Columns, templates: list[Recording], samples: int, detail: str
+    ) -> None:
+        rate = self._recordings[0].sample_rate
+        found = np.unique(columns["template"])
+        panels = {"score": "Score", "frequency": f"Offset ({'Hz' if rate else 'cycles a sample'})"}
+        for axes, name in zip(self._figure.subplots(2, sharex=True), panels, strict=True):
+            for place, number in enumerate(found):
+                own = columns["template"] == number
+                label = _as_text(f"{number}: {Path(templates[number].name).name}")
+                style = f"{_MARKERS[place // 10 % len(_MARKERS)]}C{place % 10}"
+                axes.plot(columns["start"][own] / (rate or 1), columns[name][own], style, label=label)
+            _decorate(axes, panels[name], legend=False)
+        scores, offsets = self._figure.axes
+        scores.set_ylim(bottom=0)
+        offsets.set_xlim(0, samples / (rate or 1))
+        offsets.set_xlabel("Time (s)" if rate else "Sample")
+        if 0 < len(found) <= _MOST_NAMED:
+            scores.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=8)
+        self._save(detail)
+
     def _save(self, detail: str) -> None:
         names = [
             describe(each).replace(each.name, Path(each.name).name) for each in self._recordings
         ]
-        title = "\nagainst ".join(names).encode(errors="replace").decode()
-        # A dollar sign would start a formula.
-        self._figure.suptitle(f"{title}\n{detail}".replace("$", r"\$"), fontsize=11)
+        title = "\nagainst ".join(names)
+        self._figure.suptitle(_as_text(f"{title}\n{detail}"), fontsize=11)
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph")  # a file's name in a script with no font
             self._figure.savefig(self.path)
+
+
+def _as_text(words: str) -> str:
+    """A dollar sign would start a formula, and a file's name need not be valid text."""
+    return words.encode(errors="replace").decode().replace("$", r"\$")
 
 
 def _decorate(axes: Any, label: str, legend: bool) -> None:

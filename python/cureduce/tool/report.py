@@ -124,8 +124,9 @@ def split_complex(columns: Columns) -> Columns:
 class RowWriter:
     """Writes rows in the style "table", "csv" or "json"."""
 
-    def __init__(self, out: TextIO, style: str) -> None:
+    def __init__(self, out: TextIO, style: str, list_name: str = "windows") -> None:
         self._out = out
+        self._opening = f'{{\n  "{list_name}": ['
         self._style = style
         self._started = False
 
@@ -140,12 +141,12 @@ class RowWriter:
     def finish(self, facts: Facts) -> None:
         """Only JSON has room for facts about the whole run."""
         if self._style == "json":
-            opening = "" if self._started else '{\n  "windows": ['
+            opening = "" if self._started else self._opening
             self._out.write(f"{opening}\n  ],\n{_json_members(facts)}\n}}\n")
 
     def _write_json(self, columns: Columns) -> None:
         rows = (json.dumps(_plain(dict(zip(columns, row, strict=True)))) for row in _rows(columns))
-        self._out.write(",\n    " if self._started else '{\n  "windows": [\n    ')
+        self._out.write(",\n    " if self._started else f"{self._opening}\n    ")
         self._out.write(",\n    ".join(rows))
 
     def _write_text(self, columns: Columns) -> None:

@@ -1,0 +1,212 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""`cureduce find`: where known waveforms occur in a recording, and at what frequency."""
+
+import math
+from argparse import Namespace
+from dataclasses import dataclass
+from typing import Any, TextIO
+
+import numpy as np
+
+from .. import block, correlate
+from . import report
+from .encoding import Array
+from .endpoints import Columns
+from .flowgraph import Flowgraph, Run
+from .inputs import refuse_overwriting
+from .matches import MATCH, Merger, PeakPicker
+from .messages import ToolError, warn
+from .plots import Plot
+from .recording import Recording
+
+_TYPES = ("cu8", "sc8", "sc16", "fc32", "s16", "f32")
+_MOST_TEMPLATES, _MOST_LENGTH, _MOST_VALUES, _MOST_FILTERS = 1024, 2**18, 2**24, 2**16  # the block's
+_FALSE_MATCHES_A_SAMPLE = 1e-10  # in white noise, over all templates and offsets
+_MOST_PLOTTED = 20_000
+
+
+@dataclass(frozen=True)
+class _Bank:
+    """The templates of one length, which share a block."""
+
+    numbers: list[int]
+    values: Array
+    frequencies: Array  # cycles a sample
+    window: int
+    threshold: float
+
+    def make_blocks(self, window: int, options: dict[str, Any]) -> list[block]:
+        return [correlate(self.values, window, frequencies=self.frequencies, out="f64", **options)]
+
+
+def _length(template: Recording, recording: Recording) -> int:
+    if template.samples is None:
+        raise ToolError(f"{template.name}: a template must be a file, not a pipe")
+    if not 2 <= template.samples <= _MOST_LENGTH:
+        raise ToolError(
+            f"{template.name}: a template has 2 to {_MOST_LENGTH:,} samples, "
+            f"and this has {template.samples:,}"
+        )
+    _require_room(recording, recording.samples, template)
+    if template.sample_rate and recording.sample_rate not in (None, template.sample_rate):
+        warn(f"{template.name}: its sample rate is not {recording.name}'s, and is not converted")
+    return template.samples
+
+
+def _require_room(recording: Recording, samples: int | None, template: Recording) -> None:
+    if samples is not None and samples < (template.samples or 0):
+        raise ToolError(
+            f"{recording.name}: its {samples:,} samples are fewer than the "
+            f"{template.samples:,} of the template {template.name}"
+        )
+
+
+def _read(template: Recording) -> Array:
+    values = np.concatenate(list(template.read("fc64"))).view(np.complex128).ravel()
+    if not np.isfinite(values).all():
+        raise ToolError(f"{template.name}: the template has NaN or infinity; is the format right?")
+    if not values.any():
+        raise ToolError(f"{template.name}: the template is all zeros, which match nothing")
+    return values
+
+
+def _frequencies(recording: Recording, arguments: Namespace, length: int, count: int) -> Array:
+    if arguments.step and not arguments.span:
+        raise ToolError("--step needs --span")
+    if not arguments.span and not arguments.centre:
+        return np.zeros(1)
+    rate, span = recording.sample_rate, arguments.span or 0
+    if rate is None:
+        raise ToolError(f"--span and --centre need --sample-rate, which {recording.name} lacks")
+    if abs(arguments.centre) + span / 2 > rate / 2:
+        raise ToolError(f"--span and --centre reach past ±{report.hertz(rate / 2)}, half the rate")
+    # Halfway between two such steps, a match loses 0.9 dB.
+    step = arguments.step or rate / (2 * length)
+    side = math.floor(span / 2 / step + 1e-9)
+    if (2 * side + 1) * count > _MOST_FILTERS:
+        raise ToolError(
+            f"{2 * side + 1:,} offsets times {count:,} templates is more than {_MOST_FILTERS:,}; "
+            "give a smaller --span or a larger --step"
+        )
+    return np.asarray((arguments.centre + step * np.arange(-side, side + 1)) / rate)
+
+
+def _default_threshold(length: int, filters: int, is_complex: bool) -> float:
+    """Complex white noise scores above t with probability (1 - t)^(length - 1)."""
+    freedom = (length - 1) / (1 if is_complex else 2)
+    return min(-math.expm1(math.log(_FALSE_MATCHES_A_SAMPLE / filters) / freedom), 0.999)
+
+
+def _banks(recording: Recording, templates: list[Recording], arguments: Namespace) -> list[_Bank]:
+    lengths = [_length(each, recording) for each in templates]
+    if len(lengths) > _MOST_TEMPLATES or sum(lengths) > _MOST_VALUES:
+        raise ToolError(
+            f"there may be {_MOST_TEMPLATES:,} templates with {_MOST_VALUES:,} samples in all, "
+            f"and there are {len(lengths):,} with {sum(lengths):,}"
+        )
+    banks = []
+    for length in dict.fromkeys(lengths):
+        numbers = [number for number, each in enumerate(lengths) if each == length]
+        frequencies = _frequencies(recording, arguments, length, len(lengths))
+        threshold = arguments.threshold or _default_threshold(
+            length, len(lengths) * len(frequencies), recording.encoding.is_complex
+        )
+        values = np.array([_read(templates[number]) for number in numbers])
+        banks.append(_Bank(numbers, values, frequencies, arguments.window or length // 2, threshold))
+    return banks
+
+
+def _columns(matches: Array, rate: float | None) -> Columns:
+    return {
+        "start": matches["start"],
+        **({"time": matches["start"] / rate} if rate else {}),
+        "template": matches["template"],
+        "score": matches["score"],
+        "frequency": (matches["frequency"] * (rate or 1)).round(6 if rate else 15),
+        "phase_degrees": np.degrees(matches["phase"]),
+    }
+
+
+class _Listing:
+    """Writes matches as they come, and keeps the best for a plot."""
+
+    def __init__(self, out: TextIO, style: str, rate: float | None) -> None:
+        self.writer = report.RowWriter(out, style, "matches")
+        self.best = np.empty(0, MATCH)
+        self.count = 0
+        self._rate = rate
+
+    def add(self, matches: Array) -> None:
+        self.writer.write(_columns(matches, self._rate))
+        self.count += len(matches)
+        self.best = np.concatenate([self.best, matches])
+        if len(self.best) > _MOST_PLOTTED:
+            self.best = self.best[np.argsort(-self.best["score"])[:_MOST_PLOTTED]]
+
+
+def _search(
+    recording: Recording, banks: list[_Bank], arguments: Namespace, listing: _Listing, live: bool
+) -> Run:
+    encoding = recording.encoding
+    # The FFT is single-precision, so narrowing the other types loses nothing that it would keep.
+    narrowed = "fc32" if encoding.is_complex else "f32"
+    dtype = encoding.dtype if encoding.dtype in _TYPES else narrowed
+    graph = Flowgraph([recording], dtype, arguments.backend, arguments.device)
+    merger = Merger(len(banks), listing.add)
+    pickers = [PeakPicker(bank.numbers, bank.window, bank.threshold) for bank in banks]
+    for which, bank in enumerate(banks):
+
+        def on_rows(ports: Columns, which: int = which) -> None:
+            merger.add(which, *pickers[which].add(ports))
+
+        graph.add_windows(bank.make_blocks, bank.window, on_rows)
+    finished = graph.run(show_progress=not live)
+    for which, picker in enumerate(pickers):
+        merger.add(which, *picker.finish())
+    if any(picker.saw_nan for picker in pickers):
+        warn("the samples include NaN or infinity, where nothing is found; is the format right?")
+    return finished
+
+
+def _template_facts(templates: list[Recording], banks: list[_Bank]) -> list[report.Facts]:
+    bank_of = {number: bank for bank in banks for number in bank.numbers}
+    return [
+        {
+            "file": template.name,
+            "samples": template.samples,
+            "offsets": len(bank_of[number].frequencies),
+            "window": bank_of[number].window,
+            "threshold": bank_of[number].threshold,
+        }
+        for number, template in enumerate(templates)
+    ]
+
+
+def run(recordings: list[Recording], arguments: Namespace, out: TextIO) -> None:
+    recording, *templates = recordings
+    if arguments.plot:
+        refuse_overwriting(str(arguments.plot), arguments.plot, templates)
+    plot = Plot(arguments.plot, [recording]) if arguments.plot else None
+    banks = _banks(recording, templates, arguments)
+    listing = _Listing(out, arguments.style, recording.sample_rate)
+    finished = _search(recording, banks, arguments, listing, out.isatty())
+    for template in templates:
+        _require_room(recording, finished.samples, template)
+
+    count = f"{listing.count:,} match{'' if listing.count == 1 else 'es'}"
+    if plot:
+        shown = f", of which the best {_MOST_PLOTTED:,}" * (listing.count > _MOST_PLOTTED)
+        columns = _columns(listing.best, recording.sample_rate)
+        plot.draw_matches(columns, templates, finished.samples, count + shown)
+    described = _template_facts(templates, banks)
+    if arguments.style == "table":
+        words = "{file}: {samples:,} samples, threshold {threshold:.3g}, offsets tried {offsets:,}"
+        lines = [(f"template {i}", words.format(**facts)) for i, facts in enumerate(described)]
+        lines += [("found", count), *([("plot", str(arguments.plot))] if plot else [])]
+        out.write("\n" * bool(listing.count))
+        report.write_summary(out, [recording], finished, lines)
+        return
+    if not listing.count:
+        listing.add(listing.best)  # for CSV's heading
+    facts = report.recording_facts(recording) | {"templates": described}
+    listing.writer.finish(facts | report.run_facts(finished))

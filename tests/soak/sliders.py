@@ -1,0 +1,67 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Blocks that slide. Each starts afresh with every period, so their results repeat."""
+
+import numpy as np
+from gnuradio import cureduce, gr
+
+from .checker import signature_of
+from .meters import LOOP_TAG
+from .pattern import PERIOD, Totals
+
+
+class RepeatChecker(gr.sync_block):
+    """Compares each port with one period's results."""
+
+    def __init__(self, block, expected, tolerance=0, meddle=None):
+        super().__init__("repeat_checker", signature_of(block)[: len(expected)], None)
+        self._name, self._expected, self._tolerance = block.name(), expected, tolerance
+        self.meddle = meddle or (lambda _: block.set_window(block.window()))
+        self.results = self.tails = self.window_changes = 0
+        self.mismatch = None
+
+    def work(self, input_items, output_items):
+        count = len(input_items[0])
+        rows = np.arange(self.results, self.results + count) % len(self._expected[0])
+        for port, expected in enumerate(self._expected):
+            right = (abs(input_items[port][:count] - expected[rows]) <= self._tolerance).all(1)
+            if not right.all() and self.mismatch is None:
+                first = right.argmin()
+                self.mismatch = (
+                    f"{self._name}: port {port} of result {self.results + first} is"
+                    f" {input_items[port][first]}, not {expected[rows[first]]}"
+                )
+        self.results += count
+        return count
+
+
+def _sums(terms, window, hop, first=0):
+    start = np.arange(first, PERIOD - window + 1, hop)
+    return [Totals(terms)(start, start + window)]
+
+
+def _search(x, options):
+    length, window = 48, 5000
+    templates = np.array([x[start : start + length] for start in (77, 654_321)])
+    energy = np.correlate(abs(x) ** 2, np.ones(length))
+    scores = [abs(np.correlate(x, h)) ** 2 / energy / np.vdot(h, h).real for h in templates]
+    peaks = np.array(scores)[:, : len(energy) // window * window].reshape(2, -1, window).max(2).T
+    block = cureduce.correlate(templates, window, out="f64", **options)
+
+    def meddle(random):  # a template's gain and phase do not change its score
+        block.set_templates(templates * complex(random.random() + 1, random.random()))
+
+    return block, RepeatChecker(block, [peaks], 1e-5, meddle)
+
+
+def make_sliders(pattern, backend):
+    """Each block with its checker: one slides over rows, one over panes, and one searches."""
+    options = {"dtype": "sc16", "backend": backend, "reset_tag": LOOP_TAG}
+    x = pattern.astype(np.float64).view(np.complex128).ravel()
+    lagged = (x * np.roll(x, 99)).view(np.float64)
+    by_rows = cureduce.sum(50_021, hop=13, out="sc64", **options)
+    by_panes = cureduce.dot_product(8192, hop=1024, lag=99, out="sc64", **options)
+    return [
+        (by_rows, RepeatChecker(by_rows, _sums(pattern, 50_021, 13))),
+        (by_panes, RepeatChecker(by_panes, _sums(lagged, 8192, 1024, 99))),
+        _search(x, options),
+    ]
