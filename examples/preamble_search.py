@@ -18,7 +18,7 @@ PREAMBLES = random.choice([-1, 1], (8, LENGTH))
 
 def received() -> NDArray[np.complex128]:
     """Stands in for a radio: bursts that are 6 dB weaker than the noise."""
-    samples = random.standard_normal(400_000).view(np.complex128) * np.sqrt(2)
+    samples: NDArray[np.complex128] = random.normal(0, np.sqrt(2), 400_000).view(np.complex128)
     for which, seconds, hertz in BURSTS:
         start = round(seconds * SAMPLE_RATE)
         turn = np.exp(2j * np.pi * hertz / SAMPLE_RATE * np.arange(LENGTH))

@@ -258,7 +258,9 @@ TARGETS = [
         "x",
         against(*((sliding(each, 1 << 20), sliding(each, 64)) for each in ("sum", "min_max"))),
     ),
-    Target("64 templates, over the stock bank", 100, "x", ratio("search", "cuda", "stock_8MiB", BANK)),
+    Target(
+        "64 templates, over the stock bank", 100, "x", ratio("search", "cuda", "stock_8MiB", BANK)
+    ),
     Target(
         "The same, over PyTorch on device data",
         2,
@@ -266,7 +268,9 @@ TARGETS = [
         against((("search", BANK, "cuda"), ("search_device", BANK, "torch"))),
     ),
     Target("GPS cold search", 16, " MS/s", figure("search", "msps", "correlate gps")),
-    Target("Its memory", 1024, " MiB", figure("search", "memory_mib", "correlate gps"), at_most=True),
+    Target(
+        "Its memory", 1024, " MiB", figure("search", "memory_mib", "correlate gps"), at_most=True
+    ),
     Target(
         "Share of a core at a paced 200 MS/s",
         3,

@@ -15,6 +15,27 @@ constexpr bool takes_quads = false;
 template <class Op>
 constexpr bool takes_quads<Op, std::enable_if_t<Op::any_number>> = true;
 
+/// Elements 0 to 3 are a's, and 4 to 7 are b's.
+template <int... Element>
+CUREDUCE_INLINE quad picked(quad a, quad b)
+{
+#ifdef __clang__
+    return __builtin_shufflevector(a, b, Element...);
+#else
+    using elements = std::int64_t __attribute__((vector_size(32)));
+    return __builtin_shuffle(a, b, elements{Element...});
+#endif
+}
+
+CUREDUCE_INLINE vec<quad, 4> transposed(const vec<quad, 4>& x)
+{
+    const quad even = picked<0, 4, 2, 6>(x[0], x[1]), odd = picked<1, 5, 3, 7>(x[0], x[1]);
+    const quad next_even = picked<0, 4, 2, 6>(x[2], x[3]),
+               next_odd = picked<1, 5, 3, 7>(x[2], x[3]);
+    return {{picked<0, 1, 4, 5>(even, next_even), picked<0, 1, 4, 5>(odd, next_odd),
+             picked<2, 3, 6, 7>(even, next_even), picked<2, 3, 6, 7>(odd, next_odd)}};
+}
+
 /// Which of four samples each element holds. With `Crossed`, separating I from Q needs no
 /// instruction that crosses the halves of a register.
 template <bool Crossed>

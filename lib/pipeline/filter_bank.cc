@@ -40,6 +40,15 @@ struct portion {
     }
 };
 
+/// Frames, and the position at which the first starts.
+struct span {
+    std::uint64_t start;
+    steps::frames frames;
+
+    std::uint64_t from() const { return start + frames.from; }
+    std::uint64_t to() const { return start + frames.to; }
+};
+
 class correlator : public sweeper
 {
 public:
@@ -55,8 +64,8 @@ public:
         // Twice what stays in the cache, since smaller launches cost more than the misses do.
         const std::size_t room = 2 * d_backend.cached_bytes();
         const std::uint64_t most_rows = std::max<std::size_t>(room / sizeof(fc32) / d_size, 1);
-        d_most = {d_bank.templates, std::uint32_t(d_bank.frequencies.size()),
-                  std::uint32_t(std::min(most_rows, context.sweeps.rows / d_step + 2))};
+        d_gauged_frames = std::min(most_rows, context.sweeps.rows / d_step + 2);
+        d_most = {d_bank.templates, std::uint32_t(d_bank.frequencies.size()), d_gauged_frames};
         if (!fused) {
             d_most = d_most.within(most_rows);
             d_forward = d_backend.make_fft(d_size, d_most.frames * d_most.offsets);
@@ -66,11 +75,11 @@ public:
             std::clamp<std::uint64_t>(room / sizeof(steps::candidate), pieces_in_frame(1),
                                       d_most.rows() * pieces_in_frame(1));
 
-        const std::size_t positions = std::size_t(d_most.frames) * d_step;
+        const std::size_t positions = std::size_t(d_gauged_frames) * d_step;
         d_power.reset(d_bank.length, positions);
         d_mean_powers = allocate<double>(positions);
-        d_clean = allocate<fc32>(std::size_t(d_most.frames) * d_size);
-        d_gains = allocate<float>(d_most.frames);
+        d_clean = allocate<fc32>(std::size_t(d_gauged_frames) * d_size);
+        d_gains = allocate<float>(d_gauged_frames);
         d_weights = allocate<float>(positions);
         d_candidates = allocate<steps::candidate>(d_most_candidates);
         d_matches = allocate<steps::match>(d_most_windows * d_bank.templates);
@@ -87,7 +96,7 @@ public:
         if (whole.table != d_loaded)
             load(whole.table);
         if (std::exchange(d_run, rows.run) != rows.run)
-            d_power.reset(d_bank.length, std::uint64_t(d_most.frames) * d_step);
+            d_power.reset(d_bank.length, std::uint64_t(d_gauged_frames) * d_step);
         const std::uint64_t window = rows.grid.length;
         if (rows.is_tail)
             find_matches(whole, rows.from, rows.to);
@@ -145,56 +154,66 @@ private:
         d_backend.run(steps::begin, ending);
 
         const portion each = d_most.within(d_most_candidates / pieces_in_frame(window));
-        for (std::uint64_t end = 0; from < to; from = end) {
-            const std::uint64_t start = from / d_step * d_step;
-            end = std::min(to, start + std::uint64_t(each.frames) * d_step);
-            const auto relative = [&](std::uint64_t row) {
-                return std::uint32_t(std::min(row, end) - start);
-            };
-            const steps::frames span{d_size,
-                                     d_step / (d_size / steps::strip_points),
-                                     std::uint32_t(divide_up(end - start, d_step)),
-                                     relative(from),
-                                     relative(end),
-                                     relative((from / window + 1) * window),
-                                     relative(start + window)};
-            gauge(whole, span, start);
-            search(span, each, d_matches + (from / window - first) * d_bank.templates,
-                   rows.earlier + start);
-        }
+        for_each_span(from, to, d_gauged_frames, window, [&](const span& gauged) {
+            gauge(whole, gauged.frames, gauged.start);
+            for_each_span(gauged.from(), gauged.to(), each.frames, window, [&](const span& part) {
+                search(part.frames, (part.start - gauged.start) / d_step, each,
+                       d_matches + (part.from() / window - first) * d_bank.templates,
+                       rows.earlier + part.start);
+            });
+        });
         d_backend.run(steps::settle, ending);
     }
 
-    void gauge(const pass& whole, const steps::frames& span, std::uint64_t start)
+    template <class Visit>
+    void for_each_span(std::uint64_t from, std::uint64_t to, std::uint64_t most_frames,
+                       std::uint64_t window, Visit visit) const
+    {
+        for (std::uint64_t end = 0; from < to; from = end) {
+            const std::uint64_t start = from / d_step * d_step;
+            end = std::min(to, start + most_frames * d_step);
+            const auto relative = [&](std::uint64_t row) {
+                return std::uint32_t(std::min(row, end) - start);
+            };
+            visit(
+                span{start,
+                     {d_size, d_step / (d_size / steps::strip_points),
+                      std::uint32_t(divide_up(end - start, d_step)), relative(from), relative(end),
+                      relative((from / window + 1) * window), relative(start + window)}});
+        }
+    }
+
+    void gauge(const pass& whole, const steps::frames& frames, std::uint64_t start)
     {
         kernels::slide_job powers;
-        powers.a = sample_at(whole, start + span.from);
+        powers.a = sample_at(whole, start + frames.from);
         powers.to.port[0] = d_mean_powers;
         powers.to.from[0] = 0;
         powers.to.number = sample_type::f64;
-        powers.first = std::int64_t(start + span.from);
-        powers.count = span.to - span.from;
+        powers.first = std::int64_t(start + frames.from);
+        powers.count = frames.to - frames.from;
         powers.window = d_bank.length;
         d_power.run(powers);
 
-        const auto known =
-            std::uint32_t(std::min(whole.rows->known - start, std::uint64_t(span.count) * d_size));
-        d_backend.run(steps::gauge, {span, sample_at(whole, start), d_type, known, d_bank.length,
+        const auto known = std::uint32_t(
+            std::min(whole.rows->known - start, std::uint64_t(frames.count) * d_size));
+        d_backend.run(steps::gauge, {frames, sample_at(whole, start), d_type, known, d_bank.length,
                                      d_bank.normalize, d_mean_powers, d_clean, d_gains, d_weights});
     }
 
-    void search(const steps::frames& span, const portion& each, steps::match* matches,
-                std::uint64_t origin)
+    /// \param skipped frames that were gauged before these
+    void search(const steps::frames& frames, std::size_t skipped, const portion& each,
+                steps::match* matches, std::uint64_t origin)
     {
         steps::row_job work{};
-        work.span = span;
+        work.span = frames;
         work.frequencies = d_offsets;
         work.spectra = reinterpret_cast<const fc32*>(d_spectra);
         if (!d_bank.normalize)
             work.energies = reinterpret_cast<const double*>(d_spectra + spectra_bytes(d_bank));
-        work.clean = d_clean;
-        work.gains = d_gains;
-        work.weights = d_weights;
+        work.clean = d_clean + skipped * d_size;
+        work.gains = d_gains + skipped;
+        work.weights = d_weights + skipped * d_step;
         work.candidates = d_candidates;
         work.matches = matches;
         work.all_templates = d_bank.templates;
@@ -204,14 +223,14 @@ private:
         for (; work.first_offset < offsets; work.first_offset += each.offsets) {
             work.offsets = std::min(each.offsets, offsets - work.first_offset);
             const fc32* mixed =
-                d_forward ? transform(*d_forward, steps::mix, work, span.count * work.offsets)
+                d_forward ? transform(*d_forward, steps::mix, work, frames.count * work.offsets)
                           : nullptr;
             for (work.first_template = 0; work.first_template < d_bank.templates;
                  work.first_template += each.templates) {
                 work.templates = std::min(each.templates, d_bank.templates - work.first_template);
                 if (mixed) {
                     work.in = mixed;
-                    work.count = span.count * work.offsets * work.templates;
+                    work.count = frames.count * work.offsets * work.templates;
                     work.in = transform(*d_inverse, steps::multiply, work, work.count);
                     d_backend.run(steps::scan, work);
                 } else {
@@ -237,6 +256,7 @@ private:
     const std::uint32_t d_size;
     const std::uint32_t d_step;
     const std::uint64_t d_most_windows;
+    std::uint32_t d_gauged_frames = 0;
     portion d_most{};
     std::uint64_t d_most_candidates = 0;
 

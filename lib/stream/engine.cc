@@ -247,14 +247,17 @@ void engine::run_batch(pipeline& steps, history& past, std::size_t slot, const i
                        std::byte* answer) const
 {
     const batch& work = d_queue[slot].work;
-    pass whole{work.history ? past.join(work, in) : in, job_in(slot, answer), work.setup.table};
+    pass whole{in, job_in(slot, answer), work.setup.table};
     if (work.sweeps()) {
         whole.rows = work.rows;
         whole.rows->checkpoint = answer + d_queue[slot].layout.checkpoint_offset();
     }
     for (std::size_t p = 0; p < d_queue[slot].landings.size() && !d_make_gpu; ++p)
         whole.job.to.port[p] = d_queue[slot].landings[p].to;
-    steps.run(std::move(whole));
+    if (work.history)
+        past.run(steps, work, std::move(whole));
+    else
+        steps.run(std::move(whole));
 }
 
 kernels::job engine::job_in(std::size_t slot, std::byte* answer) const
@@ -328,7 +331,10 @@ void engine::prepare_takeover(const queued& front, const input_view& in)
 {
     if (front.work.history) {
         d_batcher.locate(front.work, in, d_submission);
-        d_history->follow(front.work, d_submission);
+        input_pointers samples;
+        for (const input_span& input : d_submission.inputs)
+            samples.push_back(input.data);
+        d_history->follow(front.work, samples);
     }
     if (front.work.sweeps())
         std::copy_n(d_memory.answers[d_front].data() + front.layout.checkpoint_offset(),

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "lib/backend/executor.h"
+#include "lib/pipeline/pipeline.h"
 #include "lib/pipeline/tape.h"
 #include "plan.h"
 
@@ -11,7 +11,8 @@ namespace gr::cureduce {
 class history
 {
 public:
-    history(const recipe& reduction, const stream_plan& plan, queue& backend) : d_backend(backend)
+    history(const recipe& reduction, const stream_plan& plan, queue& backend)
+        : d_recipe(reduction), d_backend(backend)
     {
         for (const sample_type type : reduction.input_types) {
             d_tapes.emplace_back(backend, size_of(type));
@@ -20,24 +21,47 @@ public:
         }
     }
 
-    /// Takes in a batch's samples, and gives the address of its first row.
-    input_pointers join(const batch& work, input_pointers samples)
+    /// Runs a batch whose samples a pass points to, with the earlier ones that it reads.
+    void run(pipeline& steps, const batch& work, pass whole)
     {
-        for (std::size_t i = 0; i < d_tapes.size(); ++i) {
-            add(d_tapes[i], work, samples[i], work.history->from);
-            samples[i] = d_tapes[i].at(work.history->cursor);
-        }
-        return samples;
+        // A long sweep soon holds its own history, and on the CPU copying the rest is a fifth of
+        // the work.
+        const std::uint64_t reach = work.rows.grid.length + d_recipe.lag_rows;
+        if (d_backend.on_gpu() || !whole.rows || d_recipe.is_framed() ||
+            work.rows.to - work.rows.from < 4 * reach)
+            return run_joined(steps, work, std::move(whole));
+
+        batch head = work;
+        head.samples = reach * d_recipe.row_samples;
+        pass first = whole, rest = whole;
+        const std::uint64_t seam = first.rows->to = rest.rows->from = work.rows.from + reach;
+        run_joined(steps, head, first);
+        for (std::size_t i = 0; i < d_tapes.size(); ++i)
+            rest.inputs[i] += head.samples * d_tapes[i].row_bytes();
+        const window_grid& grid = work.rows.grid;
+        rest.job.first_value =
+            (grid.ended_by(seam) - grid.ended_by(work.rows.from)) * d_recipe.bins;
+        steps.run(rest);
+        follow(work, whole.inputs);
     }
 
     /// Takes in only what later batches need of one that was reduced elsewhere.
-    void follow(const batch& work, const submission& located)
+    void follow(const batch& work, const input_pointers& samples)
     {
         for (std::size_t i = 0; i < d_tapes.size(); ++i)
-            add(d_tapes[i], work, located.inputs[i].data, work.history->next_from);
+            add(d_tapes[i], work, samples[i], work.history->next_from);
     }
 
 private:
+    void run_joined(pipeline& steps, const batch& work, pass whole)
+    {
+        for (std::size_t i = 0; i < d_tapes.size(); ++i) {
+            add(d_tapes[i], work, whole.inputs[i], work.history->from);
+            whole.inputs[i] = d_tapes[i].at(work.history->cursor);
+        }
+        steps.run(std::move(whole));
+    }
+
     void add(tape& held, const batch& work, const std::byte* samples, std::uint64_t keep)
     {
         const std::uint64_t end = work.start + work.samples;
@@ -48,6 +72,7 @@ private:
                            (end - from) * held.row_bytes());
     }
 
+    const recipe& d_recipe;
     queue& d_backend;
     std::vector<tape> d_tapes;
 };

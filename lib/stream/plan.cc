@@ -113,14 +113,14 @@ stream_plan::stream_plan(const recipe& reduction, const arguments& given, bool o
     std::size_t one_result = 0;
     for (std::size_t port = 0; port < reduction.ports.size(); ++port)
         one_result += reduction.result_bytes(port);
-    const std::uint64_t room = !on_gpu       ? cpu_result_bytes
-                               : elementwise ? gpu_batch_bytes
-                                             : gpu_result_bytes;
+    const window_grid grid = reduction.grid_of(reduction.first.window);
+    // A sweep's two ends cost more than its middle, so the CPU's is not cut short.
+    const std::uint64_t room = on_gpu ? (elementwise ? gpu_batch_bytes : gpu_result_bytes)
+                                      : (grid.overlaps() ? cpu_batch_bytes : cpu_result_bytes);
     const auto fitting = [&](std::size_t bytes) {
         return std::clamp<std::uint64_t>(room / bytes, 1,
                                          largest_batch_samples() / reduction.row_samples);
     };
-    const window_grid grid = reduction.grid_of(reduction.first.window);
     const framing& frames = reduction.frames;
     batch_results =
         std::max(fitting(one_result), std::min(kernels::divide_up(frames.step, grid.hop),

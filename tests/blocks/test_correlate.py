@@ -96,7 +96,7 @@ def test_a_far_quieter_stretch_gives_no_false_peak(make, quiet, burst):
     x[1000 : 1000 + burst] = np.exp(0.3j * np.arange(burst))
     templates = np.array([TEMPLATES[0], np.exp(0.3j * np.arange(LENGTH))])
     peak = run(make("correlate", templates, 1), x)[0].values()
-    assert (peak.T <= np.array([scores(x, each) for each in templates]) + 0.01).all()
+    assert (np.array([scores(x, each) for each in templates]) + 0.01 >= peak.T).all()
 
 
 @pytest.mark.parametrize("normalize", [True, False])
@@ -117,7 +117,7 @@ def test_a_nan_spoils_only_the_results_that_reach_it(make, bad):
     peak, index, frequency, phase = (output.values() for output in outputs)
     reached = np.isin(np.arange(len(peak)), np.arange(4100 - LENGTH + 1, 4101) // 10)
     for port in (peak, frequency, phase):
-        assert (np.isnan(port).T == reached).all()
+        assert (reached == np.isnan(port).T).all()
     assert index[403].tolist() == [7, 7]
     np.testing.assert_allclose(peak[~reached], right[~reached], atol=1e-5)
 

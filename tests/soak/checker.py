@@ -27,7 +27,7 @@ class Checker(gr.sync_block):
 
     def __init__(self, meter, block):
         super().__init__("checker", signature_of(block), None)
-        self.meter = meter
+        self.meter, self.ports = meter, len(block.ports())
         self.window = block.window()
         self.requested_windows = {self.window}
         self.position = 0  # the first item that no result has covered yet

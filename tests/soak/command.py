@@ -45,7 +45,7 @@ class Soak:
         for block, checker in self.chains:
             for port in range(block.input_signature().min_streams()):
                 self.top.connect(source, (block, port))
-            for port in range(len(checker.in_sig())):
+            for port in range(checker.ports):
                 self.top.connect((block, port), (checker, port))
 
     def meddle(self):

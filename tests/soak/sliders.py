@@ -16,6 +16,7 @@ class RepeatChecker(gr.sync_block):
         super().__init__("repeat_checker", signature_of(block)[: len(expected)], None)
         self._name, self._expected, self._tolerance = block.name(), expected, tolerance
         self.meddle = meddle or (lambda _: block.set_window(block.window()))
+        self.ports = len(expected)
         self.results = self.tails = self.window_changes = 0
         self.mismatch = None
 

@@ -121,9 +121,12 @@ def test_a_bad_template_is_named(tool, air, values, words):
         (["--sample-rate", "1M", "--span", "2M"], "past ±500 kHz"),
         (["--sample-rate", "1M", "--span", "1M", "--step", "1e-9"], "a larger --step"),
         (["--threshold", "2"], "at most 1"),
-        (["--template", "-", "--template-format", "cf32"], "a file, not a pipe"),
+        (["--template", "/dev/zero", "--template-format", "cf32"], "a file, not a pipe"),
         (["--template", "missing.cf32"], "missing.cf32: No such file"),
-        (["--template", "t.png", "--template-format", "cf32", "--plot", "t.png"], "not overwriting"),
+        (
+            ["--template", "t.png", "--template-format", "cf32", "--plot", "t.png"],
+            "not overwriting",
+        ),
     ],
 )
 def test_refusals(tool, air, arguments, words):

@@ -20,7 +20,12 @@ from .plots import Plot
 from .recording import Recording
 
 _TYPES = ("cu8", "sc8", "sc16", "fc32", "s16", "f32")
-_MOST_TEMPLATES, _MOST_LENGTH, _MOST_VALUES, _MOST_FILTERS = 1024, 2**18, 2**24, 2**16  # the block's
+_MOST_TEMPLATES, _MOST_LENGTH, _MOST_VALUES, _MOST_FILTERS = (
+    1024,
+    2**18,
+    2**24,
+    2**16,
+)  # the block's
 _FALSE_MATCHES_A_SAMPLE = 1e-10  # in white noise, over all templates and offsets
 _MOST_PLOTTED = 20_000
 
@@ -112,7 +117,9 @@ def _banks(recording: Recording, templates: list[Recording], arguments: Namespac
             length, len(lengths) * len(frequencies), recording.encoding.is_complex
         )
         values = np.array([_read(templates[number]) for number in numbers])
-        banks.append(_Bank(numbers, values, frequencies, arguments.window or length // 2, threshold))
+        banks.append(
+            _Bank(numbers, values, frequencies, arguments.window or length // 2, threshold)
+        )
     return banks
 
 

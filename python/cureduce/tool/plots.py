@@ -112,7 +112,9 @@ class Plot:
                 own = columns["template"] == number
                 label = _as_text(f"{number}: {Path(templates[number].name).name}")
                 style = f"{_MARKERS[place // 10 % len(_MARKERS)]}C{place % 10}"
-                axes.plot(columns["start"][own] / (rate or 1), columns[name][own], style, label=label)
+                axes.plot(
+                    columns["start"][own] / (rate or 1), columns[name][own], style, label=label
+                )
             _decorate(axes, panels[name], legend=False)
         scores, offsets = self._figure.axes
         scores.set_ylim(bottom=0)
