@@ -76,7 +76,7 @@ void slide(const slide_job& untyped)
     const int64_t last = work.start_of(work.count - 1);
     for (int64_t base = divide_down(work.first, rows) * rows; base <= last; base += rows) {
         if constexpr (slides_in_quads<Op>) {
-            if (is_plain(work, base, quad_strips<Op> * rows) && work.window >= 4 &&
+            if (is_plain(work, base, quad_strips<Op> * rows) && work.window >= 8 &&
                 work.to.from[0] == 0) {
                 dispatch<slide_in_quads<Op>>(&work, base);
                 base += (quad_strips<Op> - 1) * rows;

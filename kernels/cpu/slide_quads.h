@@ -10,8 +10,6 @@
 #include "dispatch.h"
 #include "lanes.h"
 
-#include <cstring>
-
 namespace gr::cureduce::kernels::cpu {
 
 CUREDUCE_INLINE int64_t chunk_in_strip(int64_t window, int64_t rows)
@@ -65,9 +63,8 @@ CUREDUCE_INLINE auto read_strips(const slide_job_of<Op>& work, const typename Op
             fourfold<Op>::step(four, {x, nullptr}, 0, 0, work.params);
             terms[strip] = four[0];
         } else {
-            float __attribute__((vector_size(16))) parts;
-            std::memcpy(&parts, x, sizeof parts);
-            terms[strip] = __builtin_convertvector(parts, quad);
+            // Without the addition, the compiler would gather the parts one by one.
+            terms[strip] = quad{} + quad{x[0][0], x[0][1], x[1][0], x[1][1]};
         }
     }
     terms = exchanged(terms);
@@ -76,7 +73,7 @@ CUREDUCE_INLINE auto read_strips(const slide_job_of<Op>& work, const typename Op
     return terms;
 }
 
-/// For a window of at least four rows.
+/// For a window of at least eight rows.
 template <class Op>
 CUREDUCE_INLINE void slide_in_quads(const slide_job_of<Op>* shared, int64_t base)
 {
@@ -85,7 +82,7 @@ CUREDUCE_INLINE void slide_in_quads(const slide_job_of<Op>* shared, int64_t base
     slide_job_of<Op> work = known_plain(*shared);
     work.to.from[0] = 0;
     const auto window = int64_t(work.window);
-    if (work.window < 4) // a mean's division then has no exception, and vectorises
+    if (work.window < 8) // a mean's division then has no exception, and vectorises
         __builtin_unreachable();
     const int64_t chunk = chunk_in_strip(window, rows), remainder = window & (chunk - 1);
     const uint64_t first = base - work.first;
@@ -94,7 +91,24 @@ CUREDUCE_INLINE void slide_in_quads(const slide_job_of<Op>* shared, int64_t base
     const auto* results =
         static_cast<const float*>(work.to.port[0]) + (work.first_value + first) * words;
 
-    quad suffixes[rows], totals[rows], cores{};
+    quad left[rows], totals[rows], cores{};
+    const auto leave_or_join = [&](size_t row, vec<quad, strips> halves, bool leaves)
+        __attribute__((always_inline))
+    {
+        CUREDUCE_UNROLL
+        for (int r = 0; r < strips; ++r) {
+            if (leaves)
+                left[row + r] = halves[r];
+            else
+                halves[r] += left[row + r];
+        }
+        if (leaves)
+            return;
+        halves = exchanged(halves);
+        CUREDUCE_UNROLL
+        for (int strip = 0; strip < strips; ++strip)
+            totals[(strip * rows + row) / strips] = halves[strip];
+    };
     for (int i = 0; i < 4; ++i)
         cores[i] = core_of<Op>(work, base + i / words * rows, rows, 0)[i % words];
     for (int64_t from = 0; from < rows; from += chunk) {
@@ -105,28 +119,25 @@ CUREDUCE_INLINE void slide_in_quads(const slide_job_of<Op>* shared, int64_t base
             for (int r = 0; r < strips; ++r)
                 suffix = row + r < from ? suffix + terms[r] : suffix;
         }
-        for (int64_t row = from + chunk - strips; row >= from; row -= strips) {
+        // The suffix and the prefix run towards each other, and once past join what the other left.
+        for (int64_t up = from, down = from + chunk - strips; down >= from;
+             up += strips, down -= strips) {
             // The strips' short runs defeat the processor's own prefetching.
-            __builtin_prefetch(ends + (rows + row) * strips);
-            __builtin_prefetch(ends + (rows + row) * strips + strips * strips / 2);
-            __builtin_prefetch(results + 4 * (rows + row), 1);
-            const auto terms = read_strips(work, starts + row);
-            CUREDUCE_UNROLL
-            for (int r = strips - 1; r >= 0; --r)
-                suffixes[row + r] = suffix += terms[r];
-        }
-        for (int64_t row = from; row < from + chunk; row += strips) {
-            const auto terms = read_strips(work, ends + row);
-            vec<quad, strips> joined;
+            __builtin_prefetch(ends + (rows + up) * strips);
+            if constexpr (sizeof *ends * strips * strips > cache_line)
+                __builtin_prefetch(ends + (rows + up + 2) * strips);
+            __builtin_prefetch(results + 4 * (rows + up), 1);
+            auto suffixes = read_strips(work, starts + down),
+                 prefixes = read_strips(work, ends + up);
             CUREDUCE_UNROLL
             for (int r = 0; r < strips; ++r) {
-                joined[r] = suffixes[row + r] + prefix;
-                prefix += terms[r];
+                suffixes[strips - 1 - r] = suffix += suffixes[strips - 1 - r];
+                const quad grown = prefix + prefixes[r];
+                prefixes[r] = prefix;
+                prefix = grown;
             }
-            joined = exchanged(joined);
-            CUREDUCE_UNROLL
-            for (int strip = 0; strip < strips; ++strip)
-                totals[size_t(strip * rows + row) / strips] = joined[strip];
+            leave_or_join(down, suffixes, up < down);
+            leave_or_join(up, prefixes, up < down);
         }
     }
 

@@ -77,11 +77,13 @@ def test_a_burst_or_a_nan_leaves_with_its_last_window(make, visitor, window, hop
     np.testing.assert_allclose(got[holds], visitor / window, rtol=1e-6)
 
 
+@pytest.mark.parametrize("dtype", ["f32", "fc32"])
 @pytest.mark.parametrize(("window", "hop"), [(77, 1), (30_001, 1), (9000, 3), (8192, 512)])
-def test_the_bits_do_not_depend_on_the_batches(make, window, hop):
-    x = noise("f32", 70_000) * 2.0 ** (np.arange(70_000, dtype=np.float32) % 60)
+def test_the_bits_do_not_depend_on_the_batches(make, dtype, window, hop):
+    x = noise(dtype, 70_000)
+    x[::12], x[2::12] = 2.0**50, -(2.0**50)  # they cancel, so the order shows even in f32
     answers = [
-        bits(run(make("sum", window, hop=hop, out="f64", **options), x))
+        bits(run(make("sum", window, dtype, hop=hop, **options), x))
         for options in ({}, {"batch_bytes": 1000}, {"batch_bytes": 0, "transfer": "staged"})
     ]
     assert answers[0] == answers[1] == answers[2]
@@ -94,6 +96,15 @@ def test_millions_of_results_reach_a_slow_reader(make, ports):
     outputs = run(block, x, ports=ports)
     np.testing.assert_array_equal(outputs[0].values(), moving_sums(x, 4096) / 4096)
     assert block.last(1) == pytest.approx(x[-4096:].std(ddof=1))
+
+
+@pytest.mark.parametrize("window", [8, 1000, 4099])
+def test_complex_sums_and_powers_at_every_position(make, window):
+    x = whole_numbers(60_000)
+    sums = moving_sums(x[::2], window) + 1j * moving_sums(x[1::2], window)
+    np.testing.assert_array_equal(results(make("sum", window, "fc32", hop=1), x), sums)
+    powers = (moving_sums(x * x, 2 * window)[::2] / window).astype(np.float32)
+    np.testing.assert_array_equal(results(make("power", window, "fc32", hop=1), x), powers)
 
 
 def test_the_extremes_of_floats_at_every_position(make):

@@ -32,7 +32,7 @@ TEST_P(Sliding, EveryPositionOfShortWindows)
         for (const std::uint64_t window : {2, 3, 5, 8, 9, 16, 31}) {
             ASSERT_TRUE(make_trial(op, hopping(window, 1, 300, 1, coin())).matches());
         }
-        trial blocks = make_trial(op, hopping(12, 1, 4200), pattern::full_range);
+        trial blocks = make_trial(op, hopping(15, 1, 4200), pattern::full_range);
         ASSERT_TRUE(blocks.matches(op.outs.front(), 0));
     }
 }

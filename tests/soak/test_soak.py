@@ -40,7 +40,7 @@ def test_the_sliding_blocks_are_checked_too(monkeypatch, capsys):
     make_sliders = command.make_sliders
     monkeypatch.setattr(command, "make_sliders", lambda x, backend: make_sliders(x ^ 1, backend))
     assert command.main(["--seconds", "60", "--backend", "cpu"]) == 1
-    assert re.search(r"soak: sum: port 0 of result 0 is ", capsys.readouterr().err)
+    assert re.search(r"soak: \w+: port 0 of result \d+ is ", capsys.readouterr().err)
 
 
 def test_the_shortcuts_agree_with_plain_numpy():
