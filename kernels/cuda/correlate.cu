@@ -118,8 +118,9 @@ public:
     {
     }
 
-    /// \param values indexed by position
-    __device__ __forceinline__ void operator()(const float2* values, candidate* pieces) const
+    /// `values` and `weights` are indexed by position.
+    __device__ __forceinline__ void operator()(const float2* values, const float* weights,
+                                               candidate* pieces) const
     {
         if (d_from >= d_to)
             return;
@@ -131,8 +132,8 @@ public:
              window += shared ? 1 : warp) {
             const uint32_t from = max(span.start_of(window), d_from);
             const uint32_t to = min(span.end_of(window), d_to);
-            const best mine =
-                shared ? scan<warp>(values, from + lane, to) : scan<1>(values, from, to);
+            const best mine = shared ? scan<warp>(values, weights, from + lane, to)
+                                     : scan<1>(values, weights, from, to);
             if (shared) {
                 const bool leads = mine.rank == greatest_in_warp(mine.rank);
                 if (greatest_in_warp(leads ? -int32_t(mine.at) : INT32_MIN) != -int32_t(mine.at))
@@ -150,15 +151,21 @@ private:
     };
 
     template <uint32_t Stride>
-    __device__ __forceinline__ best scan(const float2* values, uint32_t from, uint32_t to) const
+    __device__ __forceinline__ static best scan(const float2* values, const float* weights,
+                                                uint32_t from, uint32_t to)
     {
         best found{-1, from};
-#pragma unroll 4
-        for (uint32_t at = from; at < to; at += Stride) {
-            const float2 c = values[at];
-            const int32_t rank = rank_of(fmaf(c.x, c.x, c.y * c.y) * __ldg(d_work.weights + at));
-            if (rank > found.rank)
-                found = {rank, at};
+        // Past the end it reads the last position again, so that four loads need no branch.
+        constexpr uint32_t in_flight = Stride == 1 ? 1 : 4;
+        CUREDUCE_KEEP_LOOP
+        for (; from < to; from += in_flight * Stride) {
+            CUREDUCE_UNROLL
+            for (uint32_t i = 0; i < in_flight; ++i) {
+                const uint32_t at = min(from + i * Stride, to - 1);
+                const float2 c = values[at];
+                const int32_t rank = rank_of(fmaf(c.x, c.x, c.y * c.y) * weights[at]);
+                found = rank > found.rank ? best{rank, at} : found;
+            }
         }
         return found;
     }
@@ -176,9 +183,15 @@ __global__ void scan_rows(row_job work)
     const uint32_t strips = work.span.strips(), row = index / strips;
     const uint32_t frame = row / work.templates / work.offsets;
     strip_scan(work, frame * strips + index % strips)(
-        as_points(work.in) + size_t(row) * work.span.size - frame * work.span.step(),
+        as_points(work.in) + size_t(row) * work.span.size - frame * work.span.step(), work.weights,
         work.pieces_of(row / work.templates % work.offsets, row % work.templates));
 }
+
+/// A load of a weight from global memory would wait behind those of the next template.
+template <uint32_t Size>
+struct fused_memory : block_fft<Size>::memory {
+    float weights[Size == 4096 ? Size : Size - 1024]; ///< only longer templates get longer frames
+};
 
 /// A block takes one offset of one frame, and keeps its spectrum in registers for `each` templates.
 template <uint32_t Size>
@@ -188,12 +201,16 @@ __global__ __launch_bounds__(block_fft<Size>::threads, 8192 / Size) void fuse_st
     using fft = block_fft<Size>;
     static_assert(Size / strip_points == fft::threads / warp);
     extern __shared__ float2 dynamic_memory[];
-    auto& shared = *reinterpret_cast<typename fft::memory*>(dynamic_memory);
+    auto& shared = *reinterpret_cast<fused_memory<Size>*>(dynamic_memory);
     const fft transform(shared);
 
     const uint32_t groups = (work.templates + each - 1) / each, row = blockIdx.x / groups;
     const uint32_t first = blockIdx.x % groups * each, end = min(first + each, work.templates);
     const uint32_t frame = row / work.offsets;
+    const uint32_t start = frame * work.span.step();
+    for (uint32_t at = max(start, work.span.from) + threadIdx.x;
+         at < min(start + work.span.step(), work.span.to); at += fft::threads)
+        shared.weights[at - start] = work.weights[at];
     typename fft::points spectrum, x;
     CUREDUCE_UNROLL
     for (uint32_t i = 0; i < fft::radix; ++i)
@@ -205,7 +222,7 @@ __global__ __launch_bounds__(block_fft<Size>::threads, 8192 / Size) void fuse_st
     const auto fetch_template = [&] {
         CUREDUCE_UNROLL
         for (uint32_t i = 0; i < fft::radix; ++i)
-            x[i] = __ldcg(next + i * fft::threads); // past L1, which holds the weights
+            x[i] = __ldcg(next + i * fft::threads);
         next += Size;
     };
     fetch_template();
@@ -225,7 +242,7 @@ __global__ __launch_bounds__(block_fft<Size>::threads, 8192 / Size) void fuse_st
         if (which + 1 < end) // it arrives during the scan
             fetch_template();
         __syncthreads();
-        scan_strip(shared.exchange - frame * work.span.step(), pieces);
+        scan_strip(shared.exchange - start, shared.weights - start, pieces);
     }
 }
 
@@ -266,9 +283,9 @@ template <class Action>
 int with_fused_size(uint32_t size, Action action)
 {
     if (size == 4096)
-        return action(fuse_steps<4096>, block_fft<4096>::threads, sizeof(block_fft<4096>::memory));
+        return action(fuse_steps<4096>, block_fft<4096>::threads, sizeof(fused_memory<4096>));
     if (size == 8192)
-        return action(fuse_steps<8192>, block_fft<8192>::threads, sizeof(block_fft<8192>::memory));
+        return action(fuse_steps<8192>, block_fft<8192>::threads, sizeof(fused_memory<8192>));
     return cudaSuccess;
 }
 

@@ -140,8 +140,12 @@ void publisher::update(bool is_last)
 pmt::pmt_t publisher::message(const result_label& label) const
 {
     pmt::pmt_t dict = pmt::make_dict();
-    for (std::size_t p = 0; p < d_recipe.ports.size(); ++p)
-        add(dict, d_recipe.ports[p].name, to_pmt(d_source.shared().last(int(p))));
+    for (std::size_t p = 0; p < d_recipe.ports.size(); ++p) {
+        // The key `index` counts results, so a port of that name is called after the first.
+        const std::string& name = d_recipe.ports[p].name;
+        add(dict, name == "index" ? d_recipe.ports[0].name + "_index" : name,
+            to_pmt(d_source.shared().last(int(p))));
+    }
     add(dict, "index", pmt::from_long(long(label.index)));
     add(dict, "count", pmt::from_long(long(label.count)));
     if (label.time)

@@ -44,6 +44,12 @@ std::optional<timestamp> time_in(const tag_t& tag)
     return tag.key == key().time ? as_time(tag.value) : std::nullopt;
 }
 
+void remove_key(std::vector<tag_t>& tags, const pmt::pmt_t& name)
+{
+    const auto has_it = [&](const tag_t& tag) { return tag.key == name; };
+    tags.erase(std::remove_if(tags.begin(), tags.end(), has_it), tags.end());
+}
+
 bool say_the_same(const tag_t& x, const tag_t& y)
 {
     return x.key == y.key && (pmt::equal(x.value, y.value) || (time_in(x) && time_in(y)));
@@ -106,9 +112,12 @@ void tag_router::restate(std::uint64_t end, const windows& run)
         window.time_tag = time ? make_tag(key().time, to_pmt(*time)) : d_spare_time;
     }
     if (d_restate_rate && d_timeline.rate() > 0)
-        for (const pmt::pmt_t& name : d_rate_keys_seen)
+        for (const pmt::pmt_t& name : d_rate_keys_seen) {
+            // One that came while a lag filled was divided by the old hop.
+            remove_key(window.tags, name);
             window.restated.push_back(
                 make_tag(name, pmt::from_double(d_timeline.rate() / double(run.hop))));
+        }
     if (d_dropped_frequency)
         window.restated.push_back(*d_dropped_frequency);
     d_restate_time = d_restate_rate = false;
@@ -199,8 +208,12 @@ void tag_router::take_time(held& window, const windows& run, tag_t tag, const ti
     // The items before the tag keep the time that they had, if they had one.
     if (!window.time)
         window.time = d_timeline.time_of(start);
-    tag.value = to_pmt(*window.time);
-    window.time_tag = tag;
+    if (window.time) {
+        tag.value = to_pmt(*window.time);
+        window.time_tag = tag;
+    } else {
+        ++d_dropped;
+    }
     const double jump = expected ? time - *expected : 0;
     if (std::abs(jump) > negligible_seconds) {
         const std::uint64_t ahead = kernels::divide_up(tag.offset - start, run.hop);
@@ -216,8 +229,7 @@ void tag_router::take_time(held& window, const windows& run, tag_t tag, const ti
 void tag_router::hold(held& window, const tag_t& tag)
 {
     const auto same_key = [&](const tag_t& other) { return other.key == tag.key; };
-    auto& restated = window.restated;
-    restated.erase(std::remove_if(restated.begin(), restated.end(), same_key), restated.end());
+    remove_key(window.restated, tag.key);
 
     auto& tags = window.tags;
     if (tags.size() >= most_tags) {

@@ -59,7 +59,7 @@ std::optional<timestamp> as_time(const pmt::pmt_t& value)
 
 std::optional<timestamp> timeline::time_of(std::uint64_t item) const
 {
-    if (d_anchors.empty())
+    if (d_anchors.empty() || item < d_known_from)
         return std::nullopt;
     const auto is_reached = [&](const anchor& each) { return each.item <= item; };
     const anchor& last =
@@ -76,8 +76,10 @@ void timeline::set_time(std::uint64_t item, const timestamp& time)
     // Without a rate, an anchor tells the time of no other item.
     if (!d_anchors.empty() && (d_anchors.back().item == item || d_anchors.back().rate <= 0))
         d_anchors.pop_back();
-    if (d_anchors.size() == most_anchors)
+    if (d_anchors.size() == most_anchors) {
         d_anchors.pop_front();
+        d_known_from = d_anchors.front().item;
+    }
     d_anchors.push_back({item, time, d_rate});
 }
 

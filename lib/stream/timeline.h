@@ -24,7 +24,7 @@ std::optional<timestamp> as_time(const pmt::pmt_t& value);
 std::optional<double> as_number(const pmt::pmt_t& value);
 
 /// The time of any item, from the times and rates that the stream has stated. A result may start
-/// before the newest of those, so it remembers the last few thousand.
+/// before the newest of those, so it remembers many. Items before those have no time.
 class timeline
 {
 public:
@@ -37,10 +37,10 @@ public:
     /// Items come in order.
     void set_time(std::uint64_t item, const timestamp& time);
     void set_rate(std::uint64_t item, double rate);
-    void forget_time() { d_anchors.clear(); }
+    void forget_time() { *this = timeline(d_rate); }
 
 private:
-    static constexpr std::size_t most_anchors = 8192;
+    static constexpr std::size_t most_anchors = 1 << 16;
 
     struct anchor {
         std::uint64_t item;
@@ -50,6 +50,7 @@ private:
 
     double d_rate;
     std::deque<anchor> d_anchors;
+    std::uint64_t d_known_from = 0;
 };
 
 } // namespace gr::cureduce

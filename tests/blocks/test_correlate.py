@@ -209,6 +209,17 @@ def test_a_detection_has_the_time_of_its_own_sample(make, ports):
     assert all(output.tags("mark") == [(1, 1)] for output in outputs)
 
 
+def test_the_result_message_has_both_indices(make):
+    graph, block = Graph(), make("correlate", TEMPLATES[0], 1000)
+    x = hiss(3063)
+    x[2020 : 2020 + LENGTH] = TEMPLATES[0]
+    graph.attach(block, x, ports=0)
+    store = graph.subscribe(block)
+    graph.run()
+    last = detections(store)[-1]
+    assert (last["index"], last["peak_index"], last["count"]) == (2, 20, 1000)
+
+
 class Stalled(gr.basic_block):
     """Counts its messages, once it is let go."""
 

@@ -171,6 +171,24 @@ def test_a_time_on_a_skipped_item_moves_forward(make):
     assert times(output) == [(0, 104), (2, 128)]
 
 
+def test_a_rate_follows_a_window_that_changes_while_the_lag_fills(make):
+    block = make("dot_product", 10, lag=4)
+    with live(block) as rig:
+        rig.push(zeros(2), tags=[(0, "rx_rate", 100.0)])
+        wait_until(lambda: block.stats()["batches"], "the first items")
+        block.set_window(5)
+        rig.push(zeros(22))
+    assert rig.outputs[0].tags("rx_rate") == [(0, 20)]
+
+
+def test_a_start_before_the_last_65536_times_has_none(make):
+    stamps = [(item, "rx_time", time_tag(2 * item, 0)) for item in range(70_020)]
+    block = make("sum", 70_000, hop=10, sample_rate=1)
+    (output,) = run(block, tagged(zeros(70_020), stamps))
+    assert times(output) == [(0, 0)]
+    assert block.stats()["dropped_tags"] == 20
+
+
 def test_the_result_message_counts_a_partial_window(make):
     graph, block = Graph(), make("mean", 100, hop=10, partial=True, sample_rate=10)
     graph.attach(block, tagged(zeros(35), [(0, "rx_time", time_tag(5, 0))]), ports=0)

@@ -58,6 +58,8 @@ def test_the_table_and_csv_say_the_same(tool, air):
         each["start"] for each in expected
     ]
     assert f"{len(expected)} matches" in summary
+    best = max(expected, key=lambda each: each["score"])
+    assert f"template {best['template']} at sample {best['start']}," in summary
     assert "short.cs16: 100 samples" in summary
 
 
@@ -74,6 +76,12 @@ def test_the_default_threshold_is_just_above_noise(tool, length, kind):
     assert tool(*search).table["found"] == "0 matches"
     lower = quiet["templates"][0]["threshold"] / 3
     assert tool(*search, "--json", "--threshold", f"{lower:.6f}").json["matches"]
+
+
+def test_an_exact_copy_reaches_a_threshold_of_one(tool, air):
+    for name in ("long.cf32", "short.cs16"):
+        found = tool("find", name, "--template", name, "--threshold", "1", "--json").json
+        assert [match["start"] for match in found["matches"]] == [0]
 
 
 def test_offsets_may_lie_off_centre(tool, air):

@@ -209,7 +209,12 @@ def run(recordings: list[Recording], arguments: Namespace, out: TextIO) -> None:
     if arguments.style == "table":
         words = "{file}: {samples:,} samples, threshold {threshold:.3g}, offsets tried {offsets:,}"
         lines = [(f"template {i}", words.format(**facts)) for i, facts in enumerate(described)]
-        lines += [("found", count), *([("plot", str(arguments.plot))] if plot else [])]
+        lines.append(("found", count))
+        if listing.count:
+            best = listing.best[listing.best["score"].argmax()]
+            place = f"template {best['template']} at sample {best['start']}"
+            lines.append(("best", f"{place}, score {best['score']:.3g}"))
+        lines += [("plot", str(arguments.plot))] * bool(plot)
         out.write("\n" * bool(listing.count))
         report.write_summary(out, [recording], finished, lines)
         return

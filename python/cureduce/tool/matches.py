@@ -13,6 +13,7 @@ MATCH = np.dtype(
     [("start", "i8"), ("template", "i8"), ("score", "f8"), ("frequency", "f8"), ("phase", "f8")]
 )
 END = np.iinfo(np.int64).max
+_EXACT_COPY = 0.99999  # the least that one scores, in single precision
 
 
 class PeakPicker:
@@ -22,7 +23,8 @@ class PeakPicker:
     """
 
     def __init__(self, templates: list[int], window: int, threshold: float) -> None:
-        self._templates, self._window, self._threshold = templates, window, threshold
+        self._templates, self._window = templates, window
+        self._threshold = min(threshold, _EXACT_COPY)
         self._nothing = np.zeros((1, len(templates)), MATCH)
         self._nothing["score"] = -1
         self._held = np.concatenate([self._nothing] * 2)  # the last decided row, and the next

@@ -111,9 +111,13 @@ class Plot:
             for place, number in enumerate(found):
                 own = columns["template"] == number
                 label = _as_text(f"{number}: {Path(templates[number].name).name}")
-                style = f"{_MARKERS[place // 10 % len(_MARKERS)]}C{place % 10}"
-                axes.plot(
-                    columns["start"][own] / (rate or 1), columns[name][own], style, label=label
+                axes.scatter(
+                    columns["start"][own] / (rate or 1),
+                    columns[name][own],
+                    s=2 + 48 * columns["score"][own] / columns["score"].max(),
+                    c=f"C{place % 10}",
+                    marker=_MARKERS[place // 10 % len(_MARKERS)],
+                    label=label,
                 )
             _decorate(axes, panels[name], legend=False)
         scores, offsets = self._figure.axes
