@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-// A scan waits on each of its additions, so sums of floats take strips side by side: four
-// of real states in a register, or two of complex ones. Each gets
-// the additions that slide.h would give it, in that order, and so the same bits.
+// A scan waits on each of its additions, so sums of floats take strips side by side: a register
+// holds four real states, or two complex ones. Each strip gets the additions that slide.h would
+// give it, in that order, and so the same bits.
 
 #include "../ops/sum.h"
 #include "../slide.h"

@@ -26,7 +26,7 @@ constexpr std::uint64_t cpu_result_bytes = mebibyte / 4;
 
 // A frame is worked out again for each batch that takes some of its results.
 constexpr std::uint64_t most_frame_result_bytes = 64 * mebibyte;
-// Rows times filters in a batch: several milliseconds, so that a block soon notices stop().
+// Rows times filters in a batch: under a tenth of a second, so that a block soon notices stop().
 constexpr std::uint64_t gpu_batch_cost = 1 << 30;
 constexpr std::uint64_t cpu_batch_cost = 1 << 24;
 
