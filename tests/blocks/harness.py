@@ -170,6 +170,21 @@ class Thread:
         return (self._counts()[1] - self._before[1]) / os.sysconf("SC_CLK_TCK")
 
 
+class StuckSubscriber(gr.basic_block):
+    """Counts its messages, once it is released."""
+
+    def __init__(self):
+        super().__init__("stuck", None, None)
+        self.release = threading.Event()
+        self.handled = 0
+        self.message_port_register_in(pmt.intern("store"))
+        self.set_msg_handler(pmt.intern("store"), self.handle)
+
+    def handle(self, message):
+        self.release.wait(PATIENCE)
+        self.handled += 1
+
+
 class Graph:
     """A top block. As a context, it runs for the length of the `with`."""
 

@@ -1,14 +1,12 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The bank of matched filters as a block. tests/cpp has its arithmetic at every shape."""
 
-import threading
-
 import numpy as np
 import pmt
 import pytest
-from gnuradio import cureduce, gr
+from gnuradio import cureduce
 
-from .harness import PATIENCE, Graph, Live, bits, live, run, tagged, time_tag, wait_until
+from .harness import Graph, Live, StuckSubscriber, bits, live, run, tagged, time_tag, wait_until
 from .samples import noise, widen
 from .waveforms import gps_codes, zadoff_chu_symbol
 
@@ -220,32 +218,19 @@ def test_the_result_message_has_both_indices(make):
     assert (last["index"], last["peak_index"], last["count"]) == (2, 20, 1000)
 
 
-class Stalled(gr.basic_block):
-    """Counts its messages, once it is let go."""
-
-    def __init__(self):
-        super().__init__("stalled", None, None)
-        self.go, self.count = threading.Event(), 0
-        self.message_port_register_in(pmt.intern("store"))
-        self.set_msg_handler(pmt.intern("store"), self.take)
-
-    def take(self, _):
-        self.go.wait(PATIENCE)
-        self.count += 1
-
-
 def test_detections_are_skipped_only_once_65536_wait(make):
-    block, subscriber = make("correlate", TEMPLATES, 1, threshold=0), Stalled()
+    block, subscriber = make("correlate", TEMPLATES, 1, threshold=0), StuckSubscriber()
     rig = Live(block, ports=0)
     rig.graph.subscribe(block, subscriber, "detection")
     with rig.graph:
         rig.push(hiss(9 * STEP + LENGTH - 1))
         wait_until(lambda: block.stats()["skipped_detections"] >= 18 * STEP - 65_537, "skips")
-        subscriber.go.set()
+        subscriber.release.set()
         wait_until(
-            lambda: subscriber.count + block.stats()["skipped_detections"] == 18 * STEP, "the rest"
+            lambda: subscriber.handled + block.stats()["skipped_detections"] == 18 * STEP,
+            "the rest",
         )
-    assert subscriber.count in (65_536, 65_537)
+    assert subscriber.handled in (65_536, 65_537)
 
 
 def broadcast(*shape):

@@ -1,15 +1,14 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The `result` and `reset` message ports."""
 
-import threading
 import time
 
 import numpy as np
 import pmt
 import pytest
-from gnuradio import blocks, gr
+from gnuradio import blocks
 
-from .harness import PATIENCE, Graph, Live, live, time_tag, wait_until
+from .harness import PATIENCE, Graph, Live, StuckSubscriber, live, time_tag, wait_until
 from .reference import every_kind
 
 RESETS = {
@@ -127,19 +126,6 @@ def test_at_most_one_message_in_max_latency(make):
     indices = [message["index"] for message in received(subscriber)]
     assert len(indices) <= (time.monotonic() - started) / 0.05 + 2
     assert indices == sorted(set(indices))
-
-
-class StuckSubscriber(gr.basic_block):
-    def __init__(self):
-        super().__init__("stuck", None, None)
-        self.release = threading.Event()
-        self.handled = 0
-        self.message_port_register_in(pmt.intern("store"))
-        self.set_msg_handler(pmt.intern("store"), self.handle)
-
-    def handle(self, message):
-        self.release.wait(PATIENCE)
-        self.handled += 1
 
 
 def test_a_slow_subscriber_has_at_most_64_waiting(make):

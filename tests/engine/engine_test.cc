@@ -29,17 +29,6 @@ struct scenario {
             resets.insert(random() % 2 ? random() % items : random() % items / window * window);
     }
 
-    std::vector<tag_t> tags() const
-    {
-        std::vector<tag_t> all(resets.size());
-        auto item = resets.begin();
-        for (tag_t& tag : all) {
-            tag.offset = *item++;
-            tag.key = pmt::intern(opts.reset_tag);
-        }
-        return all;
-    }
-
     /// The results, item by item, and the count of dropped items.
     std::pair<std::vector<std::int64_t>, std::uint64_t> expected() const
     {
@@ -84,7 +73,7 @@ TEST(Engine, GivesEveryWindowWhateverTheChunksAndRoom)
         const scenario given(random);
         fault_plan faults;
         rig bench(given.window, given.opts, seed % 3 ? late_executors(faults) : nullptr);
-        bench.run(given.stream, random, given.tags());
+        bench.run(given.stream, random, reset_tags(given.resets));
         given.check(bench);
     }
 }
@@ -99,7 +88,7 @@ TEST(Engine, TheCpuTakesOverAtAnyCallAndLosesNothing)
             given.opts.batch_bytes = 64 << 10;
             fault_plan faults{call};
             rig bench(given.window, given.opts, late_executors(faults));
-            bench.run(given.stream, random, given.tags());
+            bench.run(given.stream, random, reset_tags(given.resets));
             given.check(bench);
             if (faults.calls <= call)
                 break;

@@ -11,16 +11,6 @@
 namespace gr::cureduce::test {
 namespace {
 
-std::vector<tag_t> reset_tags(const std::set<std::uint64_t>& items)
-{
-    std::vector<tag_t> all;
-    for (const std::uint64_t item : items) {
-        all.emplace_back().offset = item;
-        all.back().key = pmt::intern("retune");
-    }
-    return all;
-}
-
 struct hopping {
     std::uint64_t window;
     options opts;

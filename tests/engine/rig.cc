@@ -64,6 +64,16 @@ executor_factory late_executors(fault_plan& faults)
     };
 }
 
+std::vector<tag_t> reset_tags(const std::set<std::uint64_t>& items)
+{
+    std::vector<tag_t> all;
+    for (const std::uint64_t item : items) {
+        all.emplace_back().offset = item;
+        all.back().key = pmt::intern("retune");
+    }
+    return all;
+}
+
 options summing(std::int64_t batch_bytes)
 {
     options opts;

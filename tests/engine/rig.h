@@ -7,6 +7,7 @@
 #include "lib/stream/engine.h"
 
 #include <random>
+#include <set>
 
 namespace gr::cureduce::test {
 
@@ -45,6 +46,8 @@ private:
     input_view d_view;
 };
 
+/// A "retune" tag on each item.
+std::vector<tag_t> reset_tags(const std::set<std::uint64_t>& items);
 options summing(std::int64_t batch_bytes);
 std::vector<std::int32_t> noise(std::size_t count, std::mt19937& random);
 

@@ -20,12 +20,11 @@ from .plots import Plot
 from .recording import Recording
 
 _TYPES = ("cu8", "sc8", "sc16", "fc32", "s16", "f32")
-_MOST_TEMPLATES, _MOST_LENGTH, _MOST_VALUES, _MOST_FILTERS = (
-    1024,
-    2**18,
-    2**24,
-    2**16,
-)  # the block's
+# The block's limits.
+_MOST_TEMPLATES = 1024
+_MOST_LENGTH = 2**18
+_MOST_VALUES = 2**24
+_MOST_FILTERS = 2**16
 _FALSE_MATCHES_A_SAMPLE = 1e-10  # in white noise, over all templates and offsets
 _MOST_PLOTTED = 20_000
 
