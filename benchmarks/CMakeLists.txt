@@ -3,14 +3,14 @@
 
 find_package(Gnuradio REQUIRED COMPONENTS filter)
 
-add_library(bench_common STATIC common/harness.cpp common/job.cpp common/search.cpp)
+add_library(bench_common STATIC common/arrays.cpp common/harness.cpp common/job.cpp common/search.cpp)
 target_include_directories(bench_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(bench_common PUBLIC gnuradio::gnuradio-cureduce)
 
 add_executable(bench_flowgraph
-  flowgraph/main.cpp flowgraph/endpoints.cpp flowgraph/graph.cpp flowgraph/live.cpp
-  flowgraph/memory.cpp flowgraph/sharing.cpp flowgraph/sliding.cpp flowgraph/stock.cpp
-  flowgraph/throughput.cpp flowgraph/verify.cpp flowgraph/volk.cpp)
+  flowgraph/main.cpp flowgraph/arrays.cpp flowgraph/endpoints.cpp flowgraph/graph.cpp
+  flowgraph/live.cpp flowgraph/memory.cpp flowgraph/sharing.cpp flowgraph/sliding.cpp
+  flowgraph/stock.cpp flowgraph/throughput.cpp flowgraph/verify.cpp flowgraph/volk.cpp)
 target_link_libraries(bench_flowgraph PRIVATE bench_common gnuradio::gnuradio-blocks
                                               gnuradio::gnuradio-fft gnuradio::gnuradio-filter
                                               Volk::volk)
@@ -19,8 +19,9 @@ if(CUREDUCE_CUDA)
   target_link_libraries(bench_flowgraph PRIVATE CUDA::cudart_static)
   target_compile_definitions(bench_flowgraph PRIVATE BENCH_HAS_CUDA)
 
-  add_executable(bench_device device/main.cpp device/ceilings.cpp device/gpu.cpp device/kernels.cpp
-                              device/reference.cu device/search.cpp device/trial.cpp)
+  add_executable(bench_device device/main.cpp device/arrays.cpp device/ceilings.cpp device/gpu.cpp
+                              device/kernels.cpp device/reference.cu device/search.cpp
+                              device/trial.cpp)
   target_link_libraries(bench_device PRIVATE bench_common CUDA::cudart_static)
 
   find_path(CUREDUCE_CUB_INCLUDE_DIR cub/cub.cuh HINTS ${CUDAToolkit_INCLUDE_DIRS}

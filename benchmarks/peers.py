@@ -17,6 +17,7 @@ WINDOWS = (16, 64, 256, 1000, 16384, 1 << 20, 1 << 24)  # as in device/kernels.c
 SLIDING_WINDOWS = (64, 4096, 1 << 20)
 BANKS, TAPS = (1, 16, 64), 1024  # as in common/search.h
 FRAME, POINTS_AT_ONCE = 8192, 1 << 25
+MATRIX_WINDOW, WELCH_BINS, WELCH_FRAMES = 1 << 16, 4096, 4096  # as in device/arrays.cpp
 INPUT_BYTES = 1 << 30
 REPEATS = 9
 SECONDS_PER_CASE = 60  # CuPy compiles its kernels on first use
@@ -159,6 +160,51 @@ def measure_bank(library: Torch, templates: int) -> Figures:
     return {"msps": msps, "gbps": 8 * msps / 1e3}
 
 
+def measure_welch(library: CuPy) -> Figures:
+    """Half overlap, with no detrending. Each row is one result's samples."""
+    cupy, welch = library.cupy, importlib.import_module("cupyx.scipy.signal").welch
+    samples = (WELCH_FRAMES + 1) * WELCH_BINS // 2
+    x = library.random(8 * samples, "f32").view("complex64").reshape(4, samples)
+    taper = cupy.hanning(WELCH_BINS).astype("float32")
+    options = {"detrend": False, "return_onesided": False, "scaling": "spectrum"}
+    (_, powers), milliseconds = timed(library, lambda: welch(x, window=taper, **options))
+    require_close(powers[-1, 0], 0.5, 0)  # the mean is (1 + j) / 2
+    return {"msps": x.size / milliseconds / 1e3, "gbps": 8 * x.size / milliseconds / 1e6}
+
+
+def measure_float_pairs(library: Torch, inputs: int) -> Figures:
+    """The best of both layouts, in single and in double precision."""
+    torch = library.torch
+    windows = INPUT_BYTES // 8 // inputs // MATRIX_WINDOW
+    x = library.random(windows * inputs * MATRIX_WINDOW, "fc32")
+    layouts = x.reshape(windows, inputs, -1), x.reshape(windows, -1, inputs).mT
+
+    def time_of(rows: Any, kind: Any) -> float:
+        def run() -> Any:
+            converted = rows.to(kind)
+            return torch.bmm(converted, converted.mH)
+
+        matrices, milliseconds = timed(library, run)
+        want = (library.widened(rows[-1, -1]) * rows[-1, 0].conj()).sum().item()
+        require_close(matrices[-1, -1, 0], want, windows - 1)
+        return milliseconds
+
+    kinds = torch.complex64, torch.complex128
+    milliseconds = min(itertools.starmap(time_of, itertools.product(layouts, kinds)))
+    return {"msps": len(x) / milliseconds / 1e3, "gbps": 8 * len(x) / milliseconds / 1e6}
+
+
+def measure_byte_pairs(library: Torch, inputs: int) -> Figures:
+    """I and Q as inputs of their own, laid out as _int_mm needs. Joining them is not timed."""
+    torch = library.torch
+    windows = min(INPUT_BYTES // 2 // inputs // MATRIX_WINDOW, 32)
+    shape = windows, 2 * inputs, MATRIX_WINDOW
+    x = torch.randint(-64, 128, shape, dtype=torch.int8, device="cuda")
+    matrices, milliseconds = timed(library, lambda: [torch._int_mm(each, each.T) for each in x])
+    require_close(matrices[-1][-1, 0], (x[-1, -1].long() * x[-1, 0]).sum().item(), windows - 1)
+    return {"msps": x.numel() / 2 / milliseconds / 1e3, "gbps": x.numel() / milliseconds / 1e6}
+
+
 def all_cases() -> Iterator[tuple[str, str, str, Callable[[Any], Figures]]]:
     """Each one's section, name, library and measurement."""
     for who, jobs in (
@@ -173,6 +219,11 @@ def all_cases() -> Iterator[tuple[str, str, str, Callable[[Any], Figures]]]:
     for count in BANKS:
         run = partial(measure_bank, templates=count)
         yield "search_device", f"correlate {count}x{TAPS}", "torch", run
+    yield "welch_device", "half overlap fc32", "cupy", measure_welch
+    for count in (4, 8, 16, 32, 64, 128, 256):
+        yield "pairs_device", f"fc32 {count}", "torch", partial(measure_float_pairs, inputs=count)
+    for count in (64, 256):
+        yield "pairs_device", f"sc8 {count}", "torch", partial(measure_byte_pairs, inputs=count)
 
 
 @cache

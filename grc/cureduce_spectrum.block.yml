@@ -10,12 +10,12 @@ parameters:
   label: Input Type
   dtype: enum
   default: fc32
-  options: [fc32, cu8, sc8, sc16]
-  option_labels: [fc32 (complex float), cu8 (RTL-SDR bytes), sc8 (complex integer), sc16 (complex integer)]
+  options: [f32, s8, s16, fc32, cu8, sc8, sc16]
+  option_labels: [f32 (float), s8 (integer), s16 (integer), fc32 (complex float), cu8 (RTL-SDR bytes), sc8 (complex integer), sc16 (complex integer)]
   option_attributes:
-    port: [complex, s8, sc8, sc16]
-    lanes: [1, 2, 1, 1]
-    size: [8, 2, 2, 4]
+    port: [float, byte, short, complex, s8, sc8, sc16]
+    lanes: [1, 1, 1, 1, 2, 1, 1]
+    size: [4, 1, 2, 8, 2, 2, 4]
   hide: none
 - id: out
   label: Output Type
@@ -57,6 +57,30 @@ parameters:
   dtype: real_vector
   default: ''
   hide: ${ ('none') if taper == 'custom' else 'all' }
+- id: overlap
+  label: Overlap
+  dtype: real
+  default: '0'
+  hide: ${ 'none' if overlap != 0 else 'part' }
+- id: taps_per_bin
+  label: Taps per Bin
+  dtype: real
+  default: '1'
+  hide: ${ 'none' if taps_per_bin != 1 else 'part' }
+- id: scaling
+  label: Scaling
+  dtype: enum
+  default: spectrum
+  hide: ${ 'none' if scaling != 'spectrum' else 'part' }
+  options: [spectrum, density]
+  option_labels: [Power in a bin, Power per hertz]
+- id: kurtosis
+  label: Kurtosis
+  dtype: bool
+  default: 'False'
+  hide: ${ 'none' if kurtosis != False else 'part' }
+  options: ['False', 'True']
+  option_labels: ['No', 'Yes']
 - id: db
   label: Decibels
   dtype: bool
@@ -145,18 +169,24 @@ outputs:
 - label: mean
   domain: stream
   dtype: ${ out.port }
-  vlen: ${ round(fft_size) * out.lanes }
+  vlen: ${ (round(fft_size) if 'c' in dtype else round(fft_size) // 2) * out.lanes }
   optional: true
 - label: max
   domain: stream
   dtype: ${ out.port }
-  vlen: ${ round(fft_size) * out.lanes }
+  vlen: ${ (round(fft_size) if 'c' in dtype else round(fft_size) // 2) * out.lanes }
   optional: true
 - label: min
   domain: stream
   dtype: ${ out.port }
-  vlen: ${ round(fft_size) * out.lanes }
+  vlen: ${ (round(fft_size) if 'c' in dtype else round(fft_size) // 2) * out.lanes }
   optional: true
+- label: kurtosis
+  domain: stream
+  dtype: ${ out.port }
+  vlen: ${ (round(fft_size) if 'c' in dtype else round(fft_size) // 2) * out.lanes }
+  optional: true
+  hide: ${ not kurtosis }
 - id: result
   domain: message
   optional: true
@@ -168,13 +198,19 @@ asserts:
 - ${ 'Window is a whole number from 1 to 2^40' and (1 <= round(window) <= 1099511627776) }
 - ${ 'A result covers at most 2^40 samples' and (round(window) <= 2**40) }
 - ${ 'Sample Rate is 0 or more, and finite' and (0 <= sample_rate < 1e999) }
-- ${ 'There are as many Taper Values as FFT Size, with a finite sum that is not 0' and (taper != 'custom' or len(taper_values) == round(fft_size) and 0 < abs(sum(taper_values)) < 1e999) }
+- ${ 'There are as many Taper Values as FFT Size times Taps per Bin, with a finite sum that is not 0' and (taper != 'custom' or len(taper_values) == round(fft_size) * round(taps_per_bin) and 0 < abs(sum(taper_values)) < 1e999) }
+- ${ 'Overlap is 0 to 1' and (0 <= overlap <= 1) }
+- ${ 'Overlap leaves frames at least one sample apart' and (round(overlap * round(fft_size)) < round(fft_size)) }
+- ${ 'Taps per Bin is a whole number' and (abs(taps_per_bin - round(taps_per_bin)) <= 1e-13 * max(abs(taps_per_bin), 1)) }
+- ${ 'Taps per Bin is 1 to 16' and (1 <= round(taps_per_bin) <= 16) }
+- ${ 'A Scaling per hertz needs a Sample Rate' and (scaling != 'density' or sample_rate > 0) }
+- ${ 'A Kurtosis needs a Window of at least 2' and (not kurtosis or round(window) >= 2) }
 - ${ 'Scale is -63 to 63' and (-63 <= scale <= 63) }
 - ${ 'CUDA Device is 0 to 2^31 − 1' and (0 <= device <= 2147483647) }
 - ${ 'Max Latency is 0 to 3600' and (0 <= max_latency <= 3600) }
 - ${ 'Batch Bytes is a whole number' and (abs(batch_bytes - round(batch_bytes)) <= 1e-13 * max(abs(batch_bytes), 1)) }
 - ${ 'Batch Bytes is 0 to 2^28' and (0 <= round(batch_bytes) <= 268435456) }
-- "${ 'A large FFT Size is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [round(fft_size) * out.size, 1 * dtype.size]))) }"
+- "${ 'A large FFT Size is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [(round(fft_size) if 'c' in dtype else round(fft_size) // 2) * out.size, 1 * dtype.size]))) }"
 
 templates:
   imports: from gnuradio import cureduce
@@ -186,6 +222,10 @@ templates:
         out="${ out() }",
         sample_rate=${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate },
         taper=${ taper_values if taper() == 'custom' else repr(str(taper)) },
+        overlap=${overlap},
+        taps_per_bin=${taps_per_bin},
+        scaling="${scaling}",
+        kurtosis=${kurtosis},
         db=${db},
         scale=${scale},
         cumulative=${cumulative},
@@ -215,6 +255,10 @@ cpp_templates:
     % if taper() == 'custom':
     ${id}_options.taper_values = std::vector<double>${ '(std::begin(%s), std::end(%s))' % (taper_values, taper_values) if taper_values.isidentifier() else '{%s}' % ', '.join(map(lambda x: repr(float(x)), taper_values())) };
     % endif
+    ${id}_options.overlap = ${ overlap if any(map(str.isalpha, overlap)) else overlap() };
+    ${id}_options.taps_per_bin = ${ taps_per_bin if taps_per_bin.isdigit() else 'cureduce::whole_number("taps_per_bin", %s)' % (taps_per_bin if any(map(str.isalpha, taps_per_bin)) else taps_per_bin()) };
+    ${id}_options.scaling = "${scaling}";
+    ${id}_options.kurtosis = ${kurtosis};
     ${id}_options.db = ${db};
     ${id}_options.scale = ${ scale if any(map(str.isalpha, scale)) else scale() };
     ${id}_options.cumulative = ${cumulative};
@@ -241,15 +285,20 @@ documentation: |-
   Formula:
       P = |FFT(taper · frame)|² / (Σ taper)²
       mean, max and min of P in each bin
+      kurtosis = (n + 1) / (n − 1) · (n·ΣP² / (ΣP)² − 1)
 
   Parameters:
   • Input Type: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte means byte − 127.5.
   • Output Type: The output's type. A real port beside a complex one takes the real type of the same width. An integer result is scaled, rounded once (ties to even) and saturated.
-  • FFT Size: Samples in a frame, and bins in a result; not only powers of two.
+  • FFT Size: Samples in a frame, and bins in a result; not only powers of two. Real input gives half as many bins, from DC up.
   • Window: Frames in each result. A change while running applies at the next window boundary; a bad one is logged, and the old value stays.
   • Sample Rate: Input items a second, or 0 if unknown. It sizes batches and buffers for Max Latency, and corrects rx_time until a rate tag does. Use 0 for full speed from a file. Here it is samples a second: Companion divides it by any Vector Length.
-  • Taper: A taper of gnuradio.fft.window, or FFT Size numbers.
-  • Taper Values: FFT Size numbers that replace Taper.
+  • Taper: A taper of gnuradio.fft.window, or FFT Size × Taps per Bin numbers, which are the weights as they stand.
+  • Taper Values: FFT Size × Taps per Bin numbers that replace Taper.
+  • Overlap: Below 1. Frames start FFT Size − round(Overlap × FFT Size) samples apart.
+  • Taps per Bin: Above 1 it is a polyphase filter bank, whose bins are flatter and leak far less. A frame then reads that many times FFT Size samples.
+  • Scaling: With spectrum a centred tone reads its power. With density noise reads its power per hertz, which needs Sample Rate.
+  • Kurtosis: Adds a port with each bin's spectral kurtosis: 1 for noise, near 0 for a carrier and above 1 for pulses. It is never scaled or in decibels.
   • Decibels: Gives 10·log10 of the scaled result.
   • Scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
   • Cumulative: Each result covers everything since the last reset: a running mean, a max-hold.

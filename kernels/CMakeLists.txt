@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-add_library(cureduce_kernels OBJECT tiling.cc cpu/correlate.cc cpu/dispatch.cc cpu/unpack.cc)
+add_library(cureduce_kernels OBJECT tiling.cc cpu/correlate.cc cpu/dispatch.cc cpu/pairs.cc
+                                    cpu/unpack.cc)
 target_include_directories(cureduce_kernels PRIVATE . ../include)
 set_target_properties(cureduce_kernels PROPERTIES CXX_VISIBILITY_PRESET hidden
                                                   CUDA_VISIBILITY_PRESET hidden)
@@ -11,7 +12,8 @@ target_compile_options(
     "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=fast;-fno-math-errno;-fno-trapping-math;-Wno-psabi>"
     "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;-Xfatbin=-compress-all>")
 if(CUREDUCE_CUDA)
-    target_sources(cureduce_kernels PRIVATE cuda/correlate.cu cuda/shape.cc cuda/unpack.cu)
+    target_sources(cureduce_kernels PRIVATE cuda/correlate.cu cuda/pairs.cu cuda/shape.cc
+                                            cuda/unpack.cu)
     target_compile_definitions(cureduce_kernels PRIVATE CUREDUCE_CUDA)
 endif()
 

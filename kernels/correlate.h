@@ -123,9 +123,8 @@ struct settle_job {
     match* matches;
     uint32_t templates;
     uint64_t windows;
-    match* open;       ///< keeps the last window's for the next job
-    bool goes_on;      ///< the first window begins with `open`
-    match* checkpoint; ///< gets a copy of `open`, unless it is null
+    match* open;  ///< keeps the last window's for the next job
+    bool goes_on; ///< the first window begins with `open`
 
     uint64_t results; ///< windows that are finished
     bool cumulative;

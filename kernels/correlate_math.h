@@ -4,7 +4,6 @@
 // The arithmetic of correlate.h's steps that both backends share.
 
 #include "correlate.h"
-#include "unpack.h"
 
 #include <cstring>
 
@@ -13,12 +12,7 @@ namespace gr::cureduce::kernels::correlate {
 template <class Action>
 void with_input_type(sample_type type, Action action)
 {
-    if (type == sample_type::s16)
-        action(s16{});
-    else if (type == sample_type::f32)
-        action(f32{});
-    else
-        with_radio_type(type, action);
+    with_sample<s16, f32, cu8, sc8, sc16, fc32>(type, action);
 }
 
 /// A sample that is not finite would spoil its whole frame, so it counts as 0. The weights of the
@@ -150,11 +144,8 @@ CUREDUCE_INLINE void settle_chain(const settle_job& work, uint64_t chain)
             finish(
                 work, best,
                 output(work.to, work.first_value + index, work.origin + window * work.origin_step));
-        if (window + 1 == work.windows) {
+        if (window + 1 == work.windows)
             work.open[which] = best;
-            if (work.checkpoint)
-                work.checkpoint[which] = best;
-        }
     }
 }
 

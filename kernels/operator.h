@@ -7,6 +7,7 @@
 //   parameters       a struct of the options that it reads, which its catalog entry fills in
 //   any_order        true if the order of steps cannot change the result
 //   any_number       optional: start() and step() are templates that also take SIMD vectors
+//   never_slides     optional: its windows cannot overlap, so no kernel is built for that
 //   lane             a vec or vec_pair: what one thread or SIMD lane accumulates over a short run
 //   partial          what the samples of one tile come to
 //   state            what any number of samples come to; a partial, or wider

@@ -53,6 +53,8 @@ public:
 
     CUREDUCE_INLINE void real(double value) const { store_float(value * d_to.factor); }
 
+    CUREDUCE_INLINE void unscaled(double value) const { store_float(value); }
+
     /// As `real`, but in decibels where the user asked for them.
     CUREDUCE_INLINE void level(double power) const
     {

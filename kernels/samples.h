@@ -51,6 +51,13 @@ using sc64 = sample<sample_type::sc64, int64_t, 2>;
 using fc32 = sample<sample_type::fc32, float, 2>;
 using fc64 = sample<sample_type::fc64, double, 2>;
 
+/// Calls `action` with a sample of whichever of these has the type.
+template <class... Samples, class Action>
+void with_sample(sample_type type, Action action)
+{
+    ((type == Samples::type ? action(Samples{}) : void()), ...);
+}
+
 /// The second operand of an operator that has one input.
 struct nothing {
     static constexpr int parts = 0;

@@ -15,10 +15,15 @@
 
 namespace gr::cureduce::kernels {
 
+template <class Op, class = void>
+constexpr bool never_slides = false;
+template <class Op>
+constexpr bool never_slides<Op, std::enable_if_t<Op::never_slides>> = true;
+
 /// Taps, which are doubles whatever the samples are, rule out overlap.
 template <class Op>
 constexpr bool can_slide = [] {
-    if constexpr (is_elementwise<Op>)
+    if constexpr (is_elementwise<Op> || never_slides<Op>)
         return false;
     else if constexpr (has_two_inputs<Op>)
         return Op::b_type::bits < 64 || Op::a_type::bits == 64;

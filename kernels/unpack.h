@@ -1,47 +1,70 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-// The step before an FFT: samples of any radio type become tapered fc32.
+// The steps on either side of an FFT of a radio's samples.
 
-#include "kernel.h"
+#include "input_set.h"
 #include "samples.h"
 
 namespace gr::cureduce::kernels {
 
+/// Samples become frames of fc32. A frame is the sum of `pieces` weighted runs of `size` samples.
 struct unpack_job {
-    const void* in;
-    sample_type type;  ///< cu8, sc8, sc16 or fc32
-    const fc32* taper; ///< one frame's weights; complex, so that they can also shift the spectrum
-    fc32* out;
-    uint32_t frame; ///< samples in a frame
-    uint32_t frames;
+    input_set in;
+    sample_type type;
+    const fc32* weights; ///< complex, so that they can also shift the spectrum
+    uint32_t size;
+    uint32_t pieces;
+    uint32_t step;        ///< samples from one frame's start to the next's
+    uint32_t frames_each; ///< frames are numbered input after input
+    uint32_t first;
+    uint32_t count;
+    fc32* out; ///< for frame `first`
+
+    template <class T>
+    CUREDUCE_INLINE const T* start_of(uint32_t frame) const
+    {
+        return in.start_of<T>(frame / frames_each) + size_t(frame % frames_each) * step * in.stride;
+    }
 };
+
+/// The spectra of real frames lose their upper halves, whose power goes to the lower.
+struct halve_job {
+    const fc32* in;
+    fc32* out;
+    uint32_t size;
+    uint32_t count;
+};
+
+template <class Action>
+void with_unpacked_sample(sample_type type, Action action)
+{
+    with_sample<s8, s16, f32, cu8, sc8, sc16, fc32>(type, action);
+}
 
 template <class T>
 CUREDUCE_INLINE fc32 tapered(const T& x, const fc32& weight)
 {
-    const float i = float(x[0]) / T::unit, q = float(x[1]) / T::unit;
-    return {{i * weight[0] - q * weight[1], i * weight[1] + q * weight[0]}};
+    const float i = float(x[0]) / T::unit;
+    if constexpr (T::parts == 1) {
+        return {{i * weight[0], i * weight[1]}};
+    } else {
+        const float q = float(x[1]) / T::unit;
+        return {{i * weight[0] - q * weight[1], i * weight[1] + q * weight[0]}};
+    }
 }
 
-/// Calls `action` with a sample of the job's type.
-template <class Action>
-void with_radio_type(sample_type type, Action action)
+CUREDUCE_INLINE fc32 one_sided(const fc32& x, uint32_t bin)
 {
-    if (type == sample_type::cu8)
-        action(cu8{});
-    else if (type == sample_type::sc8)
-        action(sc8{});
-    else if (type == sample_type::sc16)
-        action(sc16{});
-    else
-        action(fc32{});
+    const float gain = bin == 0 ? 1 : 1.41421356237309505F;
+    return {{x[0] * gain, x[1] * gain}};
 }
-
-void unpack_on_cpu(const unpack_job& work);
-/// Returns a cudaError_t.
-int unpack_on_cuda(const unpack_job& work, CUstream_st* stream);
 
 extern const kernel<unpack_job> unpack;
+extern const kernel<halve_job> halve;
+
+// Each returns a cudaError_t.
+int unpack_on_cuda(const unpack_job&, CUstream_st*);
+int halve_on_cuda(const halve_job&, CUstream_st*);
 
 } // namespace gr::cureduce::kernels

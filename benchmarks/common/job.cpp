@@ -42,6 +42,8 @@ int job::inputs() const
 {
     if (elementwise())
         return 2;
+    if (is_matrix())
+        return opts.interleaved ? 1 : static_cast<int>(opts.inputs);
     return opts.taps ? 1 : static_cast<int>(entry_of(reduction).inputs.size());
 }
 
@@ -50,8 +52,17 @@ sample_type job::type(int input) const
     return parse_sample_type(input == 0 || opts.dtype_b.empty() ? opts.dtype : opts.dtype_b);
 }
 
+std::size_t job::item_samples() const { return opts.vlen * (opts.interleaved ? opts.inputs : 1); }
+
+std::uint64_t job::row_items() const
+{
+    return has_fft() ? fft_size - std::lrint(opts.overlap * fft_size) : 1;
+}
+
 std::size_t job::sample_bytes() const
 {
+    if (is_matrix())
+        return size_of(type(0)) * opts.vlen * opts.inputs;
     return size_of(type(0)) + (inputs() == 2 ? size_of(type(1)) : 0);
 }
 

@@ -12,6 +12,9 @@
 
 namespace bench {
 
+/// Of every job that has an FFT.
+constexpr std::size_t fft_size = 4096;
+
 bool takes(const std::string& reduction, const std::string& option);
 
 struct job {
@@ -24,9 +27,15 @@ struct job {
     /// Streams that it reads.
     int inputs() const;
     sample_type type(int input) const;
-    /// Bytes in one sample of each input together.
+    /// Samples in an item of a stream.
+    std::size_t item_samples() const;
+    /// Items from one row of a window to the next, which is more than 1 between frames.
+    std::uint64_t row_items() const;
+    /// Bytes in one item of each stream together.
     std::size_t sample_bytes() const;
     bool elementwise() const;
+    bool has_fft() const { return takes(reduction, "fft_size"); }
+    bool is_matrix() const { return takes(reduction, "triangle"); }
     std::uint64_t hop() const { return opts.hop.value_or(window); }
     /// Such as "sum f32".
     std::string label() const;

@@ -40,6 +40,7 @@ private:
 void add_ceilings(suite& cases);
 void add_kernels(suite& cases);
 void add_search(suite& cases);
+void add_arrays(suite& cases);
 void add_npp(suite& cases);
 /// Times and verifies CUB's segmented sum of an f32 job.
 figures run_cub_sum(const job& task);

@@ -21,7 +21,7 @@ from .results import Results
 from .running import run_program
 
 ROOT = Path(__file__).resolve().parents[2]
-WITH_PEERS = ["peers", "sliding_device", "search_device"]
+WITH_PEERS = ["peers", "sliding_device", "search_device", "welch_device", "pairs_device"]
 DEVICE = ["ceilings", "kernels", "short", "bins", "npp", *WITH_PEERS]
 FLOWGRAPH = [
     "link",
@@ -32,13 +32,16 @@ FLOWGRAPH = [
     "sliding",
     "overlap",
     "search",
+    "spectrometer",
+    "pairs",
+    "fx",
     "shared",
     "memory",
     "paced",
     "paced_four",
     "latency",
 ]
-CPU = ["host", "host_short", "host_sliding", "volk"]
+CPU = ["host", "host_short", "host_sliding", "host_pairs", "volk"]
 RAISED_BUFFERS = "GR_CONF_DEFAULT_BUFFER_SIZE=4194304"
 GROUPS = {"device": DEVICE, "flowgraph": FLOWGRAPH, "gpu": DEVICE + FLOWGRAPH, "cpu": CPU}
 SECTIONS = DEVICE + FLOWGRAPH + CPU
@@ -106,7 +109,7 @@ def measure(options: argparse.Namespace, results: Results) -> None:
     if not device.exists() and not flowgraph.exists():
         raise ValueError(f"{folder} has neither bench_device nor bench_flowgraph")
     chosen = set(options.only)
-    if chosen & {*DEVICE, "link", "overlap", "shared"}:
+    if chosen & {*DEVICE, "link", "overlap", "spectrometer", "pairs", "fx", "shared"}:
         chosen.add("ceilings")
 
     def run(name: str, command: list[str], sections: list[str]) -> None:

@@ -73,12 +73,12 @@ def of_figures(title: str, results: Results, section: str, columns: dict[str, st
     return grid
 
 
-def peers(title: str, results: Results, section: str) -> Grid:
+def peers(title: str, results: Results, section: str, key: str = "gbps") -> Grid:
     grid = Grid(title)
     for m in sorted(results.of(section), key=lambda each: each.name.split()[0], reverse=True):
         job, window = m.name.rsplit(" ", 1)
         who = "ours" if m.who == "cuda" else m.who
-        grid.put(f"{job}, {who}", short_count(window), number(m.figure("gbps")))
+        grid.put(f"{job}, {who}", short_count(window), number(m.figure(key)))
     return grid
 
 
@@ -150,6 +150,11 @@ def all_grids(results: Results) -> list[Grid]:
         flowgraphs("4,096 bins over 256 frames, MS/s", results, ["spectrum"]),
         by_contender("Window/hop, and templates x taps, MS/s", results, ["sliding", "search"]),
         of_target("Window/hop, % of pinned link", targets.OVERLAP, results),
+        by_contender("Spectrometers, MS/s", results, ["spectrometer", "welch_device"]),
+        of_target("Spectrometers, % of pinned link", targets.SPECTROMETER, results),
+        peers("All pairs on device data by inputs, MS/s in all", results, "pairs_device", "msps"),
+        by_contender("All pairs, M items/s an input", results, ["pairs", "fx"]),
+        of_target("All pairs by inputs, % of pinned link", targets.PAIRS, results),
         of_figures("Behind a source that writes every sample", results, "writer", writer),
         by_contender("Other paths, MS/s", results, ["writer", "paths", "raised"]),
         by_contender("Measurements of one fc32 stream, MS/s", results, ["shared"]),
@@ -160,6 +165,7 @@ def all_grids(results: Results) -> list[Grid]:
         flowgraphs("Flowgraphs on the CPU, MS/s an input", results, ["host"]),
         by_contender("Short windows on the CPU, MS/s", results, ["host_short"]),
         by_contender("Sliding on the CPU, MS/s a core", results, ["host_sliding"], "msps_a_core"),
+        by_contender("All pairs on the CPU, MS/s a core", results, ["host_pairs"], "msps_a_core"),
         of_target("CPU backend by window, over VOLK", targets.VOLK, results, in_manual=True),
     ]
     return [grid for grid in grids if grid.rows]

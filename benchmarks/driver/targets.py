@@ -212,6 +212,10 @@ HOST_SHORT = Target(
     ratio("host_short", "cpu", "stock_8MiB"),
 )
 OVERLAP = Target("Hop of a half and a quarter, of pinned link", 85, "%", share_of_link("overlap"))
+SPECTROMETER = Target(
+    "Overlap, taps and kurtosis, of pinned link", 85, "%", share_of_link("spectrometer")
+)
+PAIRS = Target("covariance, of pinned link", 85, "%", share_of_link("pairs"))
 BANK = "correlate 64x1024"
 VOLK = Target("CPU backend, over VOLK", 0.9, "x", over_volk)
 
@@ -271,6 +275,18 @@ TARGETS = [
     Target(
         "Its memory", 1024, " MiB", figure("search", "memory_mib", "correlate gps"), at_most=True
     ),
+    SPECTROMETER,
+    Target(
+        "Half overlap on device data, over CuPy's welch",
+        3,
+        "x",
+        ratio("welch_device", "cuda", "cupy"),
+    ),
+    PAIRS,
+    Target(
+        "covariance on device data, over PyTorch", 1, "x", ratio("pairs_device", "cuda", "torch")
+    ),
+    Target("cross_spectrum, of pinned link", 80, "%", share_of_link("fx")),
     Target(
         "Share of a core at a paced 200 MS/s",
         3,
@@ -319,6 +335,12 @@ TARGETS = [
         1.5,
         "x",
         ratio("host_sliding", "cpu", "stock_8MiB", "correlate", "msps_a_core"),
+    ),
+    Target(
+        "CPU covariance, over 36 dot products, for each core",
+        2,
+        "x",
+        ratio("host_pairs", "cpu", "cpu_dot_products", key="msps_a_core"),
     ),
     Target(
         "CPU sum and dot_product, over stock chain",

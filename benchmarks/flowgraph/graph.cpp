@@ -65,7 +65,7 @@ std::uint64_t lane::samples_per_result() const
 {
     if (task.opts.templates && !ours)
         return 1;
-    return task.hop() * (task.reduction == "spectrum" ? fft_size : 1);
+    return task.hop() * task.row_items();
 }
 
 void require_same_backend(const job& task, const gr::cureduce::block& ours)
@@ -73,7 +73,7 @@ void require_same_backend(const job& task, const gr::cureduce::block& ours)
     if (!ours.error().empty())
         throw std::runtime_error(ours.error());
     const auto stats = ours.stats();
-    if ((stats.gpu_batches > 0) != (task.opts.backend == "cuda") || stats.fallbacks > 0)
+    if ((stats.gpu_batches > 0) == (task.opts.backend == "cpu") || stats.fallbacks > 0)
         throw std::runtime_error("the other backend did the work");
 }
 
@@ -126,8 +126,8 @@ lane graph::add_job(const job& task, const sources& inputs, const std::vector<wi
 lane graph::add_ours(const job& task, const sources& inputs, const std::vector<wire>& wires)
 {
     const bool spectrum = task.reduction == "spectrum";
-    const auto block =
-        gr::cureduce::block::make(task.reduction, task.window, task.opts, spectrum ? fft_size : 0);
+    const auto block = gr::cureduce::block::make(task.reduction, task.window, task.opts,
+                                                 task.has_fft() ? fft_size : 0);
     add(block, wires);
     std::vector<wire> outputs;
     std::vector<sample_type> types;
@@ -145,6 +145,7 @@ lane graph::add_stock(const job& task, const sources& inputs, const std::vector<
     std::vector<sample_type> types;
     for (const wire& output : outputs) {
         const bool complex =
+            task.is_matrix() ||
             output.block->output_signature()->sizeof_stream_item(0) == sizeof(gr_complex);
         types.push_back(complex ? sample_type::fc32 : sample_type::f32);
     }
@@ -255,6 +256,34 @@ figures graph::throughput()
         result["staged"] = first.ours->stats().transfer == "staged" ? 1 : 0;
     finish();
     result["ring_mib"] = first.inputs.front()->ring_bytes() / 0x1p20;
+    return result;
+}
+
+figures graph::mean_throughput(double seconds)
+{
+    const auto samples = [&] {
+        double total = 0, outputs = 0;
+        for (const lane& each : d_lanes)
+            for (const auto& output : each.probes) {
+                total += double(output->newest().items * each.samples_per_result());
+                ++outputs;
+            }
+        return total / outputs;
+    };
+    start();
+    sleep_until(now() + seconds / 4);
+    const double before = samples(), began = now();
+    const double cores = cpu_percent(seconds) / 100;
+    const double msps = (samples() - before) / (now() - began) / 1e6;
+    const lane& first = d_lanes.at(0);
+    figures result{{"msps", msps},
+                   {"gbps", msps * double(first.task.sample_bytes()) / 1e3},
+                   {"msps_a_core", msps / cores}};
+    if (first.ours) {
+        const auto stats = first.ours->stats();
+        result["memory_mib"] = double(stats.pinned_bytes + stats.device_bytes) / 0x1p20;
+    }
+    finish();
     return result;
 }
 

@@ -13,7 +13,6 @@ namespace bench {
 
 constexpr std::uint64_t usual_window = 1024;
 constexpr std::uint64_t spectrum_frames = 256;
-constexpr std::size_t fft_size = 4096;
 constexpr std::size_t large_buffer = std::size_t{8} << 20;
 
 /// As a job's backend, these stand for the stock chain, with default buffers and with large ones.
@@ -91,6 +90,10 @@ public:
     /// The usual measurement, from start() to finish(): `msps` an input and `gbps` in all.
     figures throughput();
 
+    /// The same over a given time, by the mean of all outputs, for a chain whose blocks take long
+    /// turns. It adds `msps_a_core`, which is for each second of processor time.
+    figures mean_throughput(double seconds);
+
     /// Waits until `ready`, and throws if one of our blocks fails or that takes far too long.
     void wait_until(const std::function<bool()>& ready) const;
     /// The median rate of a count over a few intervals, after one to warm up.
@@ -117,6 +120,8 @@ void add_throughput(suite& cases, const std::string& backend);
 void add_cpu_throughput(suite& cases);
 void add_sliding(suite& cases, const std::string& backend);
 void add_cpu_sliding(suite& cases);
+void add_arrays(suite& cases, const std::string& backend);
+void add_cpu_arrays(suite& cases);
 void add_sharing(suite& cases, const std::string& backend);
 void add_memory(suite& cases, const std::string& backend);
 void add_paced(suite& cases, const std::string& who);

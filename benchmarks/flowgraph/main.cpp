@@ -19,6 +19,7 @@ bench::suite make_suite()
     if (backend == "cuda" || forced != nullptr) {
         bench::add_throughput(cases, backend);
         bench::add_sliding(cases, backend);
+        bench::add_arrays(cases, backend);
         bench::add_sharing(cases, backend);
         bench::add_memory(cases, backend);
     } else {
@@ -30,6 +31,7 @@ bench::suite make_suite()
     }
     bench::add_cpu_throughput(cases);
     bench::add_cpu_sliding(cases);
+    bench::add_cpu_arrays(cases);
     bench::add_volk(cases);
     return cases;
 }

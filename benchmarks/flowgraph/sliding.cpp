@@ -8,33 +8,12 @@ namespace {
 
 constexpr std::uint64_t sliding_window = 4096;
 
-/// Over longer than is usual, and by the mean of all outputs, since a stock bank's filters take
-/// turns of a tenth of a second. `msps_a_core` is for each second of processor time.
+/// Over longer than is usual, since a stock bank's filters take turns of a tenth of a second.
 figures run_slowly(const job& task)
 {
-    const double seconds = task.opts.backend == "cuda" ? 0.4 : task.opts.templates ? 2 : 0.5;
     graph flow;
-    const lane made = flow.add_job(task, make_sources(task));
-    const auto samples = [&] {
-        double total = 0;
-        for (const auto& output : made.probes)
-            total += double(output->newest().items * made.samples_per_result());
-        return total / double(made.probes.size());
-    };
-    flow.start();
-    sleep_until(now() + seconds / 4);
-    const double before = samples(), began = now();
-    const double cores = flow.cpu_percent(seconds) / 100;
-    const double msps = (samples() - before) / (now() - began) / 1e6;
-    figures result{{"msps", msps},
-                   {"gbps", msps * double(task.sample_bytes()) / 1e3},
-                   {"msps_a_core", msps / cores}};
-    if (made.ours) {
-        const auto stats = made.ours->stats();
-        result["memory_mib"] = double(stats.pinned_bytes + stats.device_bytes) / 0x1p20;
-    }
-    flow.finish();
-    return result;
+    flow.add_job(task, make_sources(task));
+    return flow.mean_throughput(task.opts.backend == "cuda" ? 0.4 : task.opts.templates ? 2 : 0.5);
 }
 
 void add_case(suite& cases, const char* section, const std::string& name, const std::string& who,

@@ -5,6 +5,7 @@
 #include <gnuradio/blocks/add_blk.h>
 #include <gnuradio/blocks/complex_to_mag.h>
 #include <gnuradio/blocks/complex_to_mag_squared.h>
+#include <gnuradio/blocks/delay.h>
 #include <gnuradio/blocks/divide.h>
 #include <gnuradio/blocks/float_to_complex.h>
 #include <gnuradio/blocks/integrate.h>
@@ -181,6 +182,49 @@ std::vector<wire> filter_bank(const pieces& make, const job& task, const wire& x
     return outputs;
 }
 
+/// The spectra of a polyphase filter bank, from vectors of `fft_size`.
+wire polyphase(graph& flow, const wire& frames, std::size_t taps)
+{
+    const std::vector<float> taper = gr::fft::window::hann(int(fft_size * taps));
+    std::vector<gr_complex> weights;
+    for (std::size_t n = 0; n < taper.size(); ++n) {
+        const double angle = M_PI * ((double(n) + 0.5) / fft_size - double(taps) / 2);
+        weights.emplace_back(taper[n] * std::sin(angle) / angle);
+    }
+    const gr_complex gain = std::accumulate(weights.begin(), weights.end(), gr_complex());
+    for (gr_complex& weight : weights)
+        weight /= gain;
+
+    std::vector<wire> weighted;
+    for (auto first = weights.begin(); first != weights.end(); first += fft_size) {
+        const int back = int(taps - 1 - weighted.size());
+        const wire piece =
+            back == 0 ? frames
+                      : flow.stock(delay::make(fft_size * sizeof(gr_complex), back), {frames});
+        weighted.push_back(
+            flow.stock(multiply_const_vcc::make({first, first + fft_size}), {piece}));
+    }
+    return flow.stock(gr::fft::fft_v<gr_complex, true>::make(fft_size, {}, true),
+                      {flow.stock(add_cc::make(fft_size), weighted)});
+}
+
+/// A port for each pair j <= i.
+std::vector<wire> all_pairs(graph& flow, const job& task, std::vector<wire> inputs)
+{
+    const std::size_t bins = task.has_fft() ? fft_size : 1;
+    for (std::size_t i = 0; i < inputs.size() && task.has_fft(); ++i)
+        inputs[i] = polyphase(flow, inputs[i], task.opts.taps_per_bin);
+    std::vector<wire> outputs;
+    for (std::size_t i = 0; i < inputs.size(); ++i)
+        for (std::size_t j = 0; j <= i; ++j) {
+            const wire terms =
+                flow.stock(multiply_conjugate_cc::make(bins), {inputs[i], inputs[j]});
+            const wire total = flow.stock(integrate_cc::make(int(task.window), bins), {terms});
+            outputs.push_back(flow.add(multiply_const_cc::make(1.0F / task.window, bins), {total}));
+        }
+    return outputs;
+}
+
 struct chain_input {
     pieces make;
     const job& task;
@@ -230,6 +274,8 @@ std::vector<wire> stock_chain(graph& flow, const job& task, const std::vector<wi
     const pieces make{flow, static_cast<int>(task.window)};
     if (task.opts.templates)
         return filter_bank(make, task, inputs[0]);
+    if (task.is_matrix())
+        return all_pairs(flow, task, inputs);
     if (task.opts.hop)
         return {moving_chain(make, task, inputs[0])};
     if (task.type(0) == sample_type::f32)

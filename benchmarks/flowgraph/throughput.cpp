@@ -124,7 +124,7 @@ void add_link(suite& cases, const std::string& backend)
     for (const std::string dtype : {"fc32", "sc16", "f32"}) {
         for (const gr::cureduce::variant& each : gr::cureduce::variants()) {
             if (name_of(each.dtype) != dtype || takes(each.block, "fft_size") ||
-                takes(each.block, "templates") ||
+                takes(each.block, "templates") || takes(each.block, "triangle") ||
                 (dtype == "f32" && seen.count(each.block + " fc32") > 0))
                 continue;
             if (seen.insert(each.block + " " + dtype).second)

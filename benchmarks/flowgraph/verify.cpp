@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Works out what a lane's results should have been from its sources' patterns.
+#include "common/arrays.h"
 #include "common/search.h"
 #include "flowgraph/graph.h"
 
@@ -35,41 +36,36 @@ totals totals_of(const pattern& a, const pattern& b, std::uint64_t first, std::u
     return whole;
 }
 
-/// The mean power in one bin under a Hann taper, by the DFT's definition.
-double mean_power(const pattern& stream, std::uint64_t first, std::uint64_t frames, std::size_t bin)
+/// A stock chain has a port for each pair, and its delays put zeros before the first frames.
+void verify_pair(const lane& finished, const stream_reader& x, std::size_t port,
+                 const probe::item& item)
 {
-    const double turn = 2 * std::acos(-1.0);
-    const double frequency = static_cast<double>(bin) / fft_size - 0.5; // DC is in the centre
-    std::vector<std::complex<double>> weights;
-    double taper_sum = 0;
-    for (std::size_t i = 0; i < fft_size; ++i) {
-        const double taper = 0.5 - 0.5 * std::cos(turn * i / (fft_size - 1));
-        weights.push_back(std::polar(taper, -turn * frequency * i));
-        taper_sum += taper;
-    }
-    double power = 0;
-    for (std::uint64_t frame = 0; frame < frames; ++frame) {
-        std::complex<double> amplitude = 0;
-        for (std::size_t i = 0; i < fft_size; ++i) {
-            const sample x = stream.table[stream.offset(first + frame * fft_size + i)];
-            amplitude += std::complex<double>(x.re, x.im) * weights[i];
-        }
-        power += std::norm(amplitude / taper_sum);
-    }
-    return power / frames;
+    const job& task = finished.task;
+    int i = 0, j = int(port);
+    while (j > i)
+        j -= ++i;
+    const std::size_t bin = task.has_fft() ? fft_size / 2 : 0;
+    const std::uint64_t early = fft_size * (task.opts.taps_per_bin - 1);
+    if (item.index == 0 && early > 0)
+        return;
+    answer want =
+        direct_entry(task, x, item.index * finished.samples_per_result() - early, bin, i, j);
+    want.slack += peer_error * std::abs(want.value);
+    const sample got = view_of(item.bytes.data(), sample_type::fc32)[bin];
+    require_close({got.re, got.im}, want, "port " + std::to_string(port));
 }
 
-void verify_spectrum(const lane& finished, const probe::item& item)
+void verify_array(const lane& finished, std::size_t port, const probe::item& item)
 {
-    const sample_view got = view_of(item.bytes.data(), finished.port_types.front());
-    // DC, and a bin of noise that changes with the item.
-    for (const std::size_t bin : {fft_size / 2, (item.index * 61 + 7) % fft_size}) {
-        const double want =
-            mean_power(finished.inputs.front()->samples(),
-                       item.index * finished.samples_per_result(), finished.task.window, bin);
-        // A single-precision FFT is good to far less than this.
-        require_close(got.value(bin), {want, want * 1e-4}, "bin " + std::to_string(bin));
-    }
+    const stream_reader x = [&](int stream, std::uint64_t position) {
+        const pattern& samples = finished.inputs[stream]->samples();
+        return samples.table[samples.offset(position)];
+    };
+    if (finished.ours || !finished.task.is_matrix())
+        require_entries(finished.task, x, item.index,
+                        view_of(item.bytes.data(), finished.port_types.front()));
+    else if (port % 8 == 1) // each takes a fifth of a second
+        verify_pair(finished, x, port, item);
 }
 
 /// For a reduction with no formula here. The tests hold the reducer to an exact one.
@@ -157,8 +153,8 @@ void verify(const lane& finished)
         if (finished.probes[port]->kept().empty())
             throw std::runtime_error("port " + std::to_string(port) + " gave nothing");
         for (const probe::item& item : finished.probes[port]->kept()) {
-            if (task.reduction == "spectrum") {
-                verify_spectrum(finished, item);
+            if (task.has_fft() || task.is_matrix()) {
+                verify_array(finished, port, item);
                 continue;
             }
             if (item.index < early)

@@ -47,37 +47,39 @@ def _member(option: Option) -> str:
         for each in catalog.reductions().values()
         if option.name in each.options
     }
-    if option.kind == "type":
-        words = f"{option.help} Empty is the block's default."
-    elif any(each.own_default for each in takers.values()):
-        meanings = [
-            f"{name}, {str(each.default).lower()} unless set: {each.help}"
-            for name, each in takers.items()
-        ]
-        return f"{_comment(' '.join(meanings), '    ')}\n    defaulted_flag {option.name};\n"
-    else:
-        words = option.help
-        if option.default is None:
-            kind = f"std::optional<{kind}>"
-        elif isinstance(option.default, str):
-            value = f' = "{option.default}"' * bool(option.default)
-        else:
-            value = f" = {option.default}".lower().removesuffix(".0")
+    meanings: dict[str, list[str]] = {}
+    has_defaults = any(each.own_default for each in takers.values())
+    for name, each in takers.items():
+        default = f", {str(each.default).lower()} unless set" * has_defaults
+        meanings.setdefault(f"{default}: {each.help}", []).append(name)
+    words = option.help
     if option.scope == "own" and option.name != "dtype":
-        words = f"{', '.join(takers)}: {words}"
+        words = " ".join(", ".join(names) + meaning for meaning, names in meanings.items())
+    if option.kind == "type":
+        words += " Empty is the block's default."
+    elif has_defaults:
+        kind = "defaulted_flag"
+    elif option.default is None:
+        kind = f"std::optional<{kind}>"
+    elif isinstance(option.default, str):
+        value = f' = "{option.default}"' * bool(option.default)
+    else:
+        value = f" = {option.default}".lower().removesuffix(".0")
     return f"{_comment(words, '    ')}\n    {kind} {option.name}{value};\n"
 
 
 def options(earlier: str) -> str:
-    """Members keep their order in the `earlier` file, on which users' initialisers depend."""
+    """Members keep their struct and order in the `earlier` file, on which users' initialisers
+    depend."""
     order = re.findall(r'visit\("(\w+)"', earlier)
+    derived = re.findall(r'visit\("(\w+)"', earlier.partition("struct options")[2])
     members = sorted(
         (each for each in catalog.options().values() if each.is_list or not each.example),
         key=lambda each: order.index(each.name) if each.name in order else len(order),
     )
 
     def struct(name: str, block_only: bool, base: str = "") -> str:
-        own = [each for each in members if each.block_only == block_only]
+        own = [each for each in members if (each.block_only or each.name in derived) == block_only]
         visits = "".join(f'    visit("{each.name}", opts.{each.name});\n' for each in own)
         first = f"    for_each_option(static_cast<const {base}&>(opts), visit);\n" * bool(base)
         return f"""\

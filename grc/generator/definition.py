@@ -38,11 +38,16 @@ def _row_option(reduction: Reduction) -> str:
 def _item_lengths(reduction: Reduction) -> tuple[str, str]:
     """Expressions for the samples in an input item and in an output item."""
     samples_in = "#vlen" if "vlen" in reduction.options else "1"
-    if "per_bin" in reduction.options:
-        return samples_in, "(#vlen if @per_bin else 1)"
     if "templates" in reduction.options:
         return samples_in, f"len({TEMPLATE_ROWS})"
-    return samples_in, "#" + _row_option(reduction)
+    if "fft_size" in reduction.options:
+        bins = "(#fft_size if 'c' in @dtype else #fft_size // 2)"
+    else:
+        bins = "(#vlen if @per_bin else 1)" if "per_bin" in reduction.options else "#vlen"
+    if "interleaved" in reduction.options:
+        pairs = "(#inputs * (#inputs + 1) // 2 if @triangle else #inputs**2)"
+        return f"{samples_in} * (#inputs if @interleaved else 1)", f"{bins} * {pairs}"
+    return samples_in, bins
 
 
 def _inputs(reduction: Reduction, menus: TypeMenus) -> list[Fields]:
@@ -50,7 +55,8 @@ def _inputs(reduction: Reduction, menus: TypeMenus) -> list[Fields]:
     types = ["@dtype", menus.dtype_b]
     ports = [_stream(*port, samples) for port in zip(reduction.inputs, types, strict=False)]
     if "inputs" in reduction.options:
-        ports[0]["multiplicity"] = live("#inputs")
+        one_port = "1 if @interleaved else " * ("interleaved" in reduction.options)
+        ports[0]["multiplicity"] = live(f"{one_port}#inputs")
     if "taps" in reduction.options:
         ports[1]["hide"] = live(f"{HAS_TAPS} or #lag > 0")
     return ports + [_message("reset")] * reduction.is_windowed
@@ -160,6 +166,7 @@ def definition(reduction: Reduction) -> Fields:
     sizes = [each for each in others if each.id in reduction.sizes]
     keywords = [each for each in others if each.id not in reduction.sizes]
     options = _type_options(reduction, menus) + keywords
+    result_bytes = f"{_item_lengths(reduction)[1]} * {menus.out}.size"
     return {
         "id": f"cureduce_{reduction.name}",
         "label": f"CUDA {reduction.label}",
@@ -168,7 +175,11 @@ def definition(reduction: Reduction) -> Fields:
         "parameters": menus.parameters + [parameter.fields for parameter in others],
         "inputs": _inputs(reduction, menus),
         "outputs": _outputs(reduction, menus),
-        "asserts": [*menus.asserts, *asserts(reduction), *_ring_asserts(reduction, menus)],
+        "asserts": [
+            *menus.asserts,
+            *asserts(reduction, result_bytes),
+            *_ring_asserts(reduction, menus),
+        ],
         "templates": _python(reduction, options),
         "cpp_templates": _cpp(reduction, sizes, options),
         "documentation": documentation(reduction),

@@ -30,7 +30,8 @@ def _names(names: Iterable[str]) -> str:
 
 def blocks() -> str:
     def row(reduction: catalog.Reduction) -> list[str]:
-        inputs = "2 or more" if "inputs" in reduction.options else ", ".join(reduction.inputs)
+        count = reduction.options.get("inputs")
+        inputs = f"{count.least:.0f} or more" if count else ", ".join(reduction.inputs)
         ports = [f"`{p.name}`" + f" with `{p.option}`" * bool(p.option) for p in reduction.ports]
         return [
             f"`{reduction.name}({', '.join([*reduction.sizes, 'dtype'])})`",

@@ -222,9 +222,14 @@ def _range_check(option: Option) -> str:
     return check(words, _if_set(option, f"{option.least:.15g} <= {value} {below}"))
 
 
-def asserts(reduction: Reduction) -> list[str]:
+def asserts(reduction: Reduction, result_bytes: str) -> list[str]:
     samples = "#window" + " * (1 if @per_bin else #vlen)" * ("per_bin" in reduction.options)
-    terms = {"samples": samples, "overlaps": OVERLAPS, "rows": TEMPLATE_ROWS}
+    terms = {
+        "samples": samples,
+        "overlaps": OVERLAPS,
+        "rows": TEMPLATE_ROWS,
+        "result_bytes": result_bytes,
+    }
     found = []
     for option in reduction.options.values():
         if option.kind == "count":

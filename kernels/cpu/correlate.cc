@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "../correlate_math.h"
+#include "../unpack.h"
 #include "dispatch.h"
 
 #include <algorithm>

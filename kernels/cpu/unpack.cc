@@ -3,33 +3,59 @@
 #include "../unpack.h"
 #include "dispatch.h"
 
+#include <algorithm>
+
 namespace gr::cureduce::kernels {
 
 namespace {
 
-template <class T>
-CUREDUCE_INLINE void unpack_frame(const T* __restrict in, const fc32* __restrict taper,
-                                  fc32* __restrict out, size_t count)
+template <class T, bool Adds, bool Adjacent>
+CUREDUCE_INLINE void weigh_piece(const T* __restrict in, size_t stride,
+                                 const fc32* __restrict weights, fc32* __restrict out, size_t count)
 {
     for (size_t i = 0; i < count; ++i) {
-        const fc32 x = tapered(in[i], taper[i]);
-        out[i].raw[0] = x[0];
-        out[i].raw[1] = x[1];
+        const fc32 x = tapered(in[Adjacent ? i : i * stride], weights[i]);
+        out[i].raw[0] = Adds ? out[i][0] + x[0] : x[0];
+        out[i].raw[1] = Adds ? out[i][1] + x[1] : x[1];
     }
 }
 
-} // namespace
+template <class T, bool Adjacent>
+void unpack_frames(const unpack_job& work)
+{
+    const size_t size = work.size, stride = work.in.stride;
+    for (uint32_t frame = 0; frame < work.count; ++frame) {
+        const T* in = work.start_of<T>(work.first + frame);
+        fc32* out = work.out + frame * size;
+        cpu::dispatch<weigh_piece<T, false, Adjacent>>(in, stride, work.weights, out, size);
+        for (size_t at = size; at < work.pieces * size; at += size)
+            cpu::dispatch<weigh_piece<T, true, Adjacent>>(in + at * stride, stride,
+                                                          work.weights + at, out, size);
+    }
+}
 
 void unpack_on_cpu(const unpack_job& work)
 {
-    with_radio_type(work.type, [&](auto type) {
-        using T = decltype(type);
-        for (size_t at = 0; at < size_t(work.frames) * work.frame; at += work.frame)
-            cpu::dispatch<unpack_frame<T>>(static_cast<const T*>(work.in) + at, work.taper,
-                                           work.out + at, size_t(work.frame));
+    with_unpacked_sample(work.type, [&](auto sample) {
+        using T = decltype(sample);
+        (work.in.stride == 1 ? unpack_frames<T, true> : unpack_frames<T, false>)(work);
     });
 }
 
+void halve_on_cpu(const halve_job& work)
+{
+    const uint32_t bins = work.size / 2;
+    for (size_t frame = 0; frame < work.count; ++frame)
+        for (uint32_t bin = 0; bin < bins; ++bin)
+            work.out[frame * bins + bin] = one_sided(work.in[frame * work.size + bin], bin);
+}
+
+void list_inputs_on_cpu(const list_job& work) { std::copy_n(work.starts, work.count, work.to); }
+
+} // namespace
+
 const kernel<unpack_job> unpack{unpack_on_cpu, CUREDUCE_IF_CUDA(unpack_on_cuda)};
+const kernel<halve_job> halve{halve_on_cpu, CUREDUCE_IF_CUDA(halve_on_cuda)};
+const kernel<list_job> list_inputs{list_inputs_on_cpu, CUREDUCE_IF_CUDA(list_inputs_on_cuda)};
 
 } // namespace gr::cureduce::kernels

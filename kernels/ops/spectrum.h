@@ -5,14 +5,16 @@
 
 namespace gr::cureduce::kernels {
 
-/// The mean, greatest and least |X|^2 of each bin of an FFT's output.
+/// The mean, greatest and least |X|^2 of each bin of an FFT's output, and perhaps their kurtosis.
+template <bool Kurtosis>
 struct spectrum_op : never_widens {
     using a_type = fc32;
     using b_type = nothing;
     static constexpr bool any_order = false;
     static constexpr bool any_number = true;
-    enum { total, greatest, least };
-    using lane = vec<double, 3>;
+    static constexpr bool never_slides = true;
+    enum { total, greatest, least, squares };
+    using lane = vec<double, Kurtosis ? 4 : 3>;
     using partial = lane;
     using state = lane;
 
@@ -28,10 +30,14 @@ struct spectrum_op : never_widens {
     CUREDUCE_INLINE static state seal(const lane& run, uint32_t, uint64_t) { return run; }
 
     template <class Lane>
-    CUREDUCE_INLINE static Lane merge(const Lane& x, const Lane& y)
+    CUREDUCE_INLINE static Lane merge(Lane x, const Lane& y)
     {
-        return {
-            {x[total] + y[total], greater(x[greatest], y[greatest]), lesser(x[least], y[least])}};
+        x[total] += y[total];
+        x[greatest] = greater(x[greatest], y[greatest]);
+        x[least] = lesser(x[least], y[least]);
+        if constexpr (Kurtosis)
+            x[squares] += y[squares];
+        return x;
     }
 
     template <class Lane, class X, class At>
@@ -39,7 +45,10 @@ struct spectrum_op : never_widens {
     {
         using number = typename Lane::word;
         const number power = multiply_add(number(x[0]), number(x[0]), number(x[1]) * number(x[1]));
-        run = merge(run, Lane{{power, power, power}});
+        Lane one{{power, power, power}};
+        if constexpr (Kurtosis)
+            one[squares] = power * power;
+        run = merge(run, one);
     }
 
     CUREDUCE_INLINE static void finish(const state& s, uint64_t count, const no_parameters&,
@@ -52,9 +61,19 @@ struct spectrum_op : never_widens {
         for (int port = greatest; port <= least; ++port)
             if (out.wants(port))
                 out.at(port).level(is_nan(s[total]) ? s[total] : s[port]);
+        if constexpr (Kurtosis)
+            if (out.wants(squares))
+                out.at(squares).unscaled(kurtosis(s, double(count)));
+    }
+
+    /// Silence is as steady as a carrier.
+    CUREDUCE_INLINE static double kurtosis(const state& s, double frames)
+    {
+        const double spread = s[total] == 0 ? 0 : frames * s[squares] / (s[total] * s[total]) - 1;
+        return frames < 2 ? double(NAN) : (frames + 1) / (frames - 1) * greater(spread, 0.0);
     }
 };
 
-using spectrum_operators = operator_list<spectrum_op>;
+using spectrum_operators = operator_list<spectrum_op<false>>;
 
 } // namespace gr::cureduce::kernels

@@ -19,18 +19,28 @@ constexpr std::size_t slots = 3;
 struct workspace {
     std::vector<host_buffer> kept_tile;     ///< an unfinished tile of each input
     std::array<host_buffer, slots> answers; ///< each slot's states or results
+    /// What the backend held after each batch in flight, and after the last that is done. Empty
+    /// if the CPU will never need that.
+    std::vector<host_buffer> checkpoints;
 };
 
-/// Queues the work of the batch in a slot.
-using batch_runner =
-    std::function<void(std::size_t slot, const input_pointers& in, std::byte* answer)>;
+/// Queues the work of batches.
+class batch_runner
+{
+public:
+    virtual ~batch_runner() = default;
+    /// Does what each batch needs the one before for. Batches come in order, on one thread.
+    virtual void begin(std::size_t slot, const input_pointers& in, std::byte* answer) = 0;
+    /// Does the rest. If the work is compute_bound, each slot may have its own thread for this.
+    virtual void finish(std::size_t slot) = 0;
+};
 
 /// Everything that an executor is made from.
 struct executor_context {
     const workspace& memory;              ///< outlives the executor
     std::vector<std::size_t> batch_bytes; ///< the most of each input in a batch
     bool compute_bound;                   ///< arithmetic limits the work, and not memory
-    std::function<batch_runner(queue&)> make_runner;
+    std::function<std::unique_ptr<batch_runner>(queue&)> make_runner;
 };
 
 /// One of GNU Radio's buffers.

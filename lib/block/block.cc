@@ -85,6 +85,13 @@ public:
     result last(int port) const override { return d_engine.shared().last(port); }
     std::uint64_t window() const override { return d_engine.shared().window(); }
 
+    double noise_bandwidth() const override
+    {
+        if (!d_recipe.noise_bandwidth)
+            throw std::invalid_argument(d_recipe.name + " has no FFT, and so no noise_bandwidth");
+        return *d_recipe.noise_bandwidth;
+    }
+
     void reset() override
     {
         request([&](std::uint64_t item) { d_engine.shared().request_reset(item); });

@@ -37,9 +37,9 @@ struct npp_function {
 struct catalog_entry : reduction_info {
     std::string operators; ///< its file in kernels/ops/, which lists the types that it takes
     output_rule outputs = output_rule::floats;
-    /// The types that it takes, if they are not its operators': each goes to the operator of that
-    /// type, or else a stage turns it into what the first one reads.
+    /// The types that it takes, if they are not its operators'.
     std::vector<sample_type> stage_inputs;
+    std::optional<sample_type> stage_output; ///< what a stage turns each of those into, if one does
     /// Applies its own options. May be null.
     void (*prepare)(const arguments& given, draft& plan) = nullptr;
     std::vector<npp_function> npp;
@@ -54,6 +54,9 @@ const std::vector<catalog_entry>& catalog();
 
 /// \throws std::invalid_argument listing the names
 const catalog_entry& find_reduction(const std::string& name);
+
+/// What `out` is or defaults to, for a reduction whose options do not change its operands.
+sample_type output_type(const arguments& given, const draft& plan);
 
 /// \throws std::invalid_argument naming the argument, its value and what is allowed
 recipe make_recipe(const arguments& given);

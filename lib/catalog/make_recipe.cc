@@ -19,17 +19,22 @@ struct operands {
     const kernels::kernel_set* code;
 };
 
+const kernels::kernel_set* operator_for(const std::string& operators, sample_type type)
+{
+    for (const kernels::kernel_set& set : kernels::family(operators))
+        if (set.cpu.a_type == type)
+            return &set;
+    throw std::logic_error(operators + " has no operator for " + name_of(type));
+}
+
 std::vector<operands> operands_of(const catalog_entry& entry, const std::string& operators)
 {
     std::vector<operands> all;
-    const std::vector<kernels::kernel_set>& sets = kernels::family(operators);
-    for (sample_type type : entry.stage_inputs) {
-        const auto own = std::find_if(sets.begin(), sets.end(),
-                                      [&](const auto& set) { return set.cpu.a_type == type; });
-        all.push_back({type, std::nullopt, own == sets.end() ? sets.data() : &*own});
-    }
+    for (sample_type type : entry.stage_inputs)
+        all.push_back(
+            {type, std::nullopt, operator_for(operators, entry.stage_output.value_or(type))});
     if (all.empty())
-        for (const kernels::kernel_set& set : sets)
+        for (const kernels::kernel_set& set : kernels::family(operators))
             all.push_back({set.cpu.a_type, set.cpu.b_type, &set});
     return all;
 }
@@ -42,8 +47,10 @@ std::vector<sample_type> output_types(const catalog_entry& entry, const operands
     if (entry.outputs == output_rule::count)
         return {t::s64, t::s32, t::s16, t::s8, t::f32, t::f64};
 
-    const bool complex = entry.ports[0].kind == port_kind::like_input &&
-                         (is_complex(in.a) || (in.b && is_complex(*in.b)));
+    const port_kind kind = entry.ports[0].kind;
+    const bool complex =
+        kind == port_kind::complex ||
+        (kind == port_kind::like_input && (is_complex(in.a) || (in.b && is_complex(*in.b))));
     auto types = complex ? std::vector{t::fc32, t::fc64, t::sc8, t::sc16, t::sc32, t::sc64}
                          : std::vector{t::f32, t::f64, t::s8, t::s16, t::s32, t::s64};
     if (part_of(in.a) == t::f64)
@@ -121,11 +128,16 @@ draft first_draft(const arguments& given)
 
 } // namespace
 
+sample_type output_type(const arguments& given, const draft& plan)
+{
+    return choose_output(given, choose_operands(given, plan));
+}
+
 recipe make_recipe(const arguments& given)
 {
     draft plan = first_draft(given);
     if (!given.entry.stage_inputs.empty()) // before anything large is prepared
-        choose_output(given, choose_operands(given, plan));
+        output_type(given, plan);
     if (given.entry.prepare)
         given.entry.prepare(given, plan);
 
@@ -138,7 +150,7 @@ recipe make_recipe(const arguments& given)
                                  : port.kind == port_kind::real   ? part_of(out)
                                                                   : out;
         if (port.option.empty() || given.flag(port.option))
-            plan.ports.push_back({port.name, type, plan.bins});
+            plan.ports.push_back({port.name, type, plan.result_values()});
     }
     plan.grid_of(plan.first.window);
     return std::move(static_cast<recipe&>(plan));

@@ -38,8 +38,11 @@ option window_option();
 option scale_option();
 option decibels_option();
 
+/// The lists, one after another.
+option_list joined(std::initializer_list<option_list> lists);
+
 /// All of a reduction's options in the order of its dialog, given those that are its own.
-option_list windowed_options(const option_list& own = {});
+option_list windowed_options(const option_list& own = {}, const std::string& usual_dtype = "f32");
 option_list elementwise_options(const option_list& own);
 /// For one that cuts a plain sample stream into frames by itself: `sizes` stand in for `window`,
 /// `vlen` and `hop`.

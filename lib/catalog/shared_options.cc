@@ -13,14 +13,6 @@ namespace {
 constexpr auto all = option_scope::all, windowed = option_scope::windowed;
 constexpr auto windows = option_topic::windows, speed = option_topic::speed;
 
-option_list joined(std::initializer_list<option_list> lists)
-{
-    option_list whole;
-    for (const option_list& part : lists)
-        whole.insert(whole.end(), part.begin(), part.end());
-    return whole;
-}
-
 option dtype(const std::string& usual)
 {
     return option::type("dtype", usual, "Input Type",
@@ -137,6 +129,14 @@ option_list tuning()
 
 } // namespace
 
+option_list joined(std::initializer_list<option_list> lists)
+{
+    option_list whole;
+    for (const option_list& part : lists)
+        whole.insert(whole.end(), part.begin(), part.end());
+    return whole;
+}
+
 option window_option()
 {
     return option::count("window", 1, "Window", "Input items in each result.")
@@ -160,14 +160,14 @@ option decibels_option()
         .marked(&option::floats_only);
 }
 
-option_list windowed_options(const option_list& own)
+option_list windowed_options(const option_list& own, const std::string& usual_dtype)
 {
-    return joined(
-        {{dtype("f32"), out(), window_option(), hop(), partial(), sample_rate(), vlen(), per_bin()},
-         own,
-         {scale_option()},
-         window_control(),
-         tuning()});
+    return joined({{dtype(usual_dtype), out(), window_option(), hop(), partial(), sample_rate(),
+                    vlen(), per_bin()},
+                   own,
+                   {scale_option()},
+                   window_control(),
+                   tuning()});
 }
 
 option_list elementwise_options(const option_list& own)

@@ -7,7 +7,8 @@
 namespace gr::cureduce {
 
 carry::carry(const recipe& reduction)
-    : d_recipe(reduction), d_states((levels + 1) * reduction.row_state_bytes())
+    : d_recipe(reduction),
+      d_states(reduction.returns_states() ? (levels + 1) * reduction.row_state_bytes() : 0)
 {
 }
 

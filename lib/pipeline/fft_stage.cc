@@ -1,60 +1,85 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
+#include "fft_stage.h"
+
 #include "kernels/unpack.h"
-#include "stage.h"
 
 namespace gr::cureduce {
 
 namespace {
 
-using weight_list = std::shared_ptr<const std::vector<kernels::fc32>>;
+using kernels::fc32;
 
 class weighted_fft : public stage
 {
 public:
-    weighted_fft(const stage_context& context, sample_type type, weight_list weights)
-        : d_backend(context.backend), d_type(type), d_weights(std::move(weights)),
-          d_size(d_weights->size()),
-          d_frames(std::max<std::size_t>(context.longest_tile,
-                                         d_backend.cached_bytes() / frame_bytes())),
-          d_fft(d_backend.make_fft(d_size, d_frames)),
-          d_mirror(d_backend.make_mirror(frame_bytes())),
-          d_taper(reinterpret_cast<const kernels::fc32*>(d_mirror->load(d_weights->data())))
+    weighted_fft(const stage_context& context, fft_frames frames)
+        : d_backend(context.backend), d_frames(std::move(frames)),
+          d_most_rows(std::max<std::size_t>(context.longest_tile,
+                                            context.piece_bytes() / row_bytes(d_frames.size))),
+          d_inputs(d_backend, d_frames.inputs),
+          d_fft(d_backend.make_fft(d_frames.size, d_most_rows * d_frames.inputs.count)),
+          d_mirror(d_backend.make_mirror(d_frames.weights->size() * sizeof(fc32))),
+          d_weights(reinterpret_cast<const fc32*>(d_mirror->load(d_frames.weights->data())))
     {
+        if (d_frames.bins < d_frames.size)
+            d_halves = d_backend.allocate(d_most_rows * row_bytes(d_frames.bins));
     }
 
-    std::uint64_t most_rows() const override { return d_frames; }
+    std::uint64_t most_rows() const override { return d_most_rows; }
 
     void run(pass& tiles) override
     {
-        const auto weigh = [&](std::uint32_t first, std::uint32_t count, kernels::fc32* to) {
-            const std::byte* from = tiles.inputs[0] + size_of(d_type) * d_size * first;
-            d_backend.run(kernels::unpack, {from, d_type, d_taper, to, d_size, count});
-        };
-        tiles.inputs[0] =
-            reinterpret_cast<const std::byte*>(d_fft->transform(tiles.job.tiles.rows(), weigh));
+        const auto rows = std::uint32_t(tiles.job.tiles.rows());
+        if (rows == 0)
+            return;
+        for (const std::byte*& stream : tiles.inputs)
+            stream -= d_frames.lead() * size_of(d_frames.inputs.type);
+        const fc32* spectra = transform(d_inputs.locate(tiles.inputs), rows);
+        tiles.inputs.resize(d_frames.inputs.count);
+        for (std::size_t i = 0; i < tiles.inputs.size(); ++i)
+            tiles.inputs[i] =
+                reinterpret_cast<const std::byte*>(spectra + i * rows * d_frames.bins);
     }
 
 private:
-    std::size_t frame_bytes() const { return d_size * sizeof(kernels::fc32); }
+    std::size_t row_bytes(std::uint32_t bins) const
+    {
+        return sizeof(fc32) * bins * d_frames.inputs.count;
+    }
+
+    const fc32* transform(const kernels::input_set& in, std::uint32_t rows)
+    {
+        const std::uint32_t size = d_frames.size, all = rows * d_frames.inputs.count;
+        const auto pieces = std::uint32_t(d_frames.weights->size() / size);
+        const fc32* spectra =
+            d_fft->transform(all, [&](std::uint32_t first, std::uint32_t count, fc32* to) {
+                d_backend.run(kernels::unpack, {in, d_frames.inputs.type, d_weights, size, pieces,
+                                                d_frames.step, rows, first, count, to});
+            });
+        if (!d_halves)
+            return spectra;
+        auto* const halves = reinterpret_cast<fc32*>(d_halves.get());
+        d_backend.run(kernels::halve, {spectra, halves, size, all});
+        return halves;
+    }
 
     queue& d_backend;
-    const sample_type d_type;
-    const weight_list d_weights;
-    const std::uint32_t d_size;
-    const std::uint32_t d_frames;
+    const fft_frames d_frames;
+    const std::uint32_t d_most_rows;
+    input_list d_inputs;
     const std::unique_ptr<fft> d_fft;
     const std::unique_ptr<mirror> d_mirror;
-    const kernels::fc32* d_taper;
+    const fc32* d_weights;
+    backend_memory d_halves;
 };
 
 } // namespace
 
-stage_factory fft_stage(sample_type type, std::vector<kernels::fc32> weights)
+stage_factory fft_stage(const fft_frames& frames)
 {
-    const auto shared = std::make_shared<std::vector<kernels::fc32>>(std::move(weights));
     return [=](const stage_context& context) {
-        return std::make_unique<weighted_fft>(context, type, shared);
+        return std::make_unique<weighted_fft>(context, frames);
     };
 }
 

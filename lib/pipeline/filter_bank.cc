@@ -84,8 +84,8 @@ public:
         d_candidates = allocate<steps::candidate>(d_most_candidates);
         d_matches = allocate<steps::match>(d_most_windows * d_bank.templates);
         d_open = allocate<steps::match>(d_bank.templates);
-        if (context.sweeps.checkpoint)
-            d_backend.copy(d_open, context.sweeps.checkpoint, d_bank.frames().checkpoint_bytes);
+        if (context.checkpoint)
+            d_backend.copy(d_open, context.checkpoint, d_bank.checkpoint_bytes());
         d_offsets = reinterpret_cast<const double*>(d_frequencies->load(d_bank.frequencies.data()));
         load(context.first_table);
     }
@@ -104,6 +104,8 @@ public:
             to = std::min(rows.to, (from / window + d_most_windows) * window);
             find_matches(whole, from, to);
         }
+        if (whole.checkpoint)
+            d_backend.copy(whole.checkpoint, d_open, d_bank.checkpoint_bytes());
     }
 
 private:
@@ -142,7 +144,6 @@ private:
         ending.windows = divide_up(to, window) - first;
         ending.open = d_open;
         ending.goes_on = from % window != 0 || (rows.cumulative && rows.earlier + from > 0);
-        ending.checkpoint = reinterpret_cast<steps::match*>(rows.checkpoint);
         ending.results = to / window - first + rows.is_tail;
         ending.cumulative = rows.cumulative;
         ending.normalize = d_bank.normalize;
@@ -293,9 +294,10 @@ std::uint32_t filter_bank::frame_size() const
 framing filter_bank::frames() const
 {
     const std::uint32_t strips = frame_size() / steps::strip_points;
-    return {(frame_size() - length + 1) / strips * strips, length - 1,
-            templates * frequencies.size(), templates * sizeof(steps::match)};
+    return {(frame_size() - length + 1) / strips * strips, length - 1};
 }
+
+std::size_t filter_bank::checkpoint_bytes() const { return templates * sizeof(steps::match); }
 
 constants filter_bank::table_of(const tap_list& values) const
 {

@@ -15,6 +15,7 @@ struct filter_bank {
     /// Points in an FFT. Both backends share it, so that one can take over from the other.
     std::uint32_t frame_size() const;
     framing frames() const;
+    std::size_t checkpoint_bytes() const;
 
     /// The templates' spectra, and then their energies.
     /// \param values row after row; finite, and with no row all zeros

@@ -14,7 +14,8 @@ class pane_slider
 {
 public:
     pane_slider(const recipe& reduction, queue& host, std::uint64_t most_panes)
-        : d_most_panes(most_panes), d_panes(host, reduction.row_state_bytes()),
+        : d_recipe(reduction), d_most_panes(most_panes),
+          d_windows(host, reduction.row_state_bytes()), d_panes(host, reduction.row_state_bytes()),
           d_slider(host, *reduction.code, reduction.bins)
     {
     }
@@ -34,14 +35,29 @@ public:
         kernels::slide_job work = windows_ending_in(rows, done);
         open.collect(done, d_panes.extend(work.begin(), rows.from, rows.to));
         work.a = d_panes.at(work.begin());
-        work.states = nullptr;
+        work.states = d_recipe.accumulates ? d_windows.extend(0, 0, work.count) : nullptr;
         work.from_states = true;
         work.unit = pane;
         d_slider.run(work);
+        if (d_recipe.accumulates)
+            finish_each(work);
     }
 
 private:
+    void finish_each(const kernels::slide_job& windows) const
+    {
+        kernels::job one = windows;
+        for (std::uint64_t w = 0; w < windows.count; ++w) {
+            const std::uint64_t missing = std::max<std::int64_t>(-windows.start_of(w), 0);
+            one.states = d_windows.at(w);
+            one.first_value = w * d_recipe.result_values();
+            d_recipe.accumulates->finish(one, (windows.window - missing) * windows.unit);
+        }
+    }
+
+    const recipe& d_recipe;
     const std::uint64_t d_most_panes;
+    tape d_windows; ///< their states, where the operator does not finish them
     tape d_panes;
     slider d_slider;
     std::uint64_t d_run = kernels::never;

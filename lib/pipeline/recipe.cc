@@ -10,6 +10,9 @@ namespace gr::cureduce {
 
 namespace {
 
+// A stream's tiles that one in device memory may be as long as, if it passes through a stage.
+constexpr std::uint32_t most_staged_tiles = 4;
+
 /// The hop nearest to `wanted` that leaves a window at most so many panes.
 std::uint64_t nearest_hop(std::uint64_t window, std::uint64_t wanted, std::uint64_t most_panes)
 {
@@ -36,8 +39,8 @@ void check_overlap(const recipe& reduction, std::uint64_t window, std::uint64_t 
     const std::uint64_t most_panes = recipe::most_states / reduction.bins;
     if (panes > most_panes)
         refuse("hop", hop,
-               with +
-                   " it needs window / gcd(window, hop) * vlen = " + shown(panes * reduction.bins) +
+               with + " it needs window / gcd(window, hop) * vlen" +
+                   (reduction.accumulates ? " * pairs = " : " = ") + shown(panes * reduction.bins) +
                    " states, and the limit is 2^24; the nearest hop that works is " +
                    shown(nearest_hop(window, hop, most_panes)));
 }
@@ -92,7 +95,18 @@ std::uint32_t recipe::longest_stream_tile(bool on_gpu) const
 {
     if (is_elementwise())
         return 1;
+    if (accumulates)
+        return accumulates->longest_tile;
     return kernels::longest_stream_tile(widest_sample(), std::max(bins, row_samples), on_gpu);
+}
+
+std::uint32_t recipe::longest_resident_tile() const
+{
+    if (accumulates)
+        return accumulates->longest_tile;
+    const std::uint32_t usual = kernels::longest_resident_tile(widest_sample(), bins);
+    // A stage holds at least a tile of what it gives.
+    return holds_memory ? std::min(usual, most_staged_tiles * longest_stream_tile(true)) : usual;
 }
 
 kernels::job recipe::make_job(const kernels::tiling& tiles) const

@@ -27,8 +27,16 @@ std::unique_ptr<sweeper> make_sliding_windows(const recipe&, const stage_context
 struct framing {
     std::uint32_t step = 1;      ///< rows in a frame
     std::uint32_t lookahead = 0; ///< samples after a row that it reads
-    std::uint64_t row_cost = 1;  ///< filters that each row passes
-    std::size_t checkpoint_bytes = 0;
+};
+
+/// For a reduction whose last stage takes the operator's place. That stage keeps an open window's
+/// total on its backend, which suits states too large to return with each tile, and may read any
+/// of them for any value of a result.
+struct accumulation {
+    std::uint32_t result_values;
+    std::uint32_t longest_tile;
+    /// On the host, writes the result of a job's states, which cover so many rows.
+    std::function<void(const kernels::job&, std::uint64_t rows)> finish;
 };
 
 /// Hands a pass to an operator's kernels.
@@ -56,7 +64,9 @@ struct recipe {
     window_setup first;
     std::optional<std::uint64_t> hop; ///< in the units of `window`, which it follows if unset
     bool partial = false;
-    std::uint64_t lag_rows = 0; ///< come before the first window, and stay readable behind each row
+    /// Samples that come before the first window, and stay readable behind each row.
+    std::uint64_t lag_samples = 0;
+    bool is_timed_from_lag = false; ///< they count as a result's first samples
     framing frames;
     /// Throws for a window that this reduction cannot have, beyond what none can. May be null.
     std::function<void(std::uint64_t window, std::uint64_t rows)> check_window;
@@ -65,7 +75,12 @@ struct recipe {
     std::string bars_overlap; ///< the reason, if its windows may not overlap
 
     std::vector<stage_factory> stages;
-    bool compute_bound = false; ///< arithmetic limits it, so the CPU gives it several threads
+    bool compute_bound = false;       ///< arithmetic limits it, so the CPU gives it several threads
+    bool holds_memory = false;        ///< a stage or its sweeper allocates what must outlast a pass
+    std::uint64_t row_cost = 1;       ///< about the FFT points, or filters, that each row takes
+    std::size_t checkpoint_bytes = 0; ///< of what lasts on the backend, besides the history
+    std::optional<accumulation> accumulates;
+    std::optional<double> noise_bandwidth; ///< in bins, if it has an FFT
 
     // The operator keeps a state for each bin of the rows that the stages give it.
     const kernels::kernel_set* code = nullptr;
@@ -80,12 +95,15 @@ struct recipe {
     /// \throws std::invalid_argument if this reduction cannot have that window
     window_grid grid_of(std::uint64_t window) const;
     bool is_framed() const { return frames.step > 1; }
-    /// Rows besides a window's own that its result reads.
-    std::uint64_t extra_rows() const { return lag_rows + frames.lookahead; }
-    /// The most rows that may have to arrive before a result comes.
-    std::uint64_t rows_to_wait(const window_grid& grid) const
+    /// Samples of an input that a result of so many rows reads.
+    std::uint64_t samples_for(std::uint64_t rows) const
     {
-        return std::max(grid.end_of(0), grid.hop) + extra_rows() + frames.step - 1;
+        return lag_samples + (rows + frames.lookahead) * row_samples;
+    }
+    /// The most samples that may have to arrive before a result comes.
+    std::uint64_t samples_to_wait(const window_grid& grid) const
+    {
+        return samples_for(std::max(grid.end_of(0), grid.hop) + frames.step - 1);
     }
 
     /// Its operator keeps no state, so each row gives a result on every port.
@@ -94,7 +112,12 @@ struct recipe {
     std::size_t widest_sample() const;
     /// The longest tile, in rows, for a block or for host memory.
     std::uint32_t longest_stream_tile(bool on_gpu) const;
+    /// The same for data that is on a device.
+    std::uint32_t longest_resident_tile() const;
     std::size_t row_state_bytes() const { return code->cpu.state_bytes * bins; }
+    /// Some of its tiles' states may be for the host to merge.
+    bool returns_states() const { return !is_elementwise() && (!accumulates || hop); }
+    std::uint32_t result_values() const { return accumulates ? accumulates->result_values : bins; }
     std::size_t result_bytes(std::size_t port) const
     {
         return size_of(ports[port].type) * ports[port].vlen;

@@ -20,8 +20,7 @@ struct sweep {
     std::uint64_t known = 0;   ///< rows that have arrived
     std::uint64_t earlier = 0; ///< rows of earlier runs that cumulative results cover
     bool cumulative = false;
-    bool is_tail = false;            ///< the unfinished window gives a result
-    std::byte* checkpoint = nullptr; ///< gets what another backend would need to go on from `to`
+    bool is_tail = false; ///< the unfinished window gives a result
 };
 
 /// Some whole tiles, or a sweep, on their way through a pipeline.
@@ -30,9 +29,12 @@ struct pass {
     kernels::job job; ///< the tiles, and where their states or results go
     constants table;
     std::optional<sweep> rows = {}; ///< `inputs` point at its first, among the rest that it needs
+    /// Host memory for what another backend would need to go on after it. May be null.
+    std::byte* checkpoint = nullptr;
 };
 
-/// A step between the windows and the operator. It turns each row into a row.
+/// A step between the windows and the operator. It turns each row into a row, unless it is the last
+/// and takes the operator's place.
 class stage
 {
 public:
@@ -40,6 +42,7 @@ public:
 
     /// The most rows in a pass; at least a tile.
     virtual std::uint64_t most_rows() const { return kernels::never; }
+    virtual std::uint64_t most_tiles() const { return kernels::never; }
     /// Queues its work, and leaves `inputs` as the next step should read them.
     virtual void run(pass& tiles) = 0;
 };
@@ -48,15 +51,28 @@ public:
 struct sweep_limits {
     std::uint64_t rows = 0; ///< the most in one; 0 if there are no sweeps
     std::uint64_t results = 0;
-    std::uint64_t first_length = 0;        ///< of the windows to make room for at once
-    const std::byte* checkpoint = nullptr; ///< to go on from
+    std::uint64_t first_length = 0; ///< of the windows to make room for at once
 };
 
-struct stage_context {
-    queue& backend;
+/// What a pipeline is made for.
+struct workload {
     std::uint32_t longest_tile; ///< rows
+    sweep_limits sweeps = {};
+    const std::byte* checkpoint = nullptr; ///< to go on from
+    bool is_resident = false; ///< its input is on the device already, in passes of any size
+};
+
+struct stage_context : workload {
+    queue& backend;
     constants first_table;
-    sweep_limits sweeps;
+
+    /// What one stage should hand to the next at a time, if that is more than a tile. Large pieces
+    /// leave the cache, but keep more of a GPU busy.
+    std::size_t piece_bytes() const
+    {
+        return backend.cached_bytes() *
+               (is_resident ? (getenv("PIECE") ? atoi(getenv("PIECE")) : 8) : 1);
+    }
 };
 
 /// Takes the operator's place for sweeps, which come in order.
@@ -70,9 +86,6 @@ public:
 
 /// A stage allocates all that it needs as it is made.
 using stage_factory = std::function<std::unique_ptr<stage>(const stage_context&)>;
-
-/// Multiplies each row of a radio's samples by `weights`, and gives its spectrum as fc32.
-stage_factory fft_stage(sample_type type, std::vector<kernels::fc32> weights);
 
 /// Adds the constants as one more input, which starts again with each window.
 stage_factory table_stage();

@@ -10,7 +10,12 @@ namespace gr::cureduce {
 class tape
 {
 public:
-    tape(queue& backend, std::size_t row_bytes) : d_backend(backend), d_row_bytes(row_bytes) {}
+    /// With several `places` it moves from one to the next, so that rows stay as they are until it
+    /// has been extended that many times more. Such a tape must not have to grow.
+    tape(queue& backend, std::size_t row_bytes, std::size_t places = 1)
+        : d_backend(backend), d_row_bytes(row_bytes), d_places(places)
+    {
+    }
 
     static std::uint64_t rows_for(std::uint64_t kept, std::uint64_t added)
     {
@@ -25,13 +30,19 @@ public:
     std::byte* extend(std::uint64_t keep, std::uint64_t from, std::uint64_t to);
 
     std::uint64_t end() const { return d_end; }
-    std::byte* at(std::uint64_t row) const { return d_memory.get() + (row - d_base) * d_row_bytes; }
+    std::byte* at(std::uint64_t row) const
+    {
+        return d_places.front().get() + (row - d_base) * d_row_bytes;
+    }
     std::size_t row_bytes() const { return d_row_bytes; }
 
 private:
+    void take_next_place();
+    void allocate(std::uint64_t rows);
+
     queue& d_backend;
     const std::size_t d_row_bytes;
-    backend_memory d_memory;
+    std::vector<backend_memory> d_places; ///< the one in use first
     std::uint64_t d_capacity = 0;
     std::uint64_t d_base = 0; ///< the row at the memory's start
     std::uint64_t d_end = 0;

@@ -22,13 +22,12 @@ constexpr std::uint64_t most_readings = 4;
 // Results times templates that a framed reduction works on at once.
 constexpr std::uint64_t most_matches = 1 << 20;
 
-recipe recipe_for(const std::string& name, std::uint64_t window, const reduction_options& opts)
+recipe recipe_for(const std::string& name, const keywords& given)
 {
     const catalog_entry& entry = find_reduction(name);
-    for (const option_info& each : entry.options)
-        if (each.example != 0 && each.block_only)
-            refuse("reduction", name, "it is offered as a block only");
-    return make_recipe(arguments(entry, keywords_of(opts, window)));
+    if (entry.find("fft_size") && given.count("fft_size") == 0)
+        refuse("reduction", name, "it needs a cureduce::options, and then fft_size");
+    return make_recipe(arguments(entry, given));
 }
 
 void require_aligned(const char* argument, std::size_t which, const void* address,
@@ -47,14 +46,14 @@ struct reducer::plan {
     kernels::tiling on_device;
     kernels::tiling on_host;
 
-    // A framed reduction keeps its tables and FFT plans on each device that has run it.
+    // A reduction that holds memory keeps it, and its FFT plans, on each device that has run it.
     mutable std::mutex mutex;
     mutable std::map<int, std::shared_ptr<cuda::side_queue>> residents;
     mutable std::atomic<std::uint64_t> runs{0};
 
     explicit plan(recipe chosen)
         : reduction(std::move(chosen)), grid(reduction.grid_of(reduction.first.window)),
-          on_device(cut(kernels::longest_resident_tile(reduction.widest_sample(), reduction.bins))),
+          on_device(cut(reduction.longest_resident_tile())),
           on_host(cut(reduction.longest_stream_tile(false)))
     {
     }
@@ -68,8 +67,8 @@ struct reducer::plan {
 
     bool sweeps() const
     {
-        return reduction.is_framed() ||
-               (grid.overlaps() && (grid.partial || grid.length > most_readings * grid.hop));
+        return reduction.is_framed() || (grid.overlaps() && !reduction.accumulates &&
+                                         (grid.partial || grid.length > most_readings * grid.hop));
     }
 
     sweep_limits limits(std::uint64_t windows) const
@@ -81,17 +80,28 @@ struct reducer::plan {
         return {windows * grid.hop, windows, grid.length};
     }
 
+    /// A long window's tiles give states, for a second pass to merge.
+    bool has_states(const kernels::tiling& tiles) const
+    {
+        return tiles.per_window > 1 && !sweeps() && !reduction.accumulates;
+    }
+
     /// The device loads whole samples; the host needs only their parts aligned.
-    pass make_pass(const inputs& in, const outputs& out, std::uint64_t windows, bool device) const
+    pass make_pass(const pointer_list& in, const outputs& out, std::uint64_t windows,
+                   bool device) const
     {
         pass whole{{}, reduction.make_job(device ? on_device : on_host), reduction.first.table};
         whole.job.tiles.count = windows * whole.job.tiles.per_window;
-        const std::uint64_t skipped = reduction.lag_rows + grid.first_row_of(0);
+        if (in.size() < reduction.input_types.size() ||
+            in.size() > std::max<std::size_t>(reduction.input_types.size(), 2))
+            refuse("in", shown(in.size()) + " pointers",
+                   "it reads " + shown(reduction.input_types.size()) + " inputs");
+        const std::uint64_t skipped =
+            reduction.lag_samples + grid.first_row_of(0) * reduction.row_samples;
         for (std::size_t i = 0; i < reduction.input_types.size(); ++i) {
             const sample_type type = reduction.input_types[i];
             require_aligned("input", i, in[i], size_of(device ? type : part_of(type)));
-            whole.inputs.push_back(static_cast<const std::byte*>(in[i]) +
-                                   skipped * reduction.row_samples * size_of(type));
+            whole.inputs.push_back(static_cast<const std::byte*>(in[i]) + skipped * size_of(type));
         }
         if (const std::uint64_t end = grid.end_of(windows - 1); sweeps())
             whole.rows = sweep{++runs, grid, 0, end, end + reduction.frames.lookahead};
@@ -105,6 +115,35 @@ struct reducer::plan {
         return whole;
     }
 
+    /// Without a sweep, each partial window is one of another length.
+    void run_in(pipeline& steps, pass whole) const
+    {
+        if (whole.rows || !grid.partial || !grid.overlaps())
+            return steps.run(std::move(whole));
+        const kernels::tiling full = whole.job.tiles;
+        const std::uint64_t windows = full.count / full.per_window;
+        std::uint64_t done = 0;
+        for (; done < windows && grid.start_of(done) < 0; ++done) {
+            whole.job.tiles = kernels::cut_window(grid.end_of(done), full.bins,
+                                                  reduction.longest_resident_tile());
+            whole.job.tiles.count = whole.job.tiles.per_window;
+            steps.run(whole);
+            whole.job.first_value += reduction.result_values();
+        }
+        for (const std::byte*& input : whole.inputs)
+            input +=
+                grid.first_row_of(done) * reduction.row_samples * size_of(reduction.input_types[0]);
+        whole.job.tiles = full.slice(0, (windows - done) * full.per_window);
+        steps.run(std::move(whole));
+    }
+
+    void run_on_device(pipeline& steps, queue& backend, const pass& whole) const
+    {
+        run_in(steps, whole);
+        if (whole.job.states)
+            backend.run({nullptr, reduction.code->cuda.combine}, whole.job);
+    }
+
     void run_resident(const pass& whole, CUstream_st* stream) const
     {
         const std::lock_guard<std::mutex> guard(mutex);
@@ -112,14 +151,29 @@ struct reducer::plan {
         if (!side)
             side = cuda::make_side_queue();
         if (!side->resident)
-            side->resident = std::make_shared<pipeline>(reduction, side->get(), 1, limits(0));
-        side->run_within(stream, [&] { static_cast<pipeline*>(side->resident.get())->run(whole); });
+            side->resident = std::make_shared<pipeline>(
+                reduction, side->get(), workload{on_device.tile, limits(0), nullptr, true});
+        side->run_within(stream, [&] {
+            run_on_device(*static_cast<pipeline*>(side->resident.get()), side->get(), whole);
+        });
     }
 };
 
 reducer::reducer(const std::string& reduction, std::uint64_t window, const reduction_options& opts)
-    : d_plan(std::make_shared<plan>(recipe_for(reduction, window, opts)))
+    : d_plan(std::make_shared<plan>(recipe_for(reduction, keywords_of(opts, window))))
 {
+}
+
+std::shared_ptr<const reducer::plan> reducer::make_plan(const std::string& reduction,
+                                                        std::uint64_t window, const options& opts,
+                                                        std::uint64_t fft_size)
+{
+    keywords given = keywords_of<reduction_options>(opts, window);
+    for (const auto& [name, value] : keywords_of(opts, window))
+        if (const option_info* row = find_reduction(reduction).find(name); row && !row->block_only)
+            given[name] = value;
+    given["fft_size"] = std::int64_t(fft_size);
+    return std::make_shared<plan>(recipe_for(reduction, given));
 }
 
 const std::vector<port_info>& reducer::ports() const { return d_plan->reduction.ports; }
@@ -129,14 +183,15 @@ std::uint64_t reducer::items_for(std::uint64_t windows) const
     const recipe& reduction = d_plan->reduction;
     return windows == 0
                ? 0
-               : (d_plan->grid.end_of(windows - 1) + reduction.extra_rows()) / reduction.step_rows;
+               : reduction.samples_for(d_plan->grid.end_of(windows - 1)) / reduction.item_samples;
 }
 
 std::uint64_t reducer::windows_in(std::uint64_t items) const
 {
     const recipe& reduction = d_plan->reduction;
-    const std::uint64_t rows = items * reduction.step_rows;
-    return d_plan->grid.ended_by(rows - std::min(rows, reduction.extra_rows()));
+    const std::uint64_t samples = items * reduction.item_samples;
+    return d_plan->grid.ended_by((samples - std::min(samples, reduction.samples_for(0))) /
+                                 reduction.row_samples);
 }
 
 std::size_t reducer::scratch_bytes(std::uint64_t windows) const
@@ -147,30 +202,40 @@ std::size_t reducer::scratch_bytes(std::uint64_t windows) const
     if (d_plan->sweeps())
         return slider::device_bytes(*reduction.code, reduction.bins, d_plan->grid.length,
                                     d_plan->limits(windows).rows);
-    const std::uint64_t tiles = d_plan->on_device.per_window;
-    return tiles == 1 ? 0 : windows * tiles * reduction.row_state_bytes();
+    const kernels::tiling& tiles = d_plan->on_device;
+    return d_plan->has_states(tiles) ? windows * tiles.per_window * reduction.row_state_bytes() : 0;
 }
 
 void reducer::run(const inputs& in, const outputs& out, std::uint64_t windows, void* scratch,
                   CUstream_st* stream) const
 {
+    run_list({in.begin(), in.end()}, out, windows, scratch, stream);
+}
+
+void reducer::run_on_host(const inputs& in, const outputs& out, std::uint64_t windows) const
+{
+    run_list_on_host({in.begin(), in.end()}, out, windows);
+}
+
+void reducer::run_list(const pointer_list& in, const outputs& out, std::uint64_t windows,
+                       void* scratch, CUstream_st* stream) const
+{
     if (windows == 0)
         return;
-    const recipe& reduction = d_plan->reduction;
     pass whole = d_plan->make_pass(in, out, windows, true);
-    if (reduction.is_framed())
-        return d_plan->run_resident(whole, stream);
     if (scratch_bytes(windows) > 0) {
         require_aligned("scratch", 0, scratch, 16);
         whole.job.states = whole.rows ? nullptr : scratch;
     }
+    if (d_plan->reduction.holds_memory)
+        return d_plan->run_resident(whole, stream);
     const std::unique_ptr<queue> backend = cuda::make_queue(stream, scratch);
-    pipeline(reduction, *backend, whole.job.tiles.tile, d_plan->limits(windows)).run(whole);
-    if (whole.job.states)
-        backend->run({nullptr, reduction.code->cuda.combine}, whole.job);
+    pipeline steps(d_plan->reduction, *backend, {whole.job.tiles.tile, d_plan->limits(windows)});
+    d_plan->run_on_device(steps, *backend, whole);
 }
 
-void reducer::run_on_host(const inputs& in, const outputs& out, std::uint64_t windows) const
+void reducer::run_list_on_host(const pointer_list& in, const outputs& out,
+                               std::uint64_t windows) const
 {
     if (windows == 0)
         return;
@@ -178,9 +243,9 @@ void reducer::run_on_host(const inputs& in, const outputs& out, std::uint64_t wi
     const pass whole = d_plan->make_pass(in, out, windows, false);
     const kernels::tiling& tiles = whole.job.tiles;
     const std::unique_ptr<queue> backend = cpu::make_queue();
-    pipeline steps(reduction, *backend, tiles.tile, d_plan->limits(windows));
-    if (whole.rows || tiles.per_window == 1)
-        return steps.run(whole);
+    pipeline steps(reduction, *backend, {tiles.tile, d_plan->limits(windows)});
+    if (!d_plan->has_states(tiles))
+        return d_plan->run_in(steps, whole);
 
     carry total(reduction);
     const host_buffer states(reduction.row_state_bytes());

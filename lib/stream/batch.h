@@ -55,7 +55,13 @@ struct batch {
     std::uint64_t dropped_items = 0;
 
     bool sweeps() const { return taken == route::sweep && (rows.from < rows.to || rows.is_tail); }
-    bool needs_executor() const { return samples > 0 || sweeps(); }
+    bool needs_executor() const { return samples > 0 || sweeps() || (results > 0 && !as_states); }
+    /// The backend then holds something that later results need, if its reduction ever does.
+    bool leaves_state() const
+    {
+        const bool is_open = (tiles.first + tiles.count) % tiles.per_window != 0;
+        return sweeps() || (tiles.count > 0 && !as_states && (is_open || rows.cumulative));
+    }
 };
 
 /// Where each port's first result is, or would be if it were computed.
@@ -63,7 +69,6 @@ using result_pointers = std::array<const std::byte*, kernels::max_ports>;
 
 /// Where a batch's results lie in a buffer: port after port, with no gaps to transfer. Of a port
 /// that no stream reads, only the newest result is computed, for last() and the `result` port.
-/// Any checkpoint comes last.
 class result_layout
 {
 public:
@@ -80,13 +85,7 @@ public:
         }
     }
 
-    std::size_t checkpoint_offset() const { return kernels::round_up(d_bytes, 16); }
-
-    std::size_t bytes() const
-    {
-        const std::size_t checkpoint = d_recipe->frames.checkpoint_bytes;
-        return checkpoint > 0 ? checkpoint_offset() + checkpoint : d_bytes;
-    }
+    std::size_t bytes() const { return d_bytes; }
 
     result_pointers pointers(const std::byte* buffer) const
     {
@@ -108,7 +107,7 @@ public:
         kernels::destination to = d_recipe->format;
         for (std::size_t p = 0; p < d_recipe->ports.size(); ++p) {
             to.port[p] = buffer + offset(p, 0);
-            to.from[p] = d_from[p] * d_recipe->bins;
+            to.from[p] = d_from[p] * d_recipe->result_values();
         }
         return to;
     }

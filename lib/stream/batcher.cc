@@ -38,7 +38,7 @@ void batcher::begin_afresh(std::uint64_t sample)
 {
     d_afresh = d_cursor = d_taken = d_accounted = sample;
     d_earlier_rows = d_kept_samples = 0;
-    begin_run(sample + samples(d_recipe.lag_rows));
+    begin_run(sample + d_recipe.lag_samples);
 }
 
 void batcher::reset_at(std::uint64_t item)
@@ -83,6 +83,18 @@ std::uint64_t batcher::items(std::uint64_t samples) const
     return kernels::divide_up(samples, d_recipe.item_samples);
 }
 
+std::uint64_t batcher::timed_item(std::uint64_t result) const
+{
+    return items(at(d_grid.timed_row_of(result)) -
+                 (d_recipe.is_timed_from_lag ? d_recipe.lag_samples : 0));
+}
+
+bool batcher::as_states() const
+{
+    return d_route == route::panes || (d_route == route::tiles && !d_recipe.accumulates &&
+                                       (d_plan.cumulative || d_tiles.per_window > 1));
+}
+
 std::uint64_t batcher::next_change() const
 {
     if (d_changes.empty())
@@ -95,9 +107,8 @@ std::uint64_t batcher::next_change() const
 tag_router::windows batcher::coming_windows() const
 {
     const std::uint64_t k = d_run_results;
-    return {d_next_result, items(k == 0 ? d_run_begin : at(d_grid.end_of(k - 1))),
-            items(at(d_grid.timed_row_of(k))), items(at(d_grid.end_of(k))),
-            items(samples(d_grid.hop))};
+    return {d_next_result, items(k == 0 ? d_run_begin : at(d_grid.end_of(k - 1))), timed_item(k),
+            items(at(d_grid.end_of(k))), items(samples(d_grid.hop))};
 }
 
 std::uint64_t batcher::first_needed() const
@@ -106,7 +117,7 @@ std::uint64_t batcher::first_needed() const
     std::uint64_t row_start = d_cursor - d_kept_samples;
     if (d_route == route::sweep)
         row_start = at(step > 1 ? rows() / step * step : d_grid.first_row_of(d_run_results));
-    return row_start - std::min(row_start, samples(d_recipe.lag_rows));
+    return row_start - std::min(row_start, d_recipe.lag_samples);
 }
 
 void batcher::locate(const batch& work, const input_view& in, submission& located) const
@@ -141,7 +152,7 @@ std::optional<batch> batcher::next(const input_view& in, bool may_keep)
         if (limit <= d_cursor)
             break;
         // These samples are in no window, but a lag may reach them.
-        if (d_recipe.lag_rows > 0) {
+        if (d_recipe.lag_samples > 0) {
             batch work = open_batch(0);
             work.samples = std::min(limit - d_cursor, d_plan.largest_batch_samples());
             work.as_states = false;
@@ -195,9 +206,11 @@ std::optional<batch> batcher::cut_tiles(const input_view& in, std::uint64_t avai
         if (d_kept_samples == tile)
             return take_tiles(1);
     } else if (const std::uint64_t tiles = whole_tiles(available)) {
-        const std::uint64_t by_size = std::max<std::uint64_t>(whole_tiles(d_plan.batch_samples), 1);
-        const bool as_states = open_batch(0).as_states;
-        const std::uint64_t by_answer = as_states ? d_plan.batch_states : d_plan.batch_results;
+        const std::uint64_t by_size = std::max<std::uint64_t>(
+            whole_tiles(std::min(d_plan.batch_samples, samples(d_plan.affordable_rows))), 1);
+        const std::uint64_t by_answer =
+            as_states() ? d_plan.batch_states
+                        : d_plan.batch_results * d_tiles.per_window - d_tiles.first;
         return take_tiles(std::min({tiles, by_size, by_answer}));
     } else if (available > 0 && may_keep && !d_kept_in_use) {
         keep(in, available);
@@ -255,7 +268,7 @@ batch batcher::open_batch(std::uint64_t tiles) const
     batch work;
     work.start = d_taken - d_kept_samples;
     work.is_kept = d_kept_samples > 0;
-    if (d_route == route::sweep || d_recipe.lag_rows > 0)
+    if (d_route == route::sweep || d_recipe.lag_samples > 0)
         work.history = {first_needed(), d_cursor - d_kept_samples, 0};
     work.setup = d_setup;
     work.taken = d_route;
@@ -266,8 +279,7 @@ batch batcher::open_batch(std::uint64_t tiles) const
         d_route == route::panes ? cell_row : d_earlier_rows + d_run_results * d_tiles.origin_step;
     const std::uint64_t from = d_route == route::sweep ? rows() : cell_row;
     work.rows = {d_run, d_grid, from, from, 0, d_earlier_rows, d_plan.cumulative};
-    work.as_states = d_route != route::sweep &&
-                     (d_route == route::panes || d_plan.cumulative || d_tiles.per_window > 1);
+    work.as_states = as_states();
     work.first_item = items(d_plan.cumulative ? d_afresh : at(d_grid.first_row_of(d_run_results)));
     return work;
 }
@@ -282,7 +294,7 @@ batch batcher::finish_batch(batch work)
         const auto read_to = [&](std::uint64_t k) {
             return at(d_grid.end_of(k) + d_recipe.frames.lookahead);
         };
-        const std::uint64_t span = samples(d_grid.length + d_recipe.extra_rows());
+        const std::uint64_t span = d_recipe.samples_for(d_grid.length);
         work.first_result_items = items(std::min(read_to(d_run_results) - d_accounted, span));
         work.result_items = items(std::min(samples(d_grid.hop), span));
         work.dropped_items = items(read_to(last) - d_accounted) - work.first_result_items -
@@ -295,8 +307,8 @@ batch batcher::finish_batch(batch work)
         const std::uint64_t covered = d_plan.cumulative
                                           ? d_earlier_rows + d_run_results * d_grid.length
                                           : d_grid.end_of(last) - d_grid.first_row_of(last);
-        work.newest = d_tags.label(d_next_result - 1, covered / d_recipe.step_rows,
-                                   items(at(d_grid.timed_row_of(last))));
+        work.newest =
+            d_tags.label(d_next_result - 1, covered / d_recipe.step_rows, timed_item(last));
     }
     d_tags.assign(items(d_cursor), coming_windows());
     if (work.history)
@@ -321,9 +333,8 @@ batch batcher::close_window()
         work.samples = samples(work.tiles.rows());
         work.rows.is_tail = true;
         work.results = 1;
-        work.first_result_items =
-            items(std::min(at(rows() + d_recipe.frames.lookahead) - d_accounted,
-                           samples(tail + d_recipe.extra_rows())));
+        work.first_result_items = items(std::min(
+            at(rows() + d_recipe.frames.lookahead) - d_accounted, d_recipe.samples_for(tail)));
         const std::uint64_t earlier =
             d_plan.cumulative ? d_earlier_rows + d_run_results * d_grid.length : 0;
         work.newest =
@@ -337,7 +348,7 @@ batch batcher::close_window()
     if (work.history)
         work.history->next_from = d_taken;
     // The next result follows at the usual distance only if this one would have begun here.
-    if (window_is_open() || d_taken + samples(d_recipe.lag_rows) != at(d_run_results * d_grid.hop))
+    if (window_is_open() || d_taken + d_recipe.lag_samples != at(d_run_results * d_grid.hop))
         d_tags.break_timeline();
     begin_afresh(d_taken);
     return work;

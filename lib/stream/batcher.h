@@ -52,7 +52,7 @@ public:
                (!d_resets.empty() && d_resets.front() == d_taken);
     }
     /// The most that may have to arrive before a result comes.
-    std::uint64_t window_items() const { return items(samples(d_recipe.rows_to_wait(d_grid))); }
+    std::uint64_t window_items() const { return items(d_recipe.samples_to_wait(d_grid)); }
     bool reset_is_due(std::uint64_t end_item) const
     {
         return !d_resets.empty() && d_resets.front() <= end_item * d_recipe.item_samples;
@@ -68,6 +68,11 @@ private:
     std::uint64_t at(std::uint64_t row) const { return d_origin + samples(row); }
     /// Whole rows of the run that are done or kept.
     std::uint64_t rows() const { return (d_cursor - std::min(d_cursor, d_origin)) / samples(1); }
+
+    /// The item whose time a result of the run has.
+    std::uint64_t timed_item(std::uint64_t result) const;
+    /// Tiles go back to the host as states.
+    bool as_states() const;
 
     void begin_run(std::uint64_t origin);
     void begin_afresh(std::uint64_t sample);

@@ -18,10 +18,53 @@ workspace make_workspace(const recipe& reduction, const stream_plan& plan)
         memory.kept_tile.emplace_back(plan.tile_samples * size_of(type));
     for (host_buffer& buffer : memory.answers)
         buffer = host_buffer(plan.slot_bytes);
+    while (plan.checkpoint_bytes > 0 && memory.checkpoints.size() < slots + 1)
+        memory.checkpoints.emplace_back(plan.checkpoint_bytes);
     return memory;
 }
 
 } // namespace
+
+class engine::runner : public batch_runner
+{
+public:
+    runner(const engine& owner, queue& backend)
+        : d_owner(owner),
+          d_past(owner.d_make_gpu ? std::make_shared<history>(owner.d_recipe, owner.d_plan, backend)
+                                  : owner.d_history)
+    {
+        backend.load(*owner.d_recipe.code);
+        const workload expected{owner.d_plan.longest_tile, owner.d_plan.sweeps,
+                                owner.d_make_gpu ? nullptr : owner.d_checkpoint};
+        const bool has_threads = owner.d_recipe.compute_bound && !backend.on_gpu();
+        while (d_pipelines.size() < (has_threads ? slots : 1))
+            d_pipelines.emplace_back(owner.d_recipe, backend, expected);
+    }
+
+    void begin(std::size_t slot, const input_pointers& in, std::byte* answer) override
+    {
+        const batch& work = d_owner.d_queue[slot].work;
+        d_passes[slot] = d_owner.pass_in(slot, in, answer);
+        if (work.history && !work.sweeps())
+            d_past->join(work, d_passes[slot]);
+    }
+
+    void finish(std::size_t slot) override
+    {
+        const batch& work = d_owner.d_queue[slot].work;
+        pipeline& steps = d_pipelines[slot % d_pipelines.size()];
+        if (work.sweeps())
+            d_past->sweep(steps, work, std::move(d_passes[slot]));
+        else if (work.tiles.count > 0 || work.results > 0)
+            steps.run(std::move(d_passes[slot]));
+    }
+
+private:
+    const engine& d_owner;
+    const std::shared_ptr<history> d_past;
+    std::deque<pipeline> d_pipelines;
+    std::array<pass, slots> d_passes;
+};
 
 engine::engine(const recipe& reduction, const arguments& given, executor_factory make_gpu,
                logger warn)
@@ -30,8 +73,7 @@ engine::engine(const recipe& reduction, const arguments& given, executor_factory
       d_make_gpu(std::move(make_gpu)), d_warn(std::move(warn)), d_shared(reduction),
       d_memory(make_workspace(reduction, d_plan)), d_tags(reduction, d_plan, d_warn),
       d_batcher(reduction, d_plan, d_memory, d_tags), d_host(cpu::make_queue()),
-      d_history(std::make_shared<history>(reduction, d_plan, *d_host)),
-      d_checkpoint(reduction.frames.checkpoint_bytes), d_carry(reduction),
+      d_history(std::make_shared<history>(reduction, d_plan, *d_host)), d_carry(reduction),
       d_panes(reduction, *d_host, d_plan.batch_states), d_folded(d_plan.results_bytes)
 {
     try {
@@ -186,6 +228,8 @@ void engine::fill(const input_view& in, const output_view& out, std::uint64_t pr
         next.layout = result_layout(d_recipe, work->results,
                                     next.detects ? d_recipe.ports.size() : out.data.size());
         next.work = std::move(*work);
+        if (const auto& all = d_memory.checkpoints; !all.empty() && next.work.leaves_state())
+            next.checkpoint = all[d_checkpoints++ % all.size()].data();
         plan_landings(out, produced);
         with_cpu_takeover(in, [&] { submit(slot, in); });
     }
@@ -228,36 +272,22 @@ executor_context engine::context() const
     std::vector<std::size_t> batch_bytes;
     for (sample_type type : d_recipe.input_types)
         batch_bytes.push_back(d_plan.largest_batch_samples() * size_of(type));
-    const auto make_runner = [this](queue& backend) -> batch_runner {
-        backend.load(*d_recipe.code);
-        sweep_limits sweeps = d_plan.sweeps;
-        sweeps.checkpoint = d_make_gpu ? nullptr : d_checkpoint.data();
-        const auto steps =
-            std::make_shared<pipeline>(d_recipe, backend, d_plan.longest_tile, sweeps);
-        const auto past =
-            d_make_gpu ? std::make_shared<history>(d_recipe, d_plan, backend) : d_history;
-        return [this, steps, past](std::size_t slot, const input_pointers& in, std::byte* answer) {
-            run_batch(*steps, *past, slot, in, answer);
-        };
+    const auto make_runner = [this](queue& backend) {
+        return std::make_unique<runner>(*this, backend);
     };
     return {d_memory, batch_bytes, d_recipe.compute_bound, make_runner};
 }
 
-void engine::run_batch(pipeline& steps, history& past, std::size_t slot, const input_pointers& in,
-                       std::byte* answer) const
+pass engine::pass_in(std::size_t slot, const input_pointers& in, std::byte* answer) const
 {
-    const batch& work = d_queue[slot].work;
-    pass whole{in, job_in(slot, answer), work.setup.table};
-    if (work.sweeps()) {
-        whole.rows = work.rows;
-        whole.rows->checkpoint = answer + d_queue[slot].layout.checkpoint_offset();
-    }
-    for (std::size_t p = 0; p < d_queue[slot].landings.size() && !d_make_gpu; ++p)
-        whole.job.to.port[p] = d_queue[slot].landings[p].to;
-    if (work.history)
-        past.run(steps, work, std::move(whole));
-    else
-        steps.run(std::move(whole));
+    const queued& next = d_queue[slot];
+    pass whole{in, job_in(slot, answer), next.work.setup.table};
+    if (next.work.sweeps())
+        whole.rows = next.work.rows;
+    whole.checkpoint = d_make_gpu ? next.checkpoint : nullptr;
+    for (std::size_t p = 0; p < next.landings.size() && !d_make_gpu; ++p)
+        whole.job.to.port[p] = next.landings[p].to;
+    return whole;
 }
 
 kernels::job engine::job_in(std::size_t slot, std::byte* answer) const
@@ -336,9 +366,8 @@ void engine::prepare_takeover(const queued& front, const input_view& in)
             samples.push_back(input.data);
         d_history->follow(front.work, samples);
     }
-    if (front.work.sweeps())
-        std::copy_n(d_memory.answers[d_front].data() + front.layout.checkpoint_offset(),
-                    d_recipe.frames.checkpoint_bytes, d_checkpoint.data());
+    if (front.checkpoint)
+        d_checkpoint = front.checkpoint;
 }
 
 const std::byte* engine::fold(const queued& front)
@@ -391,8 +420,8 @@ void engine::warn_if_no_result() const
     // An emitted tail needs one whole row, which may be many items.
     const window_grid grid = d_recipe.grid_of(d_shared.window());
     const std::uint64_t rows = d_plan.emit_tail ? grid.first_row_of(0) + 1 : grid.end_of(0);
-    const std::uint64_t needed = kernels::divide_up(
-        (rows + d_recipe.extra_rows()) * d_recipe.row_samples, d_recipe.item_samples);
+    const std::uint64_t needed =
+        kernels::divide_up(d_recipe.samples_for(rows), d_recipe.item_samples);
     const std::string cure = d_plan.emit_tail  ? ""
                              : grid.overlaps() ? "; use a shorter window, or partial=True"
                                                : "; use a shorter window, or tail=\"emit\"";

@@ -71,12 +71,15 @@ public:
     void count_skipped(std::uint64_t statistics::*counter, std::uint64_t skipped);
 
 private:
+    class runner;
+
     struct queued {
         batch work;
         result_layout layout;
         bool detects = false;
         std::vector<landing> landings;
         result_pointers results{};
+        std::byte* checkpoint = nullptr;
         bool retired = false;
         std::uint64_t given = 0;
     };
@@ -91,8 +94,7 @@ private:
 
     void fill(const input_view& in, const output_view& out, std::uint64_t produced);
     void plan_landings(const output_view& out, std::uint64_t produced);
-    void run_batch(pipeline& steps, history& past, std::size_t slot, const input_pointers& in,
-                   std::byte* answer) const;
+    pass pass_in(std::size_t slot, const input_pointers& in, std::byte* answer) const;
     /// Keeps what the CPU would need to go on after a batch that the GPU has done.
     void prepare_takeover(const queued& front, const input_view& in);
     void submit(std::size_t slot, const input_view& in);
@@ -118,7 +120,8 @@ private:
     batcher d_batcher;
     const std::unique_ptr<queue> d_host;
     const std::shared_ptr<history> d_history; ///< the CPU's, which follows the GPU's
-    const host_buffer d_checkpoint;
+    const std::byte* d_checkpoint = nullptr;  ///< the newest of a batch that is done
+    std::uint64_t d_checkpoints = 0;
     carry d_carry;
     pane_slider d_panes;
     host_buffer d_folded;

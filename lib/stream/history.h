@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "lib/backend/executor.h"
 #include "lib/pipeline/pipeline.h"
 #include "lib/pipeline/tape.h"
 #include "plan.h"
@@ -15,27 +16,41 @@ public:
         : d_recipe(reduction), d_backend(backend)
     {
         for (const sample_type type : reduction.input_types) {
-            d_tapes.emplace_back(backend, size_of(type));
+            d_tapes.emplace_back(backend, size_of(type),
+                                 reduction.compute_bound && !backend.on_gpu() ? slots : 1);
             if (plan.history_samples > 0)
                 d_tapes.back().reset(plan.history_samples, plan.largest_batch_samples());
         }
     }
 
-    /// Runs a batch whose samples a pass points to, with the earlier ones that it reads.
-    void run(pipeline& steps, const batch& work, pass whole)
+    /// Points a pass to a copy of its batch's samples, which the earlier ones precede.
+    void join(const batch& work, pass& whole)
+    {
+        for (std::size_t i = 0; i < d_tapes.size(); ++i) {
+            add(d_tapes[i], work, whole.inputs[i], work.history->from);
+            whole.inputs[i] = d_tapes[i].at(work.history->cursor);
+        }
+    }
+
+    /// Runs a sweep whose samples a pass points to, with the earlier ones that it reads.
+    void sweep(pipeline& steps, const batch& work, pass whole)
     {
         // A long sweep soon holds its own history, and on the CPU copying the rest is a fifth of
         // the work.
-        const std::uint64_t reach = work.rows.grid.length + d_recipe.lag_rows;
-        if (d_backend.on_gpu() || !whole.rows || d_recipe.is_framed() ||
-            work.rows.to - work.rows.from < 4 * reach)
-            return run_joined(steps, work, std::move(whole));
+        const std::uint64_t reach =
+            work.rows.grid.length + d_recipe.lag_samples / d_recipe.row_samples;
+        if (d_backend.on_gpu() || d_recipe.is_framed() ||
+            work.rows.to - work.rows.from < 4 * reach) {
+            join(work, whole);
+            return steps.run(std::move(whole));
+        }
 
         batch head = work;
         head.samples = reach * d_recipe.row_samples;
         pass first = whole, rest = whole;
         const std::uint64_t seam = first.rows->to = rest.rows->from = work.rows.from + reach;
-        run_joined(steps, head, first);
+        join(head, first);
+        steps.run(first);
         for (std::size_t i = 0; i < d_tapes.size(); ++i)
             rest.inputs[i] += head.samples * d_tapes[i].row_bytes();
         const window_grid& grid = work.rows.grid;
@@ -53,15 +68,6 @@ public:
     }
 
 private:
-    void run_joined(pipeline& steps, const batch& work, pass whole)
-    {
-        for (std::size_t i = 0; i < d_tapes.size(); ++i) {
-            add(d_tapes[i], work, whole.inputs[i], work.history->from);
-            whole.inputs[i] = d_tapes[i].at(work.history->cursor);
-        }
-        steps.run(std::move(whole));
-    }
-
     void add(tape& held, const batch& work, const std::byte* samples, std::uint64_t keep)
     {
         const std::uint64_t end = work.start + work.samples;

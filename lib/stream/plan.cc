@@ -20,13 +20,19 @@ constexpr std::uint64_t gpu_batch_bytes = 6 * mebibyte;
 constexpr std::uint64_t cpu_batch_bytes = 1 * mebibyte;
 constexpr std::uint64_t least_batch_bytes = 32 << 10; // half of GNU Radio's smallest buffer
 
+// Many inputs share this, since each one's upload should be long and each costs several calls.
+constexpr std::uint64_t gpu_ports_bytes = 48 * mebibyte;
+// A checkpoint comes back with each batch, and slows the link if it is a large share of that.
+constexpr std::uint64_t batch_checkpoints = 4;
+constexpr std::uint64_t most_checkpointed_bytes = 128 * mebibyte;
+
 // Results are rarely this large. When they are, a smaller batch still keeps the link busy.
 constexpr std::uint64_t gpu_result_bytes = 4 * mebibyte;
 constexpr std::uint64_t cpu_result_bytes = mebibyte / 4;
 
 // A frame is worked out again for each batch that takes some of its results.
 constexpr std::uint64_t most_frame_result_bytes = 64 * mebibyte;
-// Rows times filters in a batch: under a tenth of a second, so that a block soon notices stop().
+// Rows times their cost in a batch: under a tenth of a second, so that a block soon notices stop().
 constexpr std::uint64_t gpu_batch_cost = 1 << 30;
 constexpr std::uint64_t cpu_batch_cost = 1 << 24;
 
@@ -38,6 +44,7 @@ constexpr std::uint64_t cpu_pane_rows = 8;
 // Landing needs room for the batches in flight, and for those that the reader has yet to take.
 constexpr std::uint64_t gpu_landing_batches = 6;
 constexpr std::uint64_t cpu_landing_batches = 4;
+constexpr std::uint64_t most_landing_bytes = 128 * mebibyte;
 
 // The rest of max_latency is the source's, to write what it has gathered.
 constexpr double ring_latency_share = 0.8;
@@ -56,6 +63,16 @@ std::uint64_t rounding_step(std::uint64_t n) { return kernels::floor_power_of_tw
 std::uint64_t rounded_down(std::uint64_t n)
 {
     return std::max<std::uint64_t>(n / rounding_step(n) * rounding_step(n), 1);
+}
+
+/// Of each input, if the user leaves that open.
+std::uint64_t usual_batch_bytes(std::size_t inputs, bool on_gpu, std::size_t checkpoint_bytes)
+{
+    if (!on_gpu) // many inputs share the cache of two
+        return cpu_batch_bytes * 2 / std::max<std::size_t>(inputs, 2);
+    return std::max(std::min(gpu_batch_bytes, gpu_ports_bytes / inputs),
+                    std::min(batch_checkpoints * checkpoint_bytes, most_checkpointed_bytes) /
+                        inputs);
 }
 
 } // namespace
@@ -83,6 +100,8 @@ stream_plan::stream_plan(const recipe& reduction, const arguments& given, bool o
       may_fall_back(given.text("backend") == "auto"),
       longest_tile(reduction.longest_stream_tile(on_gpu)),
       tile_samples(std::uint64_t(longest_tile) * reduction.row_samples),
+      affordable_rows((on_gpu ? gpu_batch_cost : cpu_batch_cost) / reduction.row_cost),
+      checkpoint_bytes(on_gpu && may_fall_back ? reduction.checkpoint_bytes : 0),
       least_pane_rows(on_gpu ? gpu_pane_rows : cpu_pane_rows)
 {
     const bool elementwise = reduction.is_elementwise();
@@ -92,9 +111,8 @@ stream_plan::stream_plan(const recipe& reduction, const arguments& given, bool o
     if (batch_bytes > 0) {
         batch_samples = std::max<std::uint64_t>(batch_bytes / sample_bytes, 1);
     } else {
-        // Many inputs share the memory of two.
-        const std::uint64_t bytes = (on_gpu ? gpu_batch_bytes : cpu_batch_bytes) * 2 /
-                                    std::max<std::size_t>(reduction.input_types.size(), 2);
+        const std::uint64_t bytes =
+            usual_batch_bytes(reduction.input_types.size(), on_gpu, checkpoint_bytes);
         batch_samples = std::max(bytes / sample_bytes, tile_samples);
     }
     // A ring of four batches lets the source fill one while the others are in flight.
@@ -125,29 +143,30 @@ stream_plan::stream_plan(const recipe& reduction, const arguments& given, bool o
     batch_results =
         std::max(fitting(one_result), std::min(kernels::divide_up(frames.step, grid.hop),
                                                most_frame_result_bytes / one_result));
-    batch_states = elementwise ? 0 : std::min(fitting(reduction.row_state_bytes()), batch_results);
-    results_bytes = batch_results * one_result + frames.checkpoint_bytes +
-                    16 * (kernels::max_ports + 1); // each part is aligned
+    batch_states = reduction.returns_states()
+                       ? std::min(fitting(reduction.row_state_bytes()), batch_results)
+                       : 0;
+    results_bytes = batch_results * one_result + 16 * kernels::max_ports; // each part is aligned
     slot_bytes = std::max<std::size_t>(results_bytes, batch_states * reduction.row_state_bytes());
 
     const std::uint64_t batch_rows = largest_batch_samples() / reduction.row_samples;
-    if (reduction.hop || reduction.is_framed()) {
-        const std::uint64_t affordable =
-            (on_gpu ? gpu_batch_cost : cpu_batch_cost) / frames.row_cost;
-        sweeps = {std::max<std::uint64_t>(std::min(batch_rows, affordable), frames.step),
+    if ((reduction.hop && !reduction.accumulates) || reduction.is_framed())
+        sweeps = {std::max<std::uint64_t>(std::min(batch_rows, affordable_rows), frames.step),
                   batch_results};
-    }
     if (route_of(reduction, grid) == route::sweep) {
         sweeps.first_length = grid.length;
         history_samples = reduction.is_framed() ? frames.step : grid.length * reduction.row_samples;
     }
-    history_samples += reduction.extra_rows() * reduction.row_samples;
+    history_samples += reduction.samples_for(0);
 
-    const std::uint64_t a_batch =
-        std::min(batch_samples / reduction.row_samples / grid.hop, batch_results);
+    const std::uint64_t a_batch = std::clamp<std::uint64_t>(
+        batch_samples / reduction.row_samples / grid.hop, 1, batch_results);
     has_bulky_results = a_batch * one_result >= (on_gpu ? mebibyte : least_landed_bytes);
     const std::uint64_t landing_batches = on_gpu ? gpu_landing_batches : cpu_landing_batches;
-    output_items = (has_bulky_results ? landing_batches : 2) * a_batch;
+    const std::uint64_t fitting_batches = most_landing_bytes / (a_batch * one_result);
+    output_items =
+        std::clamp<std::uint64_t>(fitting_batches, 2, has_bulky_results ? landing_batches : 2) *
+        a_batch;
 }
 
 route stream_plan::route_of(const recipe& reduction, const window_grid& grid) const
@@ -157,13 +176,13 @@ route stream_plan::route_of(const recipe& reduction, const window_grid& grid) co
     if (!grid.overlaps())
         return route::tiles;
     const bool rows_fit = grid.length * reduction.row_samples <= recipe::most_states;
-    return grid.pane() < least_pane_rows && rows_fit ? route::sweep : route::panes;
+    return grid.pane() < least_pane_rows && rows_fit && !reduction.accumulates ? route::sweep
+                                                                               : route::panes;
 }
 
 std::uint64_t stream_plan::half_ring_items(const recipe& reduction, std::uint64_t window) const
 {
-    const std::uint64_t samples =
-        reduction.rows_to_wait(reduction.grid_of(window)) * reduction.row_samples;
+    const std::uint64_t samples = reduction.samples_to_wait(reduction.grid_of(window));
     if (samples > most_rejoining_samples)
         return call_items;
     // Two windows, as a stock decimator gets, and what arrives while a result is on its way.

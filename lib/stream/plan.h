@@ -26,12 +26,14 @@ struct stream_plan {
 
     std::uint32_t longest_tile; ///< rows
     std::uint64_t tile_samples;
-    std::uint64_t call_items;    ///< the most that the block upstream should write at once
-    std::uint64_t batch_samples; ///< of one input; a batch is at least a tile all the same
-    std::uint64_t batch_results; ///< the most that one batch may finish
-    std::uint64_t batch_states;  ///< the most tiles whose states one batch may return
-    std::size_t results_bytes;   ///< room for batch_results
-    std::size_t slot_bytes;      ///< room for either
+    std::uint64_t call_items;      ///< the most that the block upstream should write at once
+    std::uint64_t batch_samples;   ///< of one input; a batch is at least a tile all the same
+    std::uint64_t affordable_rows; ///< likewise, by the time that they take
+    std::uint64_t batch_results;   ///< the most that one batch may finish
+    std::uint64_t batch_states;    ///< the most tiles whose states one batch may return
+    std::size_t results_bytes;     ///< room for batch_results
+    std::size_t slot_bytes;        ///< room for either
+    std::size_t checkpoint_bytes;  ///< 0 unless the CPU may have to take over
 
     std::uint64_t least_pane_rows; ///< overlapping windows with shorter panes are swept
     sweep_limits sweeps;

@@ -58,9 +58,10 @@ py::dict described(const reduction_info& entry)
 {
     py::list ports, options;
     for (const port_rule& port : entry.ports)
-        ports.append(py::dict("name"_a = port.name,
-                              "kind"_a = name_in({"like_input", "real", "position"}, port.kind),
-                              "option"_a = port.option));
+        ports.append(
+            py::dict("name"_a = port.name,
+                     "kind"_a = name_in({"like_input", "real", "position", "complex"}, port.kind),
+                     "option"_a = port.option));
     for (const option_info& row : entry.options)
         options.append(described(row));
     return py::dict("name"_a = entry.name, "label"_a = entry.label, "summary"_a = entry.summary,

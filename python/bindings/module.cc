@@ -117,6 +117,8 @@ void bind_block(py::module_& module)
         .def("reset", &block::reset, py::call_guard<py::gil_scoped_release>(),
              "Start a new window and clear what is cumulative.")
         .def("window", &block::window, "The window most recently asked for.")
+        .def("noise_bandwidth", &block::noise_bandwidth,
+             "The equivalent noise bandwidth of a spectrum's bin, in bins.")
         .def("set_window", set_window, "window"_a, "Change the window at its next boundary.")
         .def("set_taps", set_taps, "taps"_a,
              "Replace a dot_product's taps at the next window boundary.")

@@ -11,6 +11,8 @@ from ._native import version as __version__
 from .blocks import (
     clip_count,
     correlate,
+    covariance,
+    cross_spectrum,
     dot_product,
     evm,
     max_every,
@@ -31,6 +33,8 @@ __all__ = [
     "block",
     "clip_count",
     "correlate",
+    "covariance",
+    "cross_spectrum",
     "devices",
     "dot_product",
     "evm",

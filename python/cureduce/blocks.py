@@ -151,6 +151,147 @@ class correlate(block):
         super().__init__("correlate", window, given)
 
 
+class covariance(block):
+    """The dot product of every pair of inputs, with no mean removed. A result is a matrix for each
+    bin, row by row.
+
+    V[i, j] = Σ x_i · conj(x_j) / n
+
+    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
+        means byte − 127.5.
+    out: The output's type. A real port beside a complex one takes the real type of the same width.
+        An integer result is scaled, rounded once (ties to even) and saturated.
+    window: Input items in each result.
+    hop: Items from one window's start to the next's; `window` if unset. Below that the windows
+        overlap, and above it the items between are skipped.
+    partial: Results begin after one hop, and cover what has arrived until the window is full, as in
+        blocks.moving_average.
+    sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
+        `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
+    vlen: Samples in an item. Each position is reduced on its own across items, as in
+        blocks.integrate.
+    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    inputs: The number of antennas, or other inputs.
+    interleaved: One port carries all the inputs: each sample or bin of an item is one of each input
+        in turn.
+    average: If off, it gives sums and not means.
+    normalize: Divides V[i, j] by √(V[i, i]·V[j, j]), and gives 0 where that is 0.
+    triangle: Keeps only j ≤ i, with V[i, j] at i·(i + 1)/2 + j.
+    scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
+    tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
+        emitted with a count tag.
+    reset_tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
+    rate_tag: A tag with this key gives the input's rate, in place of `sample_rate`. Make it empty
+        behind a decimator, since no stock block corrects rx_rate.
+    backend: The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
+    device: The CUDA device's index.
+    max_latency: Seconds that a finished window may wait for a batch to fill.
+    batch_bytes: Bytes of one input in a batch, or 0 for automatic. It also sizes the upstream
+        buffer, in place of `sample_rate`.
+    transfer: A staged transfer copies input through the block's own pinned memory, and never pins
+        the upstream buffer.
+    """
+
+    def __init__(
+        self,
+        window: float,
+        dtype: str = "fc32",
+        inputs: float = 2,
+        interleaved: bool = False,
+        average: bool = True,
+        normalize: bool = False,
+        triangle: bool = False,
+        **options: Unpack[WindowOptions],
+    ) -> None:
+        given = dict(
+            options,
+            dtype=dtype,
+            inputs=inputs,
+            interleaved=interleaved,
+            average=average,
+            normalize=normalize,
+            triangle=triangle,
+        )
+        super().__init__("covariance", window, given)
+
+
+class cross_spectrum(block):
+    """An FX correlator: the spectrum of each input, and then every pair's mean product. A result is
+    a matrix for each bin, row by row, whose diagonal is the mean that spectrum gives.
+
+    X = FFT(taper · frame) / Σ taper
+    V[i, j] = Σ X_i · conj(X_j) / n
+
+    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
+        means byte − 127.5.
+    out: The output's type. A real port beside a complex one takes the real type of the same width.
+        An integer result is scaled, rounded once (ties to even) and saturated.
+    fft_size: Samples in a frame, and bins in a result; not only powers of two. Real input gives
+        half as many bins, from DC up.
+    window: Frames in each result.
+    sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
+        `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
+    taper: A taper of gnuradio.fft.window, or `fft_size` × `taps_per_bin` numbers, which are the
+        weights as they stand.
+    overlap: Below 1. Frames start `fft_size` − round(`overlap` × `fft_size`) samples apart.
+    taps_per_bin: Above 1 it is a polyphase filter bank, whose bins are flatter and leak far less. A
+        frame then reads that many times `fft_size` samples.
+    scaling: With spectrum a centred tone reads its power. With density noise reads its power per
+        hertz, which needs `sample_rate`.
+    inputs: The number of antennas, or other inputs.
+    interleaved: One port carries all the inputs: each sample or bin of an item is one of each input
+        in turn.
+    normalize: Divides V[i, j] by √(V[i, i]·V[j, j]), and gives 0 where that is 0.
+    triangle: Keeps only j ≤ i, with V[i, j] at i·(i + 1)/2 + j.
+    scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
+    tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
+        emitted with a count tag.
+    reset_tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
+    rate_tag: A tag with this key gives the input's rate, in place of `sample_rate`. Make it empty
+        behind a decimator, since no stock block corrects rx_rate.
+    backend: The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
+    device: The CUDA device's index.
+    max_latency: Seconds that a finished window may wait for a batch to fill.
+    batch_bytes: Bytes of one input in a batch, or 0 for automatic. It also sizes the upstream
+        buffer, in place of `sample_rate`.
+    transfer: A staged transfer copies input through the block's own pinned memory, and never pins
+        the upstream buffer.
+    """
+
+    def __init__(
+        self,
+        fft_size: float,
+        window: float,
+        dtype: str = "fc32",
+        inputs: float = 2,
+        interleaved: bool = False,
+        normalize: bool = False,
+        triangle: bool = False,
+        *,
+        taper: str | ArrayLike = "hann",
+        overlap: float = 0.0,
+        taps_per_bin: float = 1,
+        scaling: str = "spectrum",
+        **options: Unpack[WindowOptions],
+    ) -> None:
+        given = dict(
+            options,
+            fft_size=fft_size,
+            dtype=dtype,
+            taper=taper,
+            overlap=overlap,
+            taps_per_bin=taps_per_bin,
+            scaling=scaling,
+            inputs=inputs,
+            interleaved=interleaved,
+            normalize=normalize,
+            triangle=triangle,
+        )
+        super().__init__("cross_spectrum", window, given)
+
+
 class dot_product(block):
     """The dot product over each window: of two streams, or of one stream and either fixed taps or
     its own past.
@@ -605,16 +746,26 @@ class spectrum(block):
 
     P = |FFT(taper · frame)|² / (Σ taper)²
     mean, max and min of P in each bin
+    kurtosis = (n + 1) / (n − 1) · (n·ΣP² / (ΣP)² − 1)
 
     dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
         means byte − 127.5.
     out: The output's type. A real port beside a complex one takes the real type of the same width.
         An integer result is scaled, rounded once (ties to even) and saturated.
-    fft_size: Samples in a frame, and bins in a result; not only powers of two.
+    fft_size: Samples in a frame, and bins in a result; not only powers of two. Real input gives
+        half as many bins, from DC up.
     window: Frames in each result.
     sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
-    taper: A taper of gnuradio.fft.window, or `fft_size` numbers.
+    taper: A taper of gnuradio.fft.window, or `fft_size` × `taps_per_bin` numbers, which are the
+        weights as they stand.
+    overlap: Below 1. Frames start `fft_size` − round(`overlap` × `fft_size`) samples apart.
+    taps_per_bin: Above 1 it is a polyphase filter bank, whose bins are flatter and leak far less. A
+        frame then reads that many times `fft_size` samples.
+    scaling: With spectrum a centred tone reads its power. With density noise reads its power per
+        hertz, which needs `sample_rate`.
+    kurtosis: Adds a port with each bin's spectral kurtosis: 1 for noise, near 0 for a carrier and
+        above 1 for pulses. It is never scaled or in decibels.
     db: Gives 10·log10 of the scaled result.
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
     cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
@@ -639,6 +790,10 @@ class spectrum(block):
         dtype: str = "fc32",
         *,
         taper: str | ArrayLike = "hann",
+        overlap: float = 0.0,
+        taps_per_bin: float = 1,
+        scaling: str = "spectrum",
+        kurtosis: bool = False,
         db: bool = False,
         **options: Unpack[WindowOptions],
     ) -> None:
@@ -647,6 +802,10 @@ class spectrum(block):
             fft_size=fft_size,
             dtype=dtype,
             taper=taper,
+            overlap=overlap,
+            taps_per_bin=taps_per_bin,
+            scaling=scaling,
+            kurtosis=kurtosis,
             db=db,
         )
         super().__init__("spectrum", window, given)

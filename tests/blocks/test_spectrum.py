@@ -7,11 +7,7 @@ import pytest
 from .harness import results, run
 from .reference import NAMED_TAPERS, Kind, assert_spectra_close, spans, spectrum
 from .samples import noise, widen
-
-
-def tone(fft_size, frames, cycles):
-    phase = 2j * np.pi * cycles * np.arange(fft_size * frames) / fft_size
-    return np.exp(phase).astype(np.complex64)
+from .waveforms import tone
 
 
 @pytest.mark.parametrize(

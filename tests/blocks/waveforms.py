@@ -27,3 +27,19 @@ def zadoff_chu_symbol(root, carriers, samples, rate):
     values = np.exp(-1j * np.pi * root * n * (n + 1) / carriers) * (n != carriers // 2)
     hertz = 15e3 * (n - carriers // 2)
     return np.exp(2j * np.pi * np.outer(np.arange(samples) / rate, hertz)) @ values
+
+
+def tone(fft_size, frames, cycles):
+    phase = 2j * np.pi * cycles * np.arange(fft_size * frames) / fft_size
+    return np.exp(phase).astype(np.complex64)
+
+
+def filter_bank_weights(fft_size, taps):
+    """Under a Hann taper."""
+    place = (np.arange(fft_size * taps) + 0.5) / fft_size - taps / 2
+    return np.hanning(fft_size * taps) * (np.sinc(place) if taps > 1 else 1)
+
+
+def in_our_order(bins, fft_size, dtype):
+    """SciPy's bins in our order: DC in the centre, or with no Nyquist bin."""
+    return np.fft.fftshift(bins, -1) if "c" in dtype else bins[..., : fft_size // 2]

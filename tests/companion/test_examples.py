@@ -18,7 +18,13 @@ from gnuradio import cureduce
 EXAMPLES = CHECKOUT / "examples"
 WITH_WINDOWS = ["radiometer", "spectrum_analyser", "correlator", "adc_monitor", "fixed_point"]
 FLOWGRAPHS = [*WITH_WINDOWS, "soapy_spectrum", "zmq_radio_host", "zmq_gpu_host"]
-PYTHON_PROGRAMS = ["tone_in_noise.py", "packet_detector.py", "preamble_search.py"]
+PYTHON_PROGRAMS = [
+    "tone_in_noise.py",
+    "packet_detector.py",
+    "preamble_search.py",
+    "hydrogen_line.py",
+    "antenna_delays.py",
+]
 
 
 def test_every_example_is_tested_and_in_the_manual():
@@ -116,6 +122,26 @@ def test_preamble_search():
         "0 at 0.090000 s, -4500 Hz",
         "7 at 0.160300 s, +500 Hz",
     ]
+
+
+def test_hydrogen_line():
+    output = run_python(EXAMPLES / "hydrogen_line.py")
+    assert re.findall(r"(\w+) interference at (\S+) kHz", output) == [
+        ("steady", "-600"),
+        ("pulsed", "+750"),
+    ]
+    speed, excess = re.search(r"hydrogen at (\S+) km/s, (\d+)%", output).groups()
+    assert (int(speed), int(excess)) == (pytest.approx(-40, abs=1), pytest.approx(30, abs=3))
+
+
+def test_antenna_delays():
+    output = run_python(EXAMPLES / "antenna_delays.py")
+    pairs = re.findall(r"antenna (\d) after (\d): (\S+) ns, coherence (\S+)", output)
+    delays = [0, 120, -35, 410]
+    assert len(pairs) == 6
+    for i, j, delay, coherence in pairs:
+        assert float(delay) == pytest.approx(delays[int(i)] - delays[int(j)], abs=1)
+        assert float(coherence) == pytest.approx(0.2, abs=0.01)
 
 
 @pytest.fixture(scope="module")

@@ -4,12 +4,14 @@ find_package(GTest REQUIRED)
 add_executable(cureduce_tests
     backend.cc
     correlate_test.cc
+    covariance_test.cc
     flowgraph_test.cc
     oracle.cc
     property_test.cc
     reducer_test.cc
     samples.cc
     sliding_test.cc
+    spectra_test.cc
     trial.cc
     truth.cc
     truth_test.cc)
@@ -22,8 +24,8 @@ endif()
 
 # The oracle's arithmetic is most of the run time, in any build type. The tests themselves only
 # call it, and compile sooner unoptimised.
-set_source_files_properties(correlate_test.cc oracle.cc samples.cc trial.cc truth.cc
-    PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(correlate_test.cc covariance_test.cc oracle.cc samples.cc
+    spectra_test.cc trial.cc truth.cc PROPERTIES COMPILE_OPTIONS -O2)
 set_source_files_properties(flowgraph_test.cc property_test.cc reducer_test.cc sliding_test.cc
     truth_test.cc PROPERTIES COMPILE_OPTIONS -O0)
 

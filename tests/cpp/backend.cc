@@ -117,7 +117,7 @@ byte_vector memory::read(std::size_t position, std::size_t size) const
     return bytes;
 }
 
-void launch(backend where, const reducer& reduction, const reducer::inputs& in,
+void launch(backend where, const reducer& reduction, const std::vector<const void*>& in,
             const reducer::outputs& out, std::uint64_t windows, void* scratch)
 {
     if (where == backend::gpu) {
@@ -132,9 +132,9 @@ std::vector<byte_vector> execute(backend where, const reducer& reduction,
                                  const alignment& offsets, unsigned wanted)
 {
     std::vector<memory> sources;
-    reducer::inputs in{};
+    std::vector<const void*> in(inputs.size());
     for (std::size_t i = 0; i < inputs.size(); ++i) {
-        const std::size_t offset = offsets.inputs[i] * inputs[i].sample_size;
+        const std::size_t offset = offsets.inputs[i % 2] * inputs[i].sample_size;
         in[i] = sources.emplace_back(where, inputs[i].bytes, offset).data();
     }
 

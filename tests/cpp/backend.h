@@ -53,7 +53,7 @@ std::vector<byte_vector> execute(backend where, const reducer& reduction,
                                  const alignment& offsets = {}, unsigned wanted = ~0U);
 
 /// reducer::run or reducer::run_on_host.
-void launch(backend where, const reducer& reduction, const reducer::inputs& in,
+void launch(backend where, const reducer& reduction, const std::vector<const void*>& in,
             const reducer::outputs& out, std::uint64_t windows, void* scratch = nullptr);
 
 } // namespace gr::cureduce::test

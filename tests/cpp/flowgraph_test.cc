@@ -143,6 +143,8 @@ TEST(CpuMake, EachBlockHasItsOwnInputsAndPorts)
         {min_every::make(cpu), 2, "min"},
         {max_every::make(cpu), 2, "max"},
         {correlate::make({{1, -1}}, 4, cpu), 1, "phase"},
+        {covariance::make(4, cpu), 2, "matrix"},
+        {cross_spectrum::make(16, 4, cpu), 2, "matrix"},
         {spectrum::make(16, 4, cpu), 1, "min"}};
     for (const auto& [made, inputs, last_port] : blocks) {
         EXPECT_EQ(made->input_signature()->min_streams(), inputs) << made->name();

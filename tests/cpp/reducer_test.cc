@@ -124,7 +124,7 @@ TEST_P(Reducer, AMissingOrMisalignedPointerIsRefused)
     const memory buffer(GetParam(), byte_vector(256));
     std::byte* const good = buffer.data();
     const auto run = [&](const reducer::inputs& in, void* out) {
-        launch(GetParam(), dot, in, {out}, 1);
+        launch(GetParam(), dot, {in[0], in[1]}, {out}, 1);
     };
     EXPECT_NO_THROW(run({good, good}, good + 128));
     EXPECT_THROW(run({nullptr, good}, good + 128), std::invalid_argument);

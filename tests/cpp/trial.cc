@@ -16,7 +16,14 @@ namespace {
 
 constexpr int largest_scale = 63;
 
-/// What each port gives.
+/// All of dot_product's type pairs but those with 32-bit integers.
+bool can_normalize(const operation& op)
+{
+    return op.dtype_b && part_of(*op.dtype_b) != sample_type::s32;
+}
+
+} // namespace
+
 std::vector<byte_vector> run_in_flowgraph(const block::sptr& made,
                                           const std::vector<raw_input>& inputs)
 {
@@ -31,7 +38,7 @@ std::vector<byte_vector> run_in_flowgraph(const block::sptr& made,
     std::vector<blocks::vector_sink_b::sptr> sinks;
     for (int port = 0; port < int(made->ports().size()); ++port) {
         sinks.push_back(
-            blocks::vector_sink_b::make(made->output_signature()->sizeof_stream_item(port)));
+            blocks::vector_sink_b::make(made->output_signature()->sizeof_stream_item(port), 1));
         graph->connect(made, port, sinks.back(), 0);
     }
     graph->run();
@@ -44,13 +51,6 @@ std::vector<byte_vector> run_in_flowgraph(const block::sptr& made,
     return results;
 }
 
-/// All of dot_product's type pairs but those with 32-bit integers.
-bool can_normalize(const operation& op)
-{
-    return op.dtype_b && part_of(*op.dtype_b) != sample_type::s32;
-}
-
-/// The first value that the contract does not allow, described; empty if there is none.
 std::string first_wrong(const std::vector<truth>& truths, const byte_vector& bytes,
                         sample_type type, int scale, bool db)
 {
@@ -75,8 +75,6 @@ std::string first_wrong(const std::vector<truth>& truths, const byte_vector& byt
     return {};
 }
 
-} // namespace
-
 const reduction_info& operation::info() const
 {
     return *std::find_if(reductions().begin(), reductions().end(),
@@ -95,7 +93,7 @@ std::vector<std::string> reducer_blocks()
     std::vector<std::string> blocks;
     for (const reduction_info& entry : reductions()) {
         if (std::none_of(entry.options.begin(), entry.options.end(), [](const option_info& each) {
-                return each.example != 0 && each.name != "window";
+                return (each.example != 0 && each.name != "window") || each.name == "triangle";
             })) {
             blocks.push_back(entry.name);
         }

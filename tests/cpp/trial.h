@@ -4,10 +4,19 @@
 #include "backend.h"
 #include "oracle.h"
 
+#include <gnuradio/cureduce/block.h>
 #include <gnuradio/cureduce/catalog.h>
 #include <gtest/gtest.h>
 
 namespace gr::cureduce::test {
+
+/// What each port gives.
+std::vector<byte_vector> run_in_flowgraph(const block::sptr& made,
+                                          const std::vector<raw_input>& inputs);
+
+/// The first value that the contract does not allow, described; empty if there is none.
+std::string first_wrong(const std::vector<truth>& truths, const byte_vector& bytes,
+                        sample_type type, int scale, bool db);
 
 /// The entries of variants() that differ only in `out`, with the options that change the loop.
 struct operation {
@@ -25,7 +34,7 @@ struct operation {
     sample_type finest_out() const;
 };
 
-/// Every block in variants() whose only size is its window.
+/// Every block in variants() whose only size is its window, and that gives no matrix.
 std::vector<std::string> reducer_blocks();
 std::vector<operation> operations_of(const std::string& block);
 

@@ -24,6 +24,14 @@ public:
     static truth real(long double value, long double tolerance);
     static truth not_a_number();
 
+    /// The same, with a tolerance so many times as wide.
+    truth loosened(long double factor) const
+    {
+        truth wider = *this;
+        wider.d_tolerance *= factor;
+        return wider;
+    }
+
     long double value() const { return d_value; }
     long double tolerance() const { return d_tolerance; }
 

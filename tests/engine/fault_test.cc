@@ -79,7 +79,8 @@ struct job {
     std::uint64_t window;
     std::function<void(options&)> adjust;
     std::uint64_t fft_size = 0;
-    double tolerance = 0; ///< relative, between the backends
+    double tolerance = 0;  ///< relative, between the backends
+    float least_level = 0; ///< that it is relative to, for results that may cancel
 };
 
 struct outcome {
@@ -113,9 +114,17 @@ outcome run(const job& work, const char* backend)
         return {{}, {}, "", failure.what()};
     }
     const auto graph = make_top_block("faults");
-    const auto source = blocks::vector_source_f::make(signal(), false, work.fft_size ? 2 : 1);
-    const auto sink = blocks::vector_sink_f::make(reducing->ports()[0].vlen);
-    graph->connect(source, 0, reducing, 0);
+    const auto floats_in = [](const io_signature::sptr& ports) {
+        return ports->sizeof_stream_item(0) / sizeof(float);
+    };
+    for (int port = 0; port < reducing->input_signature()->min_streams(); ++port) {
+        std::vector<float> samples = signal();
+        std::rotate(samples.begin(), samples.begin() + std::ptrdiff_t(2) * port, samples.end());
+        graph->connect(
+            blocks::vector_source_f::make(samples, false, floats_in(reducing->input_signature())),
+            0, reducing, port);
+    }
+    const auto sink = blocks::vector_sink_f::make(floats_in(reducing->output_signature()));
     graph->connect(reducing, 0, sink, 0);
     graph->run();
     return {sink->data(), reducing->stats(), reducing->backend(), reducing->error()};
@@ -125,7 +134,8 @@ void expect_start_of(const std::vector<float>& all, const std::vector<float>& go
 {
     ASSERT_LE(got.size(), all.size());
     for (std::size_t i = 0; i < got.size(); ++i)
-        ASSERT_NEAR(got[i], all[i], all[i] * work.tolerance) << "result " << i;
+        ASSERT_NEAR(got[i], all[i], std::max(std::abs(all[i]), work.least_level) * work.tolerance)
+            << "result " << i;
 }
 
 const job jobs[] = {
@@ -141,6 +151,12 @@ const job jobs[] = {
          o.dtype = "f32", o.templates = template_list{{1, 2, -3, 4, 1, -5}};
      },
      0, 1e-4},
+    {"spectrum", 20, [](options& o) { o.overlap = 0.5, o.taps_per_bin = 3, o.dtype = "f32"; }, 256,
+     1e-4},
+    {"covariance", 50'001, [](options& o) { o.dtype = "f32", o.inputs = 3, o.tail = "emit"; }, 0,
+     1e-6, 3000},
+    {"cross_spectrum", 300, [](options& o) { o.taps_per_bin = 2, o.cumulative = true; }, 100, 1e-4,
+     10},
 };
 
 /// Runs each job with the first, and then the third, use of each of its call sites failing, and

@@ -106,61 +106,59 @@ TEST(History, TheCpuTakesOverSlidingWindowsAndLosesNothing)
     }
 }
 
-/// The bytes of correlate's four ports, for a stream that comes in random chunks.
-std::vector<std::vector<std::byte>> search(std::uint64_t window, const options& opts,
-                                           fault_plan& faults, unsigned seed)
+/// The stand-in has the CPU's arithmetic, so not a bit may differ, whichever call fails.
+void check_every_takeover(const std::string& name, std::uint64_t window, options opts,
+                          std::int64_t fft_size = 0)
 {
-    std::mt19937 random(1);
-    std::vector<float> stream(40'000);
-    std::generate(stream.begin(), stream.end(), [&] { return float(random() % 1000) - 500; });
-    random.seed(seed);
-
-    const arguments given(find_reduction("correlate"), keywords_of(opts, window));
-    const recipe bank = make_recipe(given);
-    engine machine(bank, given, late_executors(faults), [](const std::string&) {});
-    machine.start({{nullptr, 1 << 20, true, nullptr}}, 0);
-    machine.arrive({reset_tags({17'777})});
-    std::vector<std::vector<std::byte>> ports;
-    for (std::size_t p = 0; p < bank.ports.size(); ++p)
-        ports.emplace_back((stream.size() / window + 2) * bank.result_bytes(p));
-    input_view view;
-    std::vector<tag_t> tags;
-    for (progress made; !made.ended; view.start += made.consumed) {
-        std::fill_n(stream.begin(), view.start, NAN);
-        view.data = {reinterpret_cast<const std::byte*>(stream.data() + view.start)};
-        view.end = std::min(view.end + random() % 9000, stream.size());
-        view.finished = view.end == stream.size();
-        output_view out{{}, 1 + random() % 5000};
-        for (std::size_t p = 0; p < ports.size(); ++p)
-            out.data.push_back(ports[p].data() +
-                               machine.shared().stats().windows * bank.result_bytes(p));
-        made = machine.step(view, out, tags);
-    }
-    EXPECT_GT(machine.shared().stats().windows, 1U);
-    return ports;
-}
-
-/// The stand-in has the CPU's arithmetic, so not a bit may differ.
-TEST(History, TheCpuTakesOverAnOpenWindowOfMatches)
-{
-    options opts;
     opts.dtype = "f32";
     opts.max_latency = 0;
     opts.reset_tag = "retune";
     opts.tail = "emit";
-    opts.templates = template_list(2, tap_list(700, 1));
-    (*opts.templates)[1][3] = {5, -9};
-    for (const std::uint64_t window : {3, 9001}) {
-        for (const bool cumulative : {false, true}) {
-            opts.cumulative = cumulative;
-            fault_plan none;
-            const auto right = search(window, opts, none, 0);
-            for (int call = 0; call < none.calls; ++call) {
-                fault_plan faults{call};
-                ASSERT_TRUE(search(window, opts, faults, call) == right) << window << " " << call;
-            }
+    for (const bool cumulative : {false, true}) {
+        opts.cumulative = cumulative;
+        keywords given = keywords_of(opts, window);
+        if (fft_size > 0)
+            given["fft_size"] = fft_size;
+        fault_plan none;
+        const auto right = reduce_floats(name, given, late_executors(none), 42'000, 0);
+        for (int call = 0; call < none.calls; ++call) {
+            fault_plan faults{call};
+            ASSERT_TRUE(reduce_floats(name, given, late_executors(faults), 42'000, call) == right)
+                << name << " " << window << ", cumulative " << cumulative << ", call " << call;
         }
     }
+}
+
+TEST(History, TheCpuTakesOverAnOpenWindowOfMatches)
+{
+    options opts;
+    opts.templates = template_list(2, tap_list(700, 1));
+    (*opts.templates)[1][3] = {5, -9};
+    for (const std::uint64_t window : {3, 9001})
+        check_every_takeover("correlate", window, opts);
+}
+
+TEST(History, TheCpuTakesOverAnOpenMatrix)
+{
+    options opts;
+    opts.inputs = 3;
+    opts.interleaved = true;
+    opts.batch_bytes = 4096;
+    check_every_takeover("covariance", 7, opts);
+    opts.inputs = 1;
+    check_every_takeover("covariance", 20'001, opts);
+}
+
+TEST(History, TheCpuTakesOverAFilterBank)
+{
+    options opts;
+    opts.overlap = 0.75;
+    opts.taps_per_bin = 3;
+    opts.batch_bytes = 4096;
+    check_every_takeover("spectrum", 1501, opts, 32);
+    opts.inputs = 2;
+    opts.interleaved = true;
+    check_every_takeover("cross_spectrum", 1501, opts, 16);
 }
 
 } // namespace

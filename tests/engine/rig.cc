@@ -40,6 +40,7 @@ public:
     {
         maybe_fail();
         d_pending[slot]();
+        d_cpu->wait(slot);
     }
 
 private:
@@ -72,6 +73,45 @@ std::vector<tag_t> reset_tags(const std::set<std::uint64_t>& items)
         all.back().key = pmt::intern("retune");
     }
     return all;
+}
+
+std::vector<std::vector<std::byte>> reduce_floats(const std::string& name, const keywords& named,
+                                                  executor_factory make_gpu, std::size_t samples,
+                                                  unsigned chunk_seed)
+{
+    std::mt19937 random(1);
+    std::vector<float> stream(samples);
+    std::generate(stream.begin(), stream.end(), [&] { return float(random() % 1000) - 500; });
+    random.seed(chunk_seed);
+
+    const arguments given(find_reduction(name), named);
+    const recipe reduction = make_recipe(given);
+    const std::size_t width = reduction.item_samples, items = samples / width;
+    engine machine(reduction, given, std::move(make_gpu), [](const std::string&) {});
+    machine.start({{nullptr, 1 << 24, true, nullptr}}, 0);
+    machine.arrive({reset_tags({items * 3 / 7})});
+    std::vector<std::vector<std::byte>> ports(reduction.ports.size());
+    input_view view;
+    std::vector<tag_t> tags;
+    std::size_t results = 0;
+    for (progress made; !made.ended; view.start += made.consumed) {
+        std::fill_n(stream.begin(), view.start * width, NAN);
+        view.data = {reinterpret_cast<const std::byte*>(stream.data() + view.start * width)};
+        view.end = std::min(view.end + random() % (items / 4), items);
+        view.finished = view.end == items;
+        output_view out{{}, 1 + random() % 5000};
+        for (std::size_t p = 0; p < ports.size(); ++p) {
+            ports[p].resize((results + out.room) * reduction.result_bytes(p));
+            out.data.push_back(ports[p].data() + results * reduction.result_bytes(p));
+        }
+        made = machine.step(view, out, tags);
+        results += made.produced;
+    }
+    if (results < 2)
+        throw std::logic_error("the stream is too short to show anything");
+    for (std::size_t p = 0; p < ports.size(); ++p)
+        ports[p].resize(results * reduction.result_bytes(p));
+    return ports;
 }
 
 options summing(std::int64_t batch_bytes)

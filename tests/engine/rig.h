@@ -46,6 +46,12 @@ private:
     input_view d_view;
 };
 
+/// The bytes of each port, for one stream of f32 noise that comes in random chunks. An item near
+/// the middle has a "retune" tag.
+std::vector<std::vector<std::byte>> reduce_floats(const std::string& name, const keywords& named,
+                                                  executor_factory make_gpu, std::size_t samples,
+                                                  unsigned chunk_seed);
+
 /// A "retune" tag on each item.
 std::vector<tag_t> reset_tags(const std::set<std::uint64_t>& items);
 options summing(std::int64_t batch_bytes);

@@ -59,6 +59,21 @@ TEST(Threads, ControlAndQueriesLoseNoSample)
     EXPECT_EQ(shared.stats().windows, bench.results.size());
 }
 
+TEST(Threads, FramesReadTheirHistoryWhileTheNextBatchJoinsIt)
+{
+    options opts;
+    opts.dtype = "f32";
+    opts.taps_per_bin = 4;
+    const auto in_batches_of = [&](std::int64_t bytes) {
+        opts.batch_bytes = bytes;
+        keywords given = keywords_of(opts, 500);
+        given["fft_size"] = std::int64_t{256};
+        return reduce_floats("spectrum", given, nullptr, 2'000'000, 0);
+    };
+    // The shorter batches do not get threads.
+    EXPECT_TRUE(in_batches_of(300'000) == in_batches_of(30'000));
+}
+
 TEST(Threads, AWorkerHandsItsWritesBack)
 {
     int count = 0;

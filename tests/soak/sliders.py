@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Blocks that slide. Each starts afresh with every period, so their results repeat."""
+"""Blocks that slide or give matrices. Each starts afresh with every period, so results repeat."""
 
 import numpy as np
 from gnuradio import cureduce, gr
+from numpy.lib.stride_tricks import sliding_window_view
 
 from .checker import signature_of
 from .meters import LOOP_TAG
@@ -54,8 +55,36 @@ def _search(x, options):
     return block, RepeatChecker(block, [peaks], 1e-5, meddle)
 
 
+def _spectra(x, options):
+    """A filter bank with overlap: alone, and on two ports that carry the same stream."""
+    size, taps, step, window = 100, 3, 70, 999
+    weights = np.random.default_rng(0).random(size * taps)
+    frames = sliding_window_view(x, size * taps)[::step] * (weights / weights.sum())
+    power = abs(np.fft.fftshift(np.fft.fft(frames)[:, ::taps], 1)) ** 2
+    means = power[: len(power) // window * window].reshape(-1, window, size).mean(1)
+    options = options | {"taper": weights, "taps_per_bin": taps, "overlap": 0.3}
+    alone = cureduce.spectrum(size, window, out="f64", **options)
+    paired = cureduce.cross_spectrum(size, window, out="fc64", triangle=True, **options)
+    matrices = np.repeat(means + 0j, 3, 1).view(np.float64)
+    tolerance = 1e-5 * means.max()
+    return [
+        (alone, RepeatChecker(alone, [means], tolerance)),
+        (paired, RepeatChecker(paired, [matrices], tolerance)),
+    ]
+
+
+def _pairs(pattern, options):
+    """An item's four bytes, as two interleaved inputs."""
+    window = 200_003
+    x = pattern.view(np.int8).astype(np.float64).view(np.complex128)
+    terms = (x[:, :, None] * x[:, None].conj()).view(np.float64)
+    options = options | {"dtype": "sc8", "interleaved": True, "average": False, "out": "sc64"}
+    block = cureduce.covariance(window, **options)
+    return block, RepeatChecker(block, _sums(terms, window, window))
+
+
 def make_sliders(pattern, backend):
-    """Each block with its checker: one slides over rows, one over panes, and one searches."""
+    """Each block with its checker."""
     options = {"dtype": "sc16", "backend": backend, "reset_tag": LOOP_TAG}
     x = pattern.astype(np.float64).view(np.complex128).ravel()
     lagged = (x * np.roll(x, 99)).view(np.float64)
@@ -65,4 +94,6 @@ def make_sliders(pattern, backend):
         (by_rows, RepeatChecker(by_rows, _sums(pattern, 50_021, 13))),
         (by_panes, RepeatChecker(by_panes, _sums(lagged, 8192, 1024, 99))),
         _search(x, options),
+        *_spectra(x, options),
+        _pairs(pattern, options),
     ]

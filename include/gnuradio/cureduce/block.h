@@ -19,7 +19,7 @@ class CUREDUCE_API block : virtual public gr::block
 public:
     using sptr = std::shared_ptr<block>;
 
-    /// Makes a block by name; blocks.h has a `make` for each. `fft_size` is for "spectrum" alone.
+    /// Makes a block by name; blocks.h has a `make` for each. `fft_size` is for those with an FFT.
     /// \throws std::invalid_argument naming the argument, its value and what is allowed
     /// \throws std::runtime_error with the cause if `backend` is "cuda" and no GPU is usable
     static sptr make(const std::string& reduction, std::uint64_t window, const options& opts,
@@ -52,6 +52,10 @@ public:
     }
     /// Any of those by its option's name.
     virtual void set(const std::string& option, const option_value& value) = 0;
+
+    /// N·Σw² / (Σw)² for the weights w of a spectrum or a cross_spectrum, in bins.
+    /// \throws std::invalid_argument for any other block
+    virtual double noise_bandwidth() const = 0;
 
     /// Makes a change for a slider, whose callback must not throw. If the change is refused, it
     /// logs why and returns false, and the old value stays.

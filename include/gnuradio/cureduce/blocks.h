@@ -56,6 +56,18 @@ struct correlate : searching<correlate> {
     static constexpr const char* name = "correlate";
 };
 
+/// The dot product of every pair of inputs, with no mean removed. A result is a matrix for each
+/// bin, row by row.
+struct covariance : windowed<covariance> {
+    static constexpr const char* name = "covariance";
+};
+
+/// An FX correlator: the spectrum of each input, and then every pair's mean product. A result is a
+/// matrix for each bin, row by row, whose diagonal is the mean that spectrum gives.
+struct cross_spectrum : framed<cross_spectrum> {
+    static constexpr const char* name = "cross_spectrum";
+};
+
 /// The dot product over each window: of two streams, or of one stream and either fixed taps or its
 /// own past.
 struct dot_product : windowed<dot_product> {

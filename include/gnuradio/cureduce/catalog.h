@@ -70,6 +70,7 @@ enum class port_kind : std::uint8_t {
     like_input, ///< complex if an operand is
     real,
     position, ///< s64
+    complex,
 };
 
 struct port_rule {

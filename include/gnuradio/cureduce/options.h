@@ -31,8 +31,9 @@ struct reduction_options {
     /// dot_product: Gives Σ a·conj(b).
     bool conjugate = false;
     /// correlate, true unless set: Scores run from 0 to 1 at any gain, and are 0 over silence. If
-    /// off, the score is |c|². dot_product, false unless set: Divides by ‖a‖·‖b‖, and gives 0 where
-    /// that is 0.
+    /// off, the score is |c|². covariance, cross_spectrum, false unless set: Divides V[i, j] by
+    /// √(V[i, i]·V[j, j]), and gives 0 where that is 0. dot_product, false unless set: Divides by
+    /// ‖a‖·‖b‖, and gives 0 where that is 0.
     defaulted_flag normalize;
     /// power, spectrum: Gives 10·log10 of the scaled result.
     bool db = false;
@@ -60,6 +61,25 @@ struct reduction_options {
     /// dot_product: Above 0 there is one input: a is x[n] and b is x[n − lag]. The first `lag`
     /// items after a start or a reset only fill the history.
     std::int64_t lag = 0;
+    /// covariance, cross_spectrum: One port carries all the inputs: each sample or bin of an item
+    /// is one of each input in turn.
+    bool interleaved = false;
+    /// covariance: If off, it gives sums and not means.
+    bool average = true;
+    /// covariance, cross_spectrum: Keeps only j ≤ i, with V[i, j] at i·(i + 1)/2 + j.
+    bool triangle = false;
+    /// cross_spectrum, spectrum: Below 1. Frames start `fft_size` − round(`overlap` × `fft_size`)
+    /// samples apart.
+    double overlap = 0;
+    /// cross_spectrum, spectrum: Above 1 it is a polyphase filter bank, whose bins are flatter and
+    /// leak far less. A frame then reads that many times `fft_size` samples.
+    std::int64_t taps_per_bin = 1;
+    /// cross_spectrum, spectrum: With spectrum a centred tone reads its power. With density noise
+    /// reads its power per hertz, which needs `sample_rate`.
+    std::string scaling = "spectrum";
+    /// spectrum: Adds a port with each bin's spectral kurtosis: 1 for noise, near 0 for a carrier
+    /// and above 1 for pulses. It is never scaled or in decibels.
+    bool kurtosis = false;
 };
 
 /// Calls `visit(name, member)` for each.
@@ -84,19 +104,28 @@ void for_each_option(const reduction_options& opts, Visit visit)
     visit("templates", opts.templates);
     visit("frequencies", opts.frequencies);
     visit("lag", opts.lag);
+    visit("interleaved", opts.interleaved);
+    visit("average", opts.average);
+    visit("triangle", opts.triangle);
+    visit("overlap", opts.overlap);
+    visit("taps_per_bin", opts.taps_per_bin);
+    visit("scaling", opts.scaling);
+    visit("kurtosis", opts.kurtosis);
 }
 
 /// What to compute, and how a block treats the stream.
 struct options : reduction_options {
-    /// max_every, min_every: The number of input ports.
+    /// covariance, cross_spectrum: The number of antennas, or other inputs. max_every, min_every:
+    /// The number of input ports.
     std::int64_t inputs = 2;
     /// dot_product: As many numbers as `window`, held as doubles, that replace the second input. A
     /// tap applies to its whole item. Complex taps give a complex output. They can change while
     /// running, but `window` then cannot.
     std::optional<tap_list> taps;
-    /// spectrum: A taper of gnuradio.fft.window, or `fft_size` numbers.
+    /// cross_spectrum, spectrum: A taper of gnuradio.fft.window, or `fft_size` × `taps_per_bin`
+    /// numbers, which are the weights as they stand.
     std::string taper = "hann";
-    /// spectrum: `fft_size` numbers that replace `taper`.
+    /// cross_spectrum, spectrum: `fft_size` × `taps_per_bin` numbers that replace `taper`.
     std::optional<std::vector<double>> taper_values;
     /// The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
     std::string backend = "auto";

@@ -21,22 +21,31 @@ namespace gr::cureduce {
 /// An input is items_for(windows) items of `vlen` samples, and an output is `windows` results.
 /// Pointers are aligned to their sample's size. A null output is not computed.
 ///
-/// Only "correlate" holds GPU memory. Its first run() on a device allocates that, and its runs on
-/// one device take turns.
+/// "correlate", "spectrum", "covariance" and "cross_spectrum" hold GPU memory. The first run() on a
+/// device allocates that, and runs on one device take turns.
 class CUREDUCE_API reducer
 {
 public:
     using inputs = std::array<const void*, 2>;
     using outputs = std::array<void*, 4>;
 
-    /// \param reduction any block's name but "spectrum". "min_every" and "max_every" take a window
-    ///        of 1, so that `windows` counts their items, and may write over an input.
+    /// \param reduction any block's name. "min_every" and "max_every" take a window of 1, so that
+    ///        `windows` counts their items, and may write over an input.
     /// \throws std::invalid_argument naming the argument, its value and what is allowed
     reducer(const std::string& reduction, std::uint64_t window, const reduction_options& opts = {});
 
+    /// From a block's arguments, which `inputs`, `taper`, a density's `sample_rate` and `fft_size`
+    /// need. The options that only a block has are ignored.
+    template <class Options, std::enable_if_t<std::is_same_v<Options, options>, int> = 0>
+    reducer(const std::string& reduction, std::uint64_t window, const Options& opts,
+            std::uint64_t fft_size = 0)
+        : d_plan(make_plan(reduction, window, opts, fft_size))
+    {
+    }
+
     const std::vector<port_info>& ports() const;
 
-    /// The items that so many results read: `windows * window`, but for `hop`, `lag` or templates.
+    /// The items that so many results read: `windows * window`, but for hops, lags or frames.
     std::uint64_t items_for(std::uint64_t windows) const;
     /// The results that so many items give.
     std::uint64_t windows_in(std::uint64_t items) const;
@@ -45,7 +54,7 @@ public:
     std::size_t scratch_bytes(std::uint64_t windows = 1) const;
 
     /// Queues the reduction on a stream of the current device, and returns. All pointers are
-    /// device memory. But for "correlate", it allocates none, so a CUDA graph can capture it.
+    /// device memory. Unless it holds memory it allocates none, so a CUDA graph can capture it.
     /// \throws std::invalid_argument for a missing or misaligned pointer
     /// \throws std::runtime_error with the cause if CUDA refuses the launch
     void run(const inputs& in, const outputs& out, std::uint64_t windows, void* scratch,
@@ -54,8 +63,30 @@ public:
     /// The same reduction of host memory, on the calling thread.
     void run_on_host(const inputs& in, const outputs& out, std::uint64_t windows = 1) const;
 
+    /// Both, for any number of inputs.
+    template <class Sample>
+    void run(const std::vector<Sample*>& in, const outputs& out, std::uint64_t windows,
+             void* scratch, CUstream_st* stream = nullptr) const
+    {
+        run_list({in.begin(), in.end()}, out, windows, scratch, stream);
+    }
+    template <class Sample>
+    void run_on_host(const std::vector<Sample*>& in, const outputs& out,
+                     std::uint64_t windows = 1) const
+    {
+        run_list_on_host({in.begin(), in.end()}, out, windows);
+    }
+
 private:
     struct plan;
+    using pointer_list = std::vector<const void*>;
+
+    static std::shared_ptr<const plan> make_plan(const std::string& reduction, std::uint64_t window,
+                                                 const options& opts, std::uint64_t fft_size);
+    void run_list(const pointer_list& in, const outputs& out, std::uint64_t windows, void* scratch,
+                  CUstream_st* stream) const;
+    void run_list_on_host(const pointer_list& in, const outputs& out, std::uint64_t windows) const;
+
     std::shared_ptr<const plan> d_plan;
 };
 

@@ -15,14 +15,14 @@ constexpr std::uint64_t least_thread_samples = 1 << 16;
 class cpu_executor : public executor
 {
 public:
-    explicit cpu_executor(const executor_context& context) : d_memory(context.memory)
+    explicit cpu_executor(const executor_context& context)
+        : d_memory(context.memory), d_depth(context.compute_bound ? slots : 1),
+          d_runner(context.make_runner(*d_queue))
     {
-        for (std::size_t i = 0; i < (context.compute_bound ? slots : 1); ++i)
-            d_runners.push_back(context.make_runner(*d_queue));
     }
 
     bool on_gpu() const override { return false; }
-    std::size_t depth() const override { return d_runners.size(); }
+    std::size_t depth() const override { return d_depth; }
 
     bool attach_outputs(const std::vector<ring>&, std::string&) override { return true; }
 
@@ -34,12 +34,11 @@ public:
 
     void submit(std::size_t slot, const submission& batch) override
     {
-        d_inputs[slot].clear();
+        d_inputs.clear();
         for (const input_span& input : batch.inputs)
-            d_inputs[slot].push_back(input.data);
-        const auto run = [this, slot] {
-            d_runners[slot % depth()](slot, d_inputs[slot], d_memory.answers[slot].data());
-        };
+            d_inputs.push_back(input.data);
+        d_runner->begin(slot, d_inputs, d_memory.answers[slot].data());
+        const auto run = [this, slot] { d_runner->finish(slot); };
         if (depth() > 1 && batch.samples >= least_thread_samples)
             d_threads[slot].start(run);
         else
@@ -51,8 +50,9 @@ public:
 private:
     const workspace& d_memory;
     const std::unique_ptr<queue> d_queue = make_queue();
-    std::vector<batch_runner> d_runners;
-    std::array<input_pointers, slots> d_inputs;
+    const std::size_t d_depth;
+    const std::unique_ptr<batch_runner> d_runner;
+    input_pointers d_inputs;
     std::array<worker_thread, slots> d_threads;
 };
 

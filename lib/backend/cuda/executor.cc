@@ -120,7 +120,8 @@ public:
 
         const bool direct = d_host_answers[slot] && batch.landings.empty() &&
                             batch.answer_bytes <= most_direct_answer_bytes;
-        d_runner(slot, d_on_device, direct ? d_host_answers[slot] : d_answer.get());
+        d_runner->begin(slot, d_on_device, direct ? d_host_answers[slot] : d_answer.get());
+        d_runner->finish(slot);
         if (!direct)
             bring_back(slot, batch);
         d_answered[slot].expect(others == load::light ? method::timed : when_busy);
@@ -162,8 +163,8 @@ private:
             pin_buffer(d_memory.answers[slot]);
             d_host_answers[slot] = device_address(d_memory.answers[slot].data());
         }
-        for (const host_buffer& buffer : d_memory.kept_tile)
-            pin_buffer(buffer);
+        std::for_each(d_memory.kept_tile.begin(), d_memory.kept_tile.end(), pin_buffer);
+        std::for_each(d_memory.checkpoints.begin(), d_memory.checkpoints.end(), pin_buffer);
     }
 
     const workspace& d_memory;
@@ -176,7 +177,7 @@ private:
 
     const stream d_stream = make_stream();
     cuda_queue d_queue;
-    batch_runner d_runner;
+    const std::unique_ptr<batch_runner> d_runner;
     device_memory d_answer;
     std::vector<completion> d_answered;
     std::list<pin> d_workspace_pins;

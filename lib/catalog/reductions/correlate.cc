@@ -89,6 +89,9 @@ void prepare(const arguments& given, draft& plan)
                            read_frequencies(given, templates.rows), given.flag("normalize")};
     plan.bins = bank.templates;
     plan.frames = bank.frames();
+    plan.row_cost = bank.templates * bank.frequencies.size();
+    plan.checkpoint_bytes = bank.checkpoint_bytes();
+    plan.holds_memory = true;
     plan.make_sweeper = bank;
     if (given.is_set("threshold"))
         plan.first.threshold = checked_threshold(given.real("threshold"), bank.normalize);

@@ -78,8 +78,8 @@ void replace_b_with_past(const arguments& given, draft& plan)
     if (lag * plan.item_samples > most_lag_samples)
         refuse("lag", lag, "lag * vlen must be at most " + shown(most_lag_samples));
     plan.input_types = {plan.dtype};
-    plan.lag_rows = lag * plan.step_rows;
-    plan.stages = {delay_stage(lag * plan.item_samples * size_of(plan.dtype))};
+    plan.lag_samples = lag * plan.item_samples;
+    plan.stages = {delay_stage(plan.lag_samples * size_of(plan.dtype))};
 }
 
 void prepare(const arguments& given, draft& plan)

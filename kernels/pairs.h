@@ -1,0 +1,191 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// The dot product of every pair of inputs, for each bin:
+//
+//   multiply  each tile gives a partial sum for each pair j <= i, as int64 or double
+//   add       the partials of a window join its total, always in the order of their tiles
+//   finish    totals become matrices
+
+#include "input_set.h"
+#include "output.h"
+#include "samples.h"
+#include "tiling.h"
+
+namespace gr::cureduce::kernels::pairs {
+
+/// No tile is longer, so a 32-bit word holds its products of 8-bit samples.
+constexpr uint32_t most_tile_rows = 8192;
+
+template <class Action>
+void with_paired_sample(sample_type type, Action action)
+{
+    with_sample<s16, f32, cu8, sc8, sc16, fc32>(type, action);
+}
+
+template <class T>
+using partial_word = std::conditional_t<T::is_integer, int64_t, double>;
+
+enum class total_word : std::uint8_t { real, integer, wide_integer };
+
+template <class Action>
+void with_words(total_word total, Action action)
+{
+    if (total == total_word::real)
+        action(double{}, double{});
+    else if (total == total_word::integer)
+        action(int64_t{}, int64_t{});
+    else
+        action(int64_t{}, int128{});
+}
+
+CUREDUCE_INLINE uint32_t triangle_of(uint32_t side) { return side * (side + 1) / 2; }
+
+/// A row is `bins` samples of each input. Its sums go by bin, pair and then part.
+struct layout {
+    sample_type type;
+    uint32_t parts;
+    uint32_t inputs;
+    uint32_t bins;
+
+    CUREDUCE_INLINE uint32_t states() const { return bins * triangle_of(inputs); }
+    CUREDUCE_INLINE uint32_t words() const { return states() * parts; }
+    /// \param matrix counts bins, through all the tiles or windows
+    CUREDUCE_INLINE size_t word_of(uint64_t matrix, uint32_t i, uint32_t j) const
+    {
+        return (matrix * triangle_of(inputs) + triangle_of(i) + j) * parts;
+    }
+};
+
+/// The longest tile. Both backends can take any that is no longer than most_tile_rows.
+uint32_t longest_tile(const layout& rows);
+
+struct multiply_job : layout {
+    input_set in;
+    tiling tiles;
+    void* partials;
+
+    /// The samples from one of an input's rows to the next.
+    CUREDUCE_INLINE uint32_t row_stride() const { return bins * in.stride; }
+
+    template <class T>
+    CUREDUCE_INLINE const T* sample_at(uint32_t input, uint64_t row, uint32_t bin) const
+    {
+        return in.start_of<T>(input) + (row * bins + bin) * in.stride;
+    }
+};
+
+struct add_job {
+    const void* partials;
+    void* totals; ///< of each window that ends
+    void* open;   ///< what the tiles before have come to, and then these too
+    total_word kind;
+    uint32_t words;
+    uint64_t first; ///< as in a tiling
+    uint64_t count;
+    uint64_t per_window;
+    bool goes_on; ///< the first window begins with `open`
+    bool cumulative;
+
+    CUREDUCE_INLINE uint64_t ended() const { return (first + count) / per_window; }
+    CUREDUCE_INLINE uint64_t touched() const { return divide_up(first + count, per_window); }
+    /// Windows that can be added up side by side. The first and the last both use `open`.
+    CUREDUCE_INLINE uint64_t chains() const
+    {
+        return cumulative ? 1 : greater<uint64_t>(touched(), 2) - 1;
+    }
+};
+
+/// What a matrix is to be.
+struct form {
+    bool average;
+    bool normalize;
+    bool triangle;
+};
+
+struct finish_job : layout {
+    const void* totals;
+    total_word kind;
+    form wanted;
+    uint64_t results;
+    uint64_t rows; ///< that the first covers
+    uint64_t rows_step;
+    destination to;
+    uint64_t first_value;
+};
+
+/// Adds up one word, for every chains()-th window.
+template <class Partial, class Total>
+CUREDUCE_INLINE void add_chain(const add_job& work, uint64_t chain, uint32_t word)
+{
+    constexpr uint32_t in_flight = 16;
+    const Partial* partials = static_cast<const Partial*>(work.partials) + word;
+    Total* const open = static_cast<Total*>(work.open) + word;
+    Total total = chain == 0 && work.goes_on ? *open : 0;
+    for (uint64_t window = chain; window < work.touched(); window += work.chains()) {
+        uint64_t tile = greater(window * work.per_window, work.first) - work.first;
+        const uint64_t end = lesser((window + 1) * work.per_window - work.first, work.count);
+        for (; tile + in_flight <= end; tile += in_flight) {
+            Partial loaded[in_flight];
+            CUREDUCE_UNROLL
+            for (uint32_t i = 0; i < in_flight; ++i)
+                loaded[i] = partials[(tile + i) * work.words];
+            for (const Partial each : loaded)
+                total += each;
+        }
+        for (; tile < end; ++tile)
+            total += partials[tile * work.words];
+
+        if (window < work.ended())
+            static_cast<Total*>(work.totals)[window * work.words + word] = total;
+        if (window + 1 == work.touched() && (work.cumulative || window == work.ended()))
+            *open = total;
+        if (!work.cumulative)
+            total = 0;
+    }
+}
+
+/// Writes V[i, j] of one matrix, if it is wanted.
+template <class Total>
+CUREDUCE_INLINE void finish_entry(const finish_job& work, uint64_t matrix, uint32_t i, uint32_t j)
+{
+    using number = std::conditional_t<std::is_same_v<Total, double>, double, int128>;
+    const uint32_t n = work.inputs;
+    const output out(work.to, work.first_value + (work.wanted.triangle
+                                                      ? matrix * triangle_of(n) + triangle_of(i) + j
+                                                      : (matrix * n + i) * n + j));
+    if ((work.wanted.triangle && j > i) || !out.wants(0))
+        return;
+    const auto total = [&](uint32_t row, uint32_t column, uint32_t part) -> number {
+        return static_cast<const Total*>(work.totals)[work.word_of(matrix, row, column) + part];
+    };
+    const uint64_t rows = work.wanted.average ? work.rows + matrix / work.bins * work.rows_step : 1;
+    const uint64_t unit = work.type == sample_type::cu8 ? cu8::unit * cu8::unit : 1;
+    CUREDUCE_KEEP_LOOP
+    for (uint32_t part = 0; part < work.parts; ++part) {
+        // Fused products leave a residue in the diagonal's imaginary part.
+        const number lower = part == 1 && i == j ? 0 : total(greater(i, j), lesser(i, j), part);
+        const number value = part == 1 && j > i ? 0 - lower : lower;
+        const result_value result = out.at(0, int(part), int(work.parts));
+        if (work.wanted.normalize) {
+            const double norms = sqrt(to_double(total(i, i, 0)) * to_double(total(j, j, 0)));
+            result.real(norms == 0 ? 0 : to_double(value) / norms);
+        } else {
+            result.ratio(value, rows * unit);
+        }
+    }
+}
+
+/// Loads the kernels for such rows.
+extern const kernel<layout> load;
+extern const kernel<multiply_job> multiply;
+extern const kernel<add_job> add;
+extern const kernel<finish_job> finish;
+
+// Each returns a cudaError_t.
+int load_on_cuda(const layout&, CUstream_st*);
+int multiply_on_cuda(const multiply_job&, CUstream_st*);
+int add_on_cuda(const add_job&, CUstream_st*);
+int finish_on_cuda(const finish_job&, CUstream_st*);
+
+} // namespace gr::cureduce::kernels::pairs

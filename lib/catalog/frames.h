@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// What the reductions that begin with an FFT share: frames, tapers and scaling.
+
+#include "catalog.h"
+#include "lib/pipeline/input_list.h"
+
+namespace gr::cureduce {
+
+/// An entry with the types and options of an FFT, and then its `own`.
+catalog_entry spectral_entry(const option_list& own);
+
+/// The bins that `fft_size` gives.
+std::uint32_t bins_of(const arguments& given, sample_type dtype);
+
+/// Makes the rows frames, and adds the stage that gives their spectra.
+void add_fft(const arguments& given, const input_wiring& inputs, draft& plan);
+
+} // namespace gr::cureduce
