@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""An FX correlator of four antennas. The slope of each pair's phase gives the delay between them."""
+"""An FX correlator of four antennas. The slope of each pair's phase gives its delay."""
 
 import itertools
 

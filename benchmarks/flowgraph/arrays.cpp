@@ -73,8 +73,6 @@ void add_arrays(suite& cases, const std::string& backend)
         for (const int inputs : {16, 32, 64, 128, 256}) {
             job task = covariance_of("sc8", inputs, matrix_window, true);
             task.opts.vlen = bins;
-            if (getenv("BATCH"))
-                task.opts.batch_bytes = atol(getenv("BATCH")) << 20;
             add_case(cases, "pairs", "sc8 x" + std::to_string(bins) + " " + std::to_string(inputs),
                      backend, task);
         }

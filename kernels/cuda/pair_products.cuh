@@ -181,6 +181,36 @@ private:
     typename couple<T>::parts* d_to;
 };
 
+/// A thread's square, and its share of the rows.
+struct duty {
+    uint32_t group;
+    uint2 four;
+    uint32_t lanes;         ///< neighbouring threads with the same square of the same matrix
+    uint32_t first_row = 0; ///< of those staged
+    uint32_t row_step = run_rows;
+
+    __device__ __forceinline__ duty(const grouping& deal, const panels& both)
+        : group(threadIdx.x % deal.groups), lanes(deal.lanes)
+    {
+        constexpr uint32_t four_warps = 128;
+        uint32_t place = threadIdx.x / deal.groups;
+        if (!both.are_one()) {
+            // Two by two, neighbours read the same inputs, which halves shared memory's work.
+            four = {place / 32 * 2 + place / 2 % 2, place % 32 / 4 * 2 + place % 2};
+            return;
+        }
+        // A whole panel has eight squares for a fifth warp, which would double one scheduler's
+        // work. Its threads take a run each.
+        if (deal.groups == 1 && place >= four_warps) {
+            lanes = 4;
+            first_row = place % lanes * run_rows;
+            row_step = staged_rows;
+            place = four_warps + (place - four_warps) / lanes;
+        }
+        four = place_in_triangle(place);
+    }
+};
+
 /// One pair of one tile, slowly.
 template <class T>
 __device__ __forceinline__ void multiply_in_doubles(const multiply_job& work, uint64_t matrix,
@@ -208,9 +238,9 @@ __global__ __launch_bounds__(cuda::block_threads, 2) void multiply_squares(multi
 
     const panels both(work.inputs);
     column_loader<T> loader(work, deal, both, staged);
-    const uint32_t group = threadIdx.x % deal.groups, place = threadIdx.x / deal.groups;
-    const uint2 four =
-        both.are_one() ? place_in_triangle(place) : uint2{place / deal.fours, place % deal.fours};
+    const duty mine(deal, both);
+    const uint32_t group = mine.group;
+    const uint2 four = mine.four;
     const uint32_t first_i = both.first_i + 4 * four.x, first_j = both.first_j + 4 * four.y;
     const bool has_square = four.x < deal.fours && first_i < work.inputs;
 
@@ -221,7 +251,8 @@ __global__ __launch_bounds__(cuda::block_threads, 2) void multiply_squares(multi
         loader.stage(first);
         __syncthreads();
         CUREDUCE_KEEP_LOOP
-        for (uint32_t row = 0; has_square && row < min(rows - first, staged_rows); row += run_rows)
+        for (uint32_t row = mine.first_row; has_square && row < min(rows - first, staged_rows);
+             row += mine.row_step)
             sums.add_run(staged, four.x * deal.groups + group,
                          (four.y + both.second_column() / 4) * deal.groups + group, row);
         __syncthreads();
@@ -230,7 +261,7 @@ __global__ __launch_bounds__(cuda::block_threads, 2) void multiply_squares(multi
         atomicOr(&out_of_range[loader.place], 1);
     __syncthreads();
 
-    const uint32_t lane = group % deal.lanes;
+    const uint32_t lane = threadIdx.x % mine.lanes;
     const uint64_t matrix = uint64_t(both.share) * deal.matrices() + group / deal.lanes;
     const bool redo = out_of_range[group / deal.lanes];
     const auto exists = [&](uint32_t i, uint32_t j) {
@@ -241,14 +272,14 @@ __global__ __launch_bounds__(cuda::block_threads, 2) void multiply_squares(multi
         const uint32_t i = first_i + w / T::parts / 4, j = first_j + w / T::parts % 4;
         partial_word<T> total = sums.total(w);
         CUREDUCE_KEEP_LOOP
-        for (uint32_t distance = deal.lanes / 2; distance > 0; distance /= 2)
+        for (uint32_t distance = mine.lanes / 2; distance > 0; distance /= 2)
             total += __shfl_down_sync(~0U, total, distance);
         if (lane == 0 && !redo && exists(i, j))
             static_cast<partial_word<T>*>(
                 work.partials)[work.word_of(matrix, i, j) + w % T::parts] = total;
     }
     if constexpr (!T::is_integer)
-        for (uint32_t k = lane; redo && k < 16; k += deal.lanes)
+        for (uint32_t k = lane; redo && k < 16; k += mine.lanes)
             if (exists(first_i + k / 4, first_j + k % 4))
                 multiply_in_doubles<T>(work, matrix, first_i + k / 4, first_j + k % 4);
 }

@@ -25,6 +25,12 @@ struct matrix_plan : all_pairs {
         return std::size_t(rows.words()) * (kind == total_word::wide_integer ? 16 : 8);
     }
 
+    /// About so many bytes of partials. A power of two leaves no short piece of such a window.
+    std::size_t tiles_in(std::size_t bytes) const
+    {
+        return kernels::floor_power_of_two(bytes * 3 / 2 / (partial_word_bytes * rows.words()));
+    }
+
     /// For the windows of a job that have ended, whose first covers `covered` rows.
     steps::finish_job finishing(const kernels::job& work, const void* totals, std::uint64_t results,
                                 std::uint64_t covered) const
@@ -39,9 +45,7 @@ class pair_accumulator : public stage
 public:
     pair_accumulator(const stage_context& context, const matrix_plan& plan)
         : d_backend(context.backend), d_plan(plan), d_inputs(d_backend, plan.inputs),
-          d_most_tiles(std::max<std::size_t>(std::max(context.piece_bytes(), least_piece_bytes) /
-                                                 (partial_word_bytes * plan.rows.words()),
-                                             1)),
+          d_most_tiles(plan.tiles_in(std::max(context.piece_bytes(), least_piece_bytes))),
           d_partials(d_backend.allocate(d_most_tiles * partial_word_bytes * plan.rows.words())),
           d_totals(d_backend.allocate(d_most_tiles * plan.total_bytes())),
           d_open(d_backend.allocate(plan.total_bytes()))

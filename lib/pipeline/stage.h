@@ -68,11 +68,7 @@ struct stage_context : workload {
 
     /// What one stage should hand to the next at a time, if that is more than a tile. Large pieces
     /// leave the cache, but keep more of a GPU busy.
-    std::size_t piece_bytes() const
-    {
-        return backend.cached_bytes() *
-               (is_resident ? (getenv("PIECE") ? atoi(getenv("PIECE")) : 8) : 1);
-    }
+    std::size_t piece_bytes() const { return backend.cached_bytes() * (is_resident ? 8 : 1); }
 };
 
 /// Takes the operator's place for sweeps, which come in order.

@@ -209,12 +209,12 @@ std::size_t reducer::scratch_bytes(std::uint64_t windows) const
 void reducer::run(const inputs& in, const outputs& out, std::uint64_t windows, void* scratch,
                   CUstream_st* stream) const
 {
-    run_list({in.begin(), in.end()}, out, windows, scratch, stream);
+    run_list(pointer_list(in.begin(), in.end()), out, windows, scratch, stream);
 }
 
 void reducer::run_on_host(const inputs& in, const outputs& out, std::uint64_t windows) const
 {
-    run_list_on_host({in.begin(), in.end()}, out, windows);
+    run_list_on_host(pointer_list(in.begin(), in.end()), out, windows);
 }
 
 void reducer::run_list(const pointer_list& in, const outputs& out, std::uint64_t windows,

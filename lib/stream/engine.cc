@@ -125,6 +125,7 @@ void engine::start(const std::vector<ring>& rings, std::uint64_t first_item,
 
 void engine::stop()
 {
+    d_shared.copy_landed_results();
     if (d_executor)
         d_executor->detach();
     d_queue = {};
@@ -352,7 +353,7 @@ void engine::retire(queued& front, const input_view& in)
     d_stats.dropped_items += work.dropped_items;
     d_settled_items += work.dropped_items;
     if (work.results > 0) {
-        d_shared.report_results(front.results, work.results - 1);
+        d_shared.report_results(front.results, work.results - 1, front.landings.size());
         d_newest = work.newest;
     }
 }

@@ -22,9 +22,10 @@ constexpr std::uint64_t least_batch_bytes = 32 << 10; // half of GNU Radio's sma
 
 // Many inputs share this, since each one's upload should be long and each costs several calls.
 constexpr std::uint64_t gpu_ports_bytes = 48 * mebibyte;
-// A checkpoint comes back with each batch, and slows the link if it is a large share of that.
-constexpr std::uint64_t batch_checkpoints = 4;
-constexpr std::uint64_t most_checkpointed_bytes = 128 * mebibyte;
+// Each batch adds to what the backend holds and sends it back, which must take far less time than
+// the upload.
+constexpr std::uint64_t batch_checkpoints = 16;
+constexpr std::uint64_t most_checkpointed_bytes = 256 * mebibyte;
 
 // Results are rarely this large. When they are, a smaller batch still keeps the link busy.
 constexpr std::uint64_t gpu_result_bytes = 4 * mebibyte;
@@ -112,7 +113,7 @@ stream_plan::stream_plan(const recipe& reduction, const arguments& given, bool o
         batch_samples = std::max<std::uint64_t>(batch_bytes / sample_bytes, 1);
     } else {
         const std::uint64_t bytes =
-            usual_batch_bytes(reduction.input_types.size(), on_gpu, checkpoint_bytes);
+            usual_batch_bytes(reduction.input_types.size(), on_gpu, reduction.checkpoint_bytes);
         batch_samples = std::max(bytes / sample_bytes, tile_samples);
     }
     // A ring of four batches lets the source fill one while the others are in flight.

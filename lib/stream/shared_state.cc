@@ -4,6 +4,8 @@
 
 #include "lib/base/refusal.h"
 
+#include <utility>
+
 namespace gr::cureduce {
 
 namespace {
@@ -98,7 +100,10 @@ result shared_state::last(int port) const
 {
     require_range("port", port, 0, std::int64_t(d_recipe.ports.size()) - 1);
     const lock guard(d_mutex);
-    return d_last[port];
+    result newest = d_last[port];
+    if (d_landed[port])
+        copy(port, d_landed[port], newest);
+    return newest;
 }
 
 void shared_state::report(const statistics& now, bool on_gpu)
@@ -114,13 +119,30 @@ void shared_state::report_error(const std::string& why)
     d_error = why;
 }
 
-void shared_state::report_results(const result_pointers& results, std::uint64_t which)
+void shared_state::report_results(const result_pointers& results, std::uint64_t which,
+                                  std::size_t landed)
 {
     const lock guard(d_mutex);
     for (std::size_t p = 0; p < d_last.size(); ++p) {
         const std::byte* from = results[p] + which * d_recipe.result_bytes(p);
-        d_last[p].bytes.assign(from, from + d_recipe.result_bytes(p));
+        d_landed[p] = p < landed ? from : nullptr;
+        d_last[p].bytes.clear();
+        if (p >= landed)
+            copy(p, from, d_last[p]);
     }
+}
+
+void shared_state::copy_landed_results()
+{
+    const lock guard(d_mutex);
+    for (std::size_t p = 0; p < d_last.size(); ++p)
+        if (d_landed[p])
+            copy(p, std::exchange(d_landed[p], nullptr), d_last[p]);
+}
+
+void shared_state::copy(std::size_t port, const std::byte* from, result& to) const
+{
+    to.bytes.assign(from, from + d_recipe.result_bytes(port));
 }
 
 } // namespace gr::cureduce

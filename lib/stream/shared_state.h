@@ -32,9 +32,15 @@ public:
     void hand_requests_to(batcher& cutter);
     void report(const statistics& now, bool on_gpu);
     void report_error(const std::string& why);
-    void report_results(const result_pointers& results, std::uint64_t which);
+    /// The first `landed` ports' are in the downstream buffers, which never lose their newest item.
+    /// Those are not copied, since a large matrix would take long enough to leave the link idle.
+    void report_results(const result_pointers& results, std::uint64_t which, std::size_t landed);
+    /// Before the downstream buffers go.
+    void copy_landed_results();
 
 private:
+    void copy(std::size_t port, const std::byte* from, result& to) const;
+
     const recipe& d_recipe;
     mutable std::mutex d_mutex;
     window_setup d_latest;
@@ -44,6 +50,7 @@ private:
     bool d_on_gpu = false;
     std::string d_error;
     std::vector<result> d_last;
+    result_pointers d_landed{}; ///< where not null, these stand for d_last's bytes
 };
 
 } // namespace gr::cureduce

@@ -18,6 +18,7 @@ WINDOWED = [
 
 def build(name, **options):
     sizes = {"min_every": {}, "max_every": {}, "spectrum": {"fft_size": 64, "window": 8}}
+    sizes["cross_spectrum"] = sizes["spectrum"]
     sizes["correlate"] = {"templates": [1, -1], "window": 8}
     options = sizes.get(name, {"window": 8}) | {"backend": "cpu"} | options
     return getattr(cureduce, name)(**options)
@@ -86,7 +87,7 @@ REFUSED = [
     ("spectrum", {"fft_size": 15}, ["fft_size", "15", "16", TO_2_20]),
     ("spectrum", {"fft_size": 2**20 + 1}, ["fft_size", "1048577", "16", TO_2_20]),
     ("spectrum", {"fft_size": 2**20 - 1}, ["fft_size", "1048575", "GiB"]),
-    ("spectrum", {"dtype": "f32"}, ["dtype", r"\bf32", "sc16"]),
+    ("spectrum", {"dtype": "f64"}, ["dtype", r"\bf64", "sc16"]),
     ("spectrum", {"taper": "kaiser"}, ["taper", "kaiser", "blackman_harris"]),
     ("spectrum", {"taper": [1.0] * 63}, ["taper", "63", "64"]),
     ("spectrum", {"taper": [0.0] * 64}, ["taper", "sum"]),
@@ -255,7 +256,9 @@ def test_every_block_takes_the_radio_types():
     real = [dtype for dtype in RADIO_TYPES if dtype not in COMPLEX]
     assert offered >= {(name, dtype) for name in WINDOWED for dtype in RADIO_TYPES}
     assert offered >= {(name, dtype) for name in ("min_every", "max_every") for dtype in real}
-    assert offered >= {("spectrum", dtype) for dtype in RADIO_TYPES if dtype in COMPLEX}
+    assert offered >= {
+        (name, dtype) for name in ("spectrum", "cross_spectrum") for dtype in RADIO_TYPES
+    }
 
 
 @gpu_only

@@ -112,6 +112,19 @@ def test_results_of_megabytes(make):
     assert (got == np.reshape(expected, (3, -1))).all()
 
 
+def test_the_newest_large_matrix_outlasts_the_flowgraph(make):
+    raw = noise("sc8", 512 * 3 * 9).reshape(9, 3, 1024)
+    block = make("covariance", 3, "sc8", 512, True, False, batch_bytes=0)
+    with live(block) as rig:
+        for count, window in enumerate(raw, 1):
+            rig.push(window)
+            rig.outputs[0].wait_for(count)
+            assert (block.last() == products(window, 512)).all()
+    del rig
+    run(block, raw[0, :1])  # too short for a result, but with new buffers
+    assert (block.last() == products(raw[-1], 512)).all()
+
+
 @pytest.mark.parametrize(
     ("options", "words"),
     [

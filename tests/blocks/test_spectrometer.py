@@ -7,7 +7,7 @@ from scipy import signal
 
 from .harness import bits, live, results, run, tagged, time_tag
 from .samples import COMPLEX, RADIO_TYPES, noise, widen
-from .waveforms import in_our_order, filter_bank_weights, tone
+from .waveforms import filter_bank_weights, in_our_order, tone
 
 
 @pytest.mark.parametrize("dtype", RADIO_TYPES)
@@ -79,7 +79,7 @@ def test_kurtosis_of_silence_and_of_a_lone_frame(make):
     block = make("spectrum", 16, 4, kurtosis=True, tail="emit")
     silence, lone = run(block, np.zeros(5 * 16, np.complex64))[3].values()
     assert (silence == 0).all() and np.isnan(lone).all()
-    with pytest.raises(ValueError, match="window=1 .* at least 2 frames"):
+    with pytest.raises(ValueError, match=r"window=1 .* at least 2 frames"):
         block.set_window(1)
 
 

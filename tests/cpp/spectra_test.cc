@@ -37,13 +37,17 @@ struct spectral_trial {
         }
         items = (windows * window - 1) * step + size * opts.taps_per_bin;
         for (std::size_t s = 0; s < (opts.interleaved ? 1 : inputs); ++s) {
-            streams.push_back(generate(type, pattern::full_range,
-                                       items * (opts.interleaved ? inputs : 1), 1, random));
-            raw.push_back({streams.back().bytes(), size_of(type)});
+            const std::size_t count = items * (opts.interleaved ? inputs : 1);
+            const samples x = generate(type, pattern::full_range, count, 1, random);
+            raw.push_back({x.bytes(), size_of(type)});
+            streams.emplace_back();
+            for (std::size_t at = 0; at < x.units.size(); at += x.parts()) {
+                streams.back().emplace_back(x.value(at), is_complex(type) ? x.value(at + 1) : 0);
+            }
         }
     }
 
-    /// One input's scaled values in a bin, frame after frame.
+    /// One input's scaled values in a bin, for each frame of the last result.
     std::vector<complex> bin_of(std::size_t input, std::size_t bin) const
     {
         const std::vector<double>& taper = opts.taper_values.value();
@@ -53,18 +57,15 @@ struct spectral_trial {
         const double gain =
             std::sqrt(sides / (opts.scaling == "density" ? opts.sample_rate * energy : sum * sum));
         const std::size_t cycles = is_complex(type) ? bin + size - size / 2 : bin;
-        const samples& stream = streams[opts.interleaved ? 0 : input];
-        std::vector<complex> values(windows * window);
+        const std::vector<complex>& stream = streams[opts.interleaved ? 0 : input];
+        std::vector<complex> values(window);
         for (std::size_t n = 0; n < taper.size(); ++n) {
             const complex weight =
                 gain * taper[n] *
                 std::polar(1.0, -2 * M_PI * double(n * cycles % size) / double(size));
             for (std::size_t frame = 0; frame < values.size(); ++frame) {
-                const std::size_t item = frame * step + n;
-                const std::size_t at =
-                    (opts.interleaved ? item * inputs + input : item) * stream.parts();
-                values[frame] +=
-                    weight * complex(stream.value(at), is_complex(type) ? stream.value(at + 1) : 0);
+                const std::size_t item = ((windows - 1) * window + frame) * step + n;
+                values[frame] += weight * stream[opts.interleaved ? item * inputs + input : item];
             }
         }
         return values;
@@ -76,7 +77,6 @@ struct spectral_trial {
         std::vector<std::vector<complex>> x;
         for (std::size_t i = 0; i < inputs; ++i) {
             x.push_back(bin_of(i, bin));
-            x.back().erase(x.back().begin(), x.back().end() - std::ptrdiff_t(window));
         }
         std::vector<double> matrix;
         double greatest = 0, least = HUGE_VAL, squares = 0;
@@ -138,7 +138,7 @@ struct spectral_trial {
     std::uint64_t items = 0;
     std::size_t inputs = 1;
     options opts;
-    std::vector<samples> streams;
+    std::vector<std::vector<complex>> streams;
     std::vector<raw_input> raw;
 };
 

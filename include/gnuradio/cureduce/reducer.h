@@ -68,13 +68,13 @@ public:
     void run(const std::vector<Sample*>& in, const outputs& out, std::uint64_t windows,
              void* scratch, CUstream_st* stream = nullptr) const
     {
-        run_list({in.begin(), in.end()}, out, windows, scratch, stream);
+        run_list(pointer_list(in.begin(), in.end()), out, windows, scratch, stream);
     }
     template <class Sample>
     void run_on_host(const std::vector<Sample*>& in, const outputs& out,
                      std::uint64_t windows = 1) const
     {
-        run_list_on_host({in.begin(), in.end()}, out, windows);
+        run_list_on_host(pointer_list(in.begin(), in.end()), out, windows);
     }
 
 private:
