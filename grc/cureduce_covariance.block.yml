@@ -247,6 +247,7 @@ asserts:
 - ${ 'Vector Length is 1 to 2^20' and (1 <= round(vlen) <= 1048576) }
 - ${ 'Inputs is a whole number' and (abs(inputs - round(inputs)) <= 1e-13 * max(abs(inputs), 1)) }
 - ${ 'There are 1 to 1024 Inputs' and (1 <= round(inputs) <= 1024) }
+- ${ 'Window / gcd(Window, Hop) times Vector Length and the pairs is at most 2^24' and (not (hop is not None and round(hop) < round(window)) or round(window) // __import__('math').gcd(round(window), round(hop)) * (round(vlen) if per_bin else 1) * round(inputs) * (round(inputs) + 1) <= 2**25) }
 - ${ 'A result is at most 256 MiB' and ((round(vlen) if per_bin else 1) * (round(inputs) * (round(inputs) + 1) // 2 if triangle else round(inputs)**2) * (out if out != 'auto' else [out_f32, out_f32_or_integer, out_fc32, out_fc32_or_integer][dtype.out_menus[normalize]]).size <= 2**28) }
 - ${ 'Scale is -63 to 63' and (-63 <= scale <= 63) }
 - ${ 'CUDA Device is 0 to 2^31 − 1' and (0 <= device <= 2147483647) }

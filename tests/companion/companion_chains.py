@@ -52,11 +52,15 @@ class Chain:
 
     def input_types(self):
         first = self.keywords["dtype"]
-        if "inputs" in options_of(self.block):
+        if "inputs" in options_of(self.block) and not self.keywords.get("interleaved"):
             return [first] * self.keywords.get("inputs", 2)
         if len(CATALOG[self.block]["inputs"]) == 2 and not {"taps", "lag"} & set(self.keywords):
             return [first, self.keywords.get("dtype_b") or first]
         return [first]
+
+    def item_samples(self):
+        inputs = self.keywords["inputs"] if self.keywords.get("interleaved") else 1
+        return self.keywords.get("vlen", 1) * inputs
 
 
 def item_bytes(sample_type, vlen):
@@ -87,7 +91,7 @@ class Chains:
             f"cureduce_{chain.block}", name, **(chain.dialog or chain.keywords), **self.tuning
         )
         sources = [
-            self._source(sample_type, chain.keywords.get("vlen", 1), port)
+            self._source(sample_type, chain.item_samples(), port)
             for port, sample_type in enumerate(chain.input_types())
         ]
         for port, source in enumerate(sources):
@@ -137,7 +141,7 @@ class Chains:
         for chain, file, sink, part in sinks:
             given, expected = (self.folder / file).read_bytes(), bytes(sink.data())
             assert expected, chain
-            if chain.block in ("spectrum", "correlate"):  # FFTW may plan differently there
+            if chain.block.endswith(("spectrum", "correlate")):  # FFTW may plan differently there
                 given, expected = np.frombuffer(given, part), np.frombuffer(expected, part)
                 np.testing.assert_allclose(given, expected, 1e-3, 1e-3, err_msg=str(chain))
             else:
@@ -182,6 +186,11 @@ def _option_chains():
         chain(
             "spectrum", "fc32", {"taper": "custom", "taper_values": ramp}, fft_size=16, taper=ramp
         ),
+        chain("spectrum", "s16", fft_size=18, overlap=0.5, taps_per_bin=2, kurtosis=True),
+        chain("covariance", "sc8", inputs=3, interleaved=True, vlen=2, average=False, out="sc32"),
+        chain("covariance", "f32", inputs=4, triangle=True, normalize=True, hop=2),
+        chain("cross_spectrum", "s8", fft_size=16, inputs=3, interleaved=True, triangle=True),
+        chain("cross_spectrum", "fc32", fft_size=16, scaling="density", sample_rate=2),
     ]
 
 

@@ -80,6 +80,16 @@ BAD_VALUES = [
     ("spectrum", {"fft_size": 2**20 - 1}, "fits in 1 GiB"),
     ("spectrum", {"fft_size": 16, "taper": [1, 2]}, "as many Taper Values"),
     ("spectrum", {"fft_size": 16, "taper": [1, -1] * 8}, "sum that is not 0"),
+    ("spectrum", {"fft_size": 16, "taps_per_bin": 2, "taper": [1] * 16}, "times Taps per Bin"),
+    ("spectrum", {"overlap": 0.9999}, "one sample apart"),
+    ("spectrum", {"taps_per_bin": 17}, "Taps per Bin is"),
+    ("spectrum", {"window": 1, "kurtosis": True}, "Window of at least 2"),
+    ("cross_spectrum", {"scaling": "density", "sample_rate": 0}, "needs a Sample Rate"),
+    ("cross_spectrum", {"inputs": 182}, "at most 256 MiB"),
+    ("covariance", {"inputs": 0}, "1 to 1024 Inputs"),
+    ("covariance", {"inputs": 1024, "vlen": 33}, "at most 256 MiB"),
+    ("covariance", {"inputs": 181, "hop": 1}, "and the pairs"),
+    ("covariance", {"dtype": "sc8", "out": "sc32", "normalize": True}, "Output Type goes with"),
 ]
 
 GOOD_VALUES = [
@@ -102,12 +112,16 @@ GOOD_VALUES = [
     ("dot_product", {"window": 0.1 * 3 * 10, "taps": [1, 2, 3]}),
     ("max_every", {"inputs": 0.1 * 3 * 10}),
     ("spectrum", {"fft_size": 16 - 2**-49, "taper": [1] * 16}),
+    ("spectrum", {"fft_size": 16, "taps_per_bin": 2, "taper": [1] * 32, "overlap": 0.95}),
+    ("cross_spectrum", {"scaling": "density", "sample_rate": 1e6, "inputs": 1}),
+    ("covariance", {"inputs": 1024, "interleaved": True, "triangle": True}),
+    ("covariance", {"inputs": 7, "hop": 1}),
 ]
 
 
 def in_python(block, keywords):
     sizes = {} if block.endswith("_every") else {"window": 1024}
-    if block == "spectrum":
+    if block.endswith("spectrum"):
         sizes["fft_size"] = 1024
     if block == "correlate":
         sizes["templates"] = [1, -1]

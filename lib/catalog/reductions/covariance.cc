@@ -80,6 +80,9 @@ catalog_entry covariance()
 {
     const option average =
         option::flag("average", true, "Average", "If off, it gives sums and not means.")
+            .checked("Window / gcd(Window, Hop) times Vector Length and the pairs is at most 2^24",
+                     "not $overlaps or #window // __import__('math').gcd(#window, #hop) * "
+                     "(#vlen if @per_bin else 1) * #inputs * (#inputs + 1) <= 2**25")
             .marked(&option::positional);
     catalog_entry entry;
     entry.name = "covariance";
