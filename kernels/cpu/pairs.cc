@@ -158,8 +158,9 @@ void finish_on_cpu(const finish_job& shared)
 
 uint32_t longest_tile(const layout& rows)
 {
-    // A tile's partials are written and read again, so they should be fewer than its samples.
-    const uint64_t worthwhile = greater<uint64_t>(32 * rows.inputs / size_of(rows.type), 32);
+    // A tile's partials are written and read again, so they should be fewer than its samples. But
+    // one thread block goes down all its rows, and a batch waits for that.
+    const auto worthwhile = std::clamp<uint64_t>(32 * rows.inputs / size_of(rows.type), 32, 2048);
     // Beyond that, a batch should have tiles enough to occupy a GPU.
     constexpr uint64_t usual_bytes = 256 << 10, most_bytes = 32 << 20;
     const uint64_t row_bytes = size_of(rows.type) * rows.inputs * rows.bins;

@@ -114,7 +114,7 @@ stream_plan::stream_plan(const recipe& reduction, const arguments& given, bool o
     } else {
         const std::uint64_t bytes =
             usual_batch_bytes(reduction.input_types.size(), on_gpu, reduction.checkpoint_bytes);
-        batch_samples = std::max(bytes / sample_bytes, tile_samples);
+        batch_samples = kernels::round_up(bytes / sample_bytes, tile_samples);
     }
     // A ring of four batches lets the source fill one while the others are in flight.
     call_items = rounded_down(2 * batch_samples / reduction.item_samples);
@@ -162,7 +162,8 @@ stream_plan::stream_plan(const recipe& reduction, const arguments& given, bool o
 
     const std::uint64_t a_batch = std::clamp<std::uint64_t>(
         batch_samples / reduction.row_samples / grid.hop, 1, batch_results);
-    has_bulky_results = a_batch * one_result >= (on_gpu ? mebibyte : least_landed_bytes);
+    has_bulky_results = one_result >= least_landed_bytes ||
+                        a_batch * one_result >= (on_gpu ? mebibyte : least_landed_bytes);
     const std::uint64_t landing_batches = on_gpu ? gpu_landing_batches : cpu_landing_batches;
     const std::uint64_t fitting_batches = most_landing_bytes / (a_batch * one_result);
     output_items =
