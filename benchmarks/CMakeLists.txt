@@ -20,8 +20,8 @@ if(CUREDUCE_CUDA)
   target_compile_definitions(bench_flowgraph PRIVATE BENCH_HAS_CUDA)
 
   add_executable(bench_device device/main.cpp device/arrays.cpp device/ceilings.cpp device/gpu.cpp
-                              device/kernels.cpp device/reference.cu device/search.cpp
-                              device/trial.cpp)
+                              device/histogram.cpp device/kernels.cpp device/reference.cu
+                              device/search.cpp device/trial.cpp)
   target_link_libraries(bench_device PRIVATE bench_common CUDA::cudart_static)
 
   find_path(CUREDUCE_CUB_INCLUDE_DIR cub/cub.cuh HINTS ${CUDAToolkit_INCLUDE_DIRS}

@@ -81,6 +81,7 @@ class CuPy:
 
 Library = Torch | CuPy
 Figures = dict[str, float]
+Case = tuple[str, str, str, Callable[[Any], Figures]]  # section, name, who and measurement
 
 
 def timed(library: Library, run: Callable[[], Any]) -> tuple[Any, float]:
@@ -205,8 +206,22 @@ def measure_byte_pairs(library: Torch, inputs: int) -> Figures:
     return {"msps": x.numel() / 2 / milliseconds / 1e3, "gbps": x.numel() / milliseconds / 1e6}
 
 
-def all_cases() -> Iterator[tuple[str, str, str, Callable[[Any], Figures]]]:
-    """Each one's section, name, library and measurement."""
+def measure_histogram(library: Torch, dtype: str, constant: bool) -> Figures:
+    torch = library.torch
+    if dtype == "u8":
+        x = torch.randint(256, (INPUT_BYTES,), dtype=torch.uint8, device="cuda")
+        run = partial(torch.bincount, x, minlength=256)
+    else:
+        x = library.random(INPUT_BYTES // 4, "f32") * 1.5 - 0.5
+        run = partial(torch.histc, x, 256, -1, 1)
+    if constant:
+        x.fill_(62 if dtype == "u8" else 0.186)
+    counts, milliseconds = timed(library, run)
+    require_close(counts.sum(), len(x), 0)
+    return {"msps": len(x) / milliseconds / 1e3, "gbps": INPUT_BYTES / milliseconds / 1e6}
+
+
+def all_cases() -> Iterator[Case]:
     for who, jobs in (
         ("torch", ["sum f32", "mean_stddev f32", "dot_product fc32"]),
         ("cupy", ["sum f32"]),
@@ -224,6 +239,9 @@ def all_cases() -> Iterator[tuple[str, str, str, Callable[[Any], Figures]]]:
         yield "pairs_device", f"fc32 {count}", "torch", partial(measure_float_pairs, inputs=count)
     for count in (64, 256):
         yield "pairs_device", f"sc8 {count}", "torch", partial(measure_byte_pairs, inputs=count)
+    for dtype, kind in itertools.product(("u8", "f32"), ("noise", "constant")):
+        run = partial(measure_histogram, dtype=dtype, constant=kind == "constant")
+        yield "histogram_device", f"{kind} {dtype}", "torch", run
 
 
 @cache
@@ -235,14 +253,14 @@ def load(who: str) -> Library | None:
         return None
 
 
-def main() -> None:
+def main(cases: Iterator[Case], load: Callable[[str], Any]) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", help="sections, with commas")
     parser.add_argument("--filter", default="")
     parser.add_argument("--from", dest="first", type=int, default=0)
     options = parser.parse_args()
 
-    for index, (section, name, who, run) in enumerate(all_cases()):
+    for index, (section, name, who, run) in enumerate(cases):
         signal.alarm(0)
         if (
             index < options.first
@@ -262,4 +280,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(all_cases(), load)

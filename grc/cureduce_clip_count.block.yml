@@ -10,13 +10,13 @@ parameters:
   label: Input Type
   dtype: enum
   default: f32
-  options: [f32, f64, s8, s16, fc32, fc64, cu8, sc8, sc16]
-  option_labels: [f32 (float), f64 (float), s8 (integer), s16 (integer), fc32 (complex float), fc64 (complex float), cu8 (RTL-SDR bytes), sc8 (complex integer), sc16 (complex integer)]
+  options: [f32, f64, s8, s16, s32, fc32, fc64, cu8, sc8, sc16]
+  option_labels: [f32 (float), f64 (float), s8 (integer), s16 (integer), s32 (integer), fc32 (complex float), fc64 (complex float), cu8 (RTL-SDR bytes), sc8 (complex integer), sc16 (complex integer)]
   option_attributes:
-    port: [float, float, byte, short, complex, complex, s8, sc8, sc16]
-    lanes: [1, 2, 1, 1, 1, 2, 2, 1, 1]
-    size: [4, 8, 1, 2, 8, 16, 2, 2, 4]
-    rails: [[-1, 1], [-1, 1], [-128, 127], [-32768, 32767], [-1, 1], [-1, 1], [-127.5, 127.5], [-128, 127], [-32768, 32767]]
+    port: [float, float, byte, short, int, complex, complex, s8, sc8, sc16]
+    lanes: [1, 2, 1, 1, 1, 1, 2, 2, 1, 1]
+    size: [4, 8, 1, 2, 4, 8, 16, 2, 2, 4]
+    rails: [[-1, 1], [-1, 1], [-128, 127], [-32768, 32767], [-2147483648, 2147483647], [-1, 1], [-1, 1], [-127.5, 127.5], [-128, 127], [-32768, 32767]]
   hide: none
 - id: out
   label: Output Type
@@ -81,6 +81,13 @@ parameters:
   hide: ${ 'none' if high != None else 'part' }
   options: [None]
   option_labels: [The type's rail]
+- id: inside
+  label: Count Inside
+  dtype: bool
+  default: 'False'
+  hide: ${ 'none' if inside != False else 'part' }
+  options: ['False', 'True']
+  option_labels: ['No', 'Yes']
 - id: scale
   label: Scale (÷ 2^n)
   dtype: int
@@ -201,6 +208,7 @@ templates:
         per_bin=${per_bin},
         low=${ low if low() is not None else None },
         high=${ high if high() is not None else None },
+        inside=${inside},
         scale=${scale},
         cumulative=${cumulative},
         tail="${tail}",
@@ -235,6 +243,7 @@ cpp_templates:
     % if high() is not None:
     ${id}_options.high = ${ high if any(map(str.isalpha, high)) else high() };
     % endif
+    ${id}_options.inside = ${inside};
     ${id}_options.scale = ${ scale if any(map(str.isalpha, scale)) else scale() };
     ${id}_options.cumulative = ${cumulative};
     ${id}_options.tail = "${tail}";
@@ -271,6 +280,7 @@ documentation: |-
   • Per Bin: If off, all Window × Vector Length samples are reduced to one value.
   • Low Limit: Values at or below it count. If unset it is the type's rail: −127.5 for cu8, −1 for floats.
   • High Limit: Values at or above it count. If unset it is the type's rail: 127.5 for cu8, 1 for floats.
+  • Count Inside: Counts the values with Low Limit < v < High Limit instead.
   • Scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
   • Cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
   • Unfinished Window: An unfinished window at the end of the stream or at a reset is dropped and counted, or emitted with a count tag.

@@ -10,25 +10,25 @@ parameters:
   label: Input Type
   dtype: enum
   default: f32
-  options: [f32, f64, s8, s16, fc32, fc64, cu8, sc8, sc16]
-  option_labels: [f32 (float), f64 (float), s8 (integer), s16 (integer), fc32 (complex float), fc64 (complex float), cu8 (RTL-SDR bytes), sc8 (complex integer), sc16 (complex integer)]
+  options: [f32, f64, s8, s16, s32, u8, u16, u32, fc32, fc64, cu8, sc8, sc16]
+  option_labels: [f32 (float), f64 (float), s8 (integer), s16 (integer), s32 (integer), u8 (unsigned), u16 (unsigned), u32 (unsigned), fc32 (complex float), fc64 (complex float), cu8 (RTL-SDR bytes), sc8 (complex integer), sc16 (complex integer)]
   option_attributes:
-    port: [float, float, byte, short, complex, complex, s8, sc8, sc16]
-    lanes: [1, 2, 1, 1, 1, 2, 2, 1, 1]
-    size: [4, 8, 1, 2, 8, 16, 2, 2, 4]
-    out_menus: [[0], [2], [1], [1], [0], [2], [1], [1], [1]]
+    port: [float, float, byte, short, int, byte, short, int, complex, complex, s8, sc8, sc16]
+    lanes: [1, 2, 1, 1, 1, 1, 1, 1, 1, 2, 2, 1, 1]
+    size: [4, 8, 1, 2, 4, 1, 2, 4, 8, 16, 2, 2, 4]
+    out_menus: [[0], [2], [1], [1], [1], [1], [1], [1], [0], [2], [1], [1], [1]]
   hide: none
 - id: out
   label: Output Type
   dtype: enum
   default: auto
-  options: [auto, f32, f64, s8, s16, s32, s64]
-  option_labels: [Choose from the valid types, f32 (float), f64 (float), s8 (integer), s16 (integer), s32 (integer), s64 (integer)]
+  options: [auto, f32, f64, s8, s16, s32, s64, u8, u16, u32]
+  option_labels: [Choose from the valid types, f32 (float), f64 (float), s8 (integer), s16 (integer), s32 (integer), s64 (integer), u8 (unsigned), u16 (unsigned), u32 (unsigned)]
   option_attributes:
-    port: [float, float, float, byte, short, int, int]
-    lanes: [1, 1, 2, 1, 1, 1, 2]
-    size: [4, 4, 8, 1, 2, 4, 8]
-    in_menus: [[], [0, 1, 2], [0, 1, 2], [1], [1], [1], [1]]
+    port: [float, float, float, byte, short, int, int, byte, short, int]
+    lanes: [1, 1, 2, 1, 1, 1, 2, 1, 1, 1]
+    size: [4, 4, 8, 1, 2, 4, 8, 1, 2, 4]
+    in_menus: [[], [0, 1, 2], [0, 1, 2], [1], [1], [1], [1], [1], [1], [1]]
   hide: ${ ('none') if out != 'auto' else 'all' }
 - id: out_f32
   label: Output Type
@@ -45,12 +45,12 @@ parameters:
   label: Output Type
   dtype: enum
   default: f32
-  options: [f32, f64, s8, s16, s32, s64]
-  option_labels: [f32 (float), f64 (float), s8 (integer), s16 (integer), s32 (integer), s64 (integer)]
+  options: [f32, f64, s8, s16, s32, s64, u8, u16, u32]
+  option_labels: [f32 (float), f64 (float), s8 (integer), s16 (integer), s32 (integer), s64 (integer), u8 (unsigned), u16 (unsigned), u32 (unsigned)]
   option_attributes:
-    port: [float, float, byte, short, int, int]
-    lanes: [1, 2, 1, 1, 1, 2]
-    size: [4, 8, 1, 2, 4, 8]
+    port: [float, float, byte, short, int, int, byte, short, int]
+    lanes: [1, 2, 1, 1, 1, 2, 1, 1, 1]
+    size: [4, 8, 1, 2, 4, 8, 1, 2, 4]
   hide: ${ ('none' if out_f32_or_integer != 'f32' else 'part') if out == 'auto' and dtype.out_menus[0] == 1 else 'all' }
 - id: out_f64
   label: Output Type
@@ -106,6 +106,13 @@ parameters:
   dtype: bool
   default: 'False'
   hide: ${ 'none' if indices != False else 'part' }
+  options: ['False', 'True']
+  option_labels: ['No', 'Yes']
+- id: absolute
+  label: Absolute
+  dtype: bool
+  default: 'False'
+  hide: ${ 'none' if absolute != False else 'part' }
   options: ['False', 'True']
   option_labels: ['No', 'Yes']
 - id: scale
@@ -244,6 +251,7 @@ templates:
         vlen=${vlen},
         per_bin=${per_bin},
         indices=${indices},
+        absolute=${absolute},
         scale=${scale},
         cumulative=${cumulative},
         tail="${tail}",
@@ -273,6 +281,7 @@ cpp_templates:
     ${id}_options.vlen = ${ vlen if vlen.isdigit() else 'cureduce::whole_number("vlen", %s)' % (vlen if any(map(str.isalpha, vlen)) else vlen()) };
     ${id}_options.per_bin = ${per_bin};
     ${id}_options.indices = ${indices};
+    ${id}_options.absolute = ${absolute};
     ${id}_options.scale = ${ scale if any(map(str.isalpha, scale)) else scale() };
     ${id}_options.cumulative = ${cumulative};
     ${id}_options.tail = "${tail}";
@@ -309,6 +318,7 @@ documentation: |-
   • Vector Length: Samples in an item. Each position is reduced on its own across items, as in blocks.integrate.
   • Per Bin: If off, all Window × Vector Length samples are reduced to one value.
   • Positions: Adds ports with the position of each, as s64: the first of equals, counted from the window's start (from the reset, if Cumulative).
+  • Absolute: Compares and gives |x|.
   • Scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
   • Cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
   • Unfinished Window: An unfinished window at the end of the stream or at a reset is dropped and counted, or emitted with a count tag.

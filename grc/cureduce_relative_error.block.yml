@@ -90,6 +90,13 @@ parameters:
   hide: ${ ('none') if round(vlen) > 1 else 'all' }
   options: ['False', 'True']
   option_labels: ['No', 'Yes']
+- id: worst
+  label: Worst
+  dtype: bool
+  default: 'False'
+  hide: ${ 'none' if worst != False else 'part' }
+  options: ['False', 'True']
+  option_labels: ['No', 'Yes']
 - id: scale
   label: Scale (÷ 2^n)
   dtype: int
@@ -212,6 +219,7 @@ templates:
         sample_rate=(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if vlen == '1' else ' / ' + vlen },
         vlen=${vlen},
         per_bin=${per_bin},
+        worst=${worst},
         scale=${scale},
         cumulative=${cumulative},
         tail="${tail}",
@@ -240,6 +248,7 @@ cpp_templates:
     ${id}_options.sample_rate = double(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() }) / ${ vlen if vlen.isdigit() else 'cureduce::whole_number("vlen", %s)' % (vlen if any(map(str.isalpha, vlen)) else vlen()) };
     ${id}_options.vlen = ${ vlen if vlen.isdigit() else 'cureduce::whole_number("vlen", %s)' % (vlen if any(map(str.isalpha, vlen)) else vlen()) };
     ${id}_options.per_bin = ${per_bin};
+    ${id}_options.worst = ${worst};
     ${id}_options.scale = ${ scale if any(map(str.isalpha, scale)) else scale() };
     ${id}_options.cumulative = ${cumulative};
     ${id}_options.tail = "${tail}";
@@ -274,6 +283,7 @@ documentation: |-
   • Sample Rate: Input items a second, or 0 if unknown. It sizes batches and buffers for Max Latency, and corrects rx_time until a rate tag does. Use 0 for full speed from a file. Here it is samples a second: Companion divides it by any Vector Length.
   • Vector Length: Samples in an item. Each position is reduced on its own across items, as in blocks.integrate.
   • Per Bin: If off, all Window × Vector Length samples are reduced to one value.
+  • Worst: Gives the greatest term, and not the mean.
   • Scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
   • Cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
   • Unfinished Window: An unfinished window at the end of the stream or at a reset is dropped and counted, or emitted with a count tag.

@@ -24,7 +24,8 @@ struct job {
     /// result goes to `to`.
     void* states = nullptr;
     destination to;
-    uint64_t first_value = 0; ///< the index in `states` or `to` of the first tile's first bin
+    uint64_t first_value = 0;      ///< the index in `states` or `to` of the first tile's first bin
+    const void* opening = nullptr; ///< the row of `a` that has no predecessor
 };
 
 /// Overlapping windows of a run of rows; slide.h explains. Of `tiles`, only `bins` counts.
@@ -60,6 +61,24 @@ struct job_of : Job {
 
     typename Op::parameters params;
 };
+
+/// Whether the operator passes over a row of `a`, since its row of `b` does not exist.
+template <class Op>
+CUREDUCE_INLINE bool skips_row(const job& work, uint64_t row)
+{
+    return b_is_predecessor<Op> &&
+           static_cast<const typename Op::a_type*>(work.a) + row * work.tiles.bins == work.opening;
+}
+
+/// The rows of a tile that the operator reads.
+template <class Op>
+CUREDUCE_INLINE tile_extent tile_at(const job& work, uint64_t index)
+{
+    const tile_extent tile = work.tiles.locate(index);
+    if (skips_row<Op>(work, tile.a_row))
+        return {tile.a_row + 1, tile.b_row + 1, tile.origin + 1, tile.rows - 1};
+    return tile;
+}
 
 /// Most jobs give plain f32 results.
 CUREDUCE_INLINE bool is_usual(const job& work)

@@ -8,6 +8,8 @@
 //   any_order        true if the order of steps cannot change the result
 //   any_number       optional: start() and step() are templates that also take SIMD vectors
 //   never_slides     optional: its windows cannot overlap, so no kernel is built for that
+//   is_seldom_short  optional: very short windows get no loops of their own, to save compiling
+//   b_is_predecessor optional: b is the row before a, which a run's first row does not have
 //   lane             a vec or vec_pair: what one thread or SIMD lane accumulates over a short run
 //   partial          what the samples of one tile come to
 //   state            what any number of samples come to; a partial, or wider
@@ -69,6 +71,33 @@ CUREDUCE_INLINE void add_energy(Word& total, const T& x)
         add_product(total, x[p], x[p]);
 }
 
+/// |x - y|, which never wraps.
+template <class Integer>
+CUREDUCE_INLINE std::make_unsigned_t<Integer> integer_distance(Integer x, Integer y)
+{
+    using wrapping = std::make_unsigned_t<Integer>;
+    return wrapping(greater(x, y)) - wrapping(lesser(x, y));
+}
+
+// These two also take SIMD vectors of doubles.
+template <class Number>
+CUREDUCE_INLINE Number absolute(Number x)
+{
+    if constexpr (std::is_floating_point_v<Number>)
+        return std::fabs(x);
+    else
+        return x > 0 ? x : 0 - x;
+}
+
+template <class Number>
+CUREDUCE_INLINE Number square_root(Number x)
+{
+    if constexpr (std::is_floating_point_v<Number>)
+        return std::sqrt(x);
+    else
+        return Number{std::sqrt(x[0]), std::sqrt(x[1]), std::sqrt(x[2]), std::sqrt(x[3])};
+}
+
 template <class To, class From>
 CUREDUCE_INLINE To converted(const From& words)
 {
@@ -128,6 +157,25 @@ struct never_widens {
 
 template <class Op>
 constexpr bool has_two_inputs = !std::is_same_v<typename Op::b_type, nothing>;
+
+/// Taps are doubles whatever the samples are. Their windows neither overlap nor are staged.
+template <class Op>
+constexpr bool is_for_taps = [] {
+    if constexpr (has_two_inputs<Op>)
+        return Op::b_type::bits == 64 && Op::a_type::bits < 64;
+    else
+        return false;
+}();
+
+template <class Op, class = void>
+constexpr bool is_seldom_short = false;
+template <class Op>
+constexpr bool is_seldom_short<Op, std::enable_if_t<Op::is_seldom_short>> = true;
+
+template <class Op, class = void>
+constexpr bool b_is_predecessor = false;
+template <class Op>
+constexpr bool b_is_predecessor<Op, std::enable_if_t<Op::b_is_predecessor>> = true;
 
 /// An element-by-element operator has only a_type, b_type, parameters and pick(a, b, params).
 template <class Op, class = void>

@@ -30,7 +30,16 @@ CUREDUCE_RARE void store_integer(void* port, uint64_t index, sample_type number,
         const uint64_t kept = lesser<uint64_t>(size, (1ULL << (bits - 1)) - (negative ? 0 : 1));
         return int64_t(negative ? 0 - kept : kept);
     };
-    if (number == sample_type::s8)
+    const auto positive = [&](int bits) {
+        return negative ? 0 : lesser<uint64_t>(size, (1ULL << bits) - 1);
+    };
+    if (number == sample_type::u8)
+        static_cast<std::uint8_t*>(port)[index] = std::uint8_t(positive(8));
+    else if (number == sample_type::u16)
+        static_cast<std::uint16_t*>(port)[index] = std::uint16_t(positive(16));
+    else if (number == sample_type::u32)
+        static_cast<uint32_t*>(port)[index] = uint32_t(positive(32));
+    else if (number == sample_type::s8)
         static_cast<std::int8_t*>(port)[index] = std::int8_t(saturated(8));
     else if (number == sample_type::s16)
         static_cast<std::int16_t*>(port)[index] = std::int16_t(saturated(16));
@@ -42,7 +51,7 @@ CUREDUCE_RARE void store_integer(void* port, uint64_t index, sample_type number,
 
 CUREDUCE_RARE double decibels(double power) { return 10 * log10(power); }
 
-/// One number of one result. Only `ratio`, `deviation` and `not_a_number` can give an integer.
+/// One number of one result. `real`, `unscaled` and `level` cannot give an integer.
 class result_value
 {
 public:
@@ -87,6 +96,17 @@ public:
         else
             store_integer(d_port, d_index, d_to.number,
                           round_deviation(spread, d_to.scale, estimate), false);
+    }
+
+    CUREDUCE_INLINE void exact(const exact_quotient& x) const
+    {
+        const double value = over(to_double(x.high) * 0x1p64 + to_double(x.low), x.divisor);
+        const double estimate = (x.is_root ? sqrt(value) : value) * d_to.factor;
+        if (is_float())
+            store_float(estimate);
+        else
+            store_integer(d_port, d_index, d_to.number, round_quotient(x, d_to.scale, estimate),
+                          false);
     }
 
     CUREDUCE_INLINE void not_a_number() const

@@ -4,13 +4,13 @@
 // The dot product of every pair of inputs, for each bin:
 //
 //   multiply  each tile gives a partial sum for each pair j <= i, as int64 or double
-//   add       the partials of a window join its total, always in the order of their tiles
-//   finish    totals become matrices
+//   finish    their totals, from totals.h, become matrices
 
 #include "input_set.h"
 #include "output.h"
 #include "samples.h"
 #include "tiling.h"
+#include "totals.h"
 
 namespace gr::cureduce::kernels::pairs {
 
@@ -25,19 +25,6 @@ void with_paired_sample(sample_type type, Action action)
 
 template <class T>
 using partial_word = std::conditional_t<T::is_integer, int64_t, double>;
-
-enum class total_word : std::uint8_t { real, integer, wide_integer };
-
-template <class Action>
-void with_words(total_word total, Action action)
-{
-    if (total == total_word::real)
-        action(double{}, double{});
-    else if (total == total_word::integer)
-        action(int64_t{}, int64_t{});
-    else
-        action(int64_t{}, int128{});
-}
 
 CUREDUCE_INLINE uint32_t triangle_of(uint32_t side) { return side * (side + 1) / 2; }
 
@@ -75,27 +62,6 @@ struct multiply_job : layout {
     }
 };
 
-struct add_job {
-    const void* partials;
-    void* totals; ///< of each window that ends
-    void* open;   ///< what the tiles before have come to, and then these too
-    total_word kind;
-    uint32_t words;
-    uint64_t first; ///< as in a tiling
-    uint64_t count;
-    uint64_t per_window;
-    bool goes_on; ///< the first window begins with `open`
-    bool cumulative;
-
-    CUREDUCE_INLINE uint64_t ended() const { return (first + count) / per_window; }
-    CUREDUCE_INLINE uint64_t touched() const { return divide_up(first + count, per_window); }
-    /// Windows that can be added up side by side. The first and the last both use `open`.
-    CUREDUCE_INLINE uint64_t chains() const
-    {
-        return cumulative ? 1 : greater<uint64_t>(touched(), 2) - 1;
-    }
-};
-
 /// What a matrix is to be.
 struct form {
     bool average;
@@ -113,37 +79,6 @@ struct finish_job : layout {
     destination to;
     uint64_t first_value;
 };
-
-/// Adds up one word, for every chains()-th window.
-template <class Partial, class Total>
-CUREDUCE_INLINE void add_chain(const add_job& work, uint64_t chain, uint32_t word)
-{
-    constexpr uint32_t in_flight = 16;
-    const Partial* partials = static_cast<const Partial*>(work.partials) + word;
-    Total* const open = static_cast<Total*>(work.open) + word;
-    Total total = chain == 0 && work.goes_on ? *open : 0;
-    for (uint64_t window = chain; window < work.touched(); window += work.chains()) {
-        uint64_t tile = greater(window * work.per_window, work.first) - work.first;
-        const uint64_t end = lesser((window + 1) * work.per_window - work.first, work.count);
-        for (; tile + in_flight <= end; tile += in_flight) {
-            Partial loaded[in_flight];
-            CUREDUCE_UNROLL
-            for (uint32_t i = 0; i < in_flight; ++i)
-                loaded[i] = partials[(tile + i) * work.words];
-            for (const Partial each : loaded)
-                total += each;
-        }
-        for (; tile < end; ++tile)
-            total += partials[tile * work.words];
-
-        if (window < work.ended())
-            static_cast<Total*>(work.totals)[window * work.words + word] = total;
-        if (window + 1 == work.touched() && (work.cumulative || window == work.ended()))
-            *open = total;
-        if (!work.cumulative)
-            total = 0;
-    }
-}
 
 /// Writes V[i, j] of one matrix, if it is wanted.
 template <class Total>
@@ -179,13 +114,11 @@ CUREDUCE_INLINE void finish_entry(const finish_job& work, uint64_t matrix, uint3
 /// Loads the kernels for such rows.
 extern const kernel<layout> load;
 extern const kernel<multiply_job> multiply;
-extern const kernel<add_job> add;
 extern const kernel<finish_job> finish;
 
 // Each returns a cudaError_t.
 int load_on_cuda(const layout&, CUstream_st*);
 int multiply_on_cuda(const multiply_job&, CUstream_st*);
-int add_on_cuda(const add_job&, CUstream_st*);
 int finish_on_cuda(const finish_job&, CUstream_st*);
 
 } // namespace gr::cureduce::kernels::pairs

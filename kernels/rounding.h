@@ -80,6 +80,23 @@ CUREDUCE_RARE uint64_t round_ratio(uint128 numerator, uint64_t denominator, int 
                            estimate);
 }
 
+/// (low + high * 2^64) / divisor, or its square root. Neither sum is negative.
+struct exact_quotient {
+    int128 low;
+    int128 high;
+    uint64_t divisor;
+    bool is_root;
+};
+
+CUREDUCE_RARE uint64_t round_quotient(exact_quotient x, int scale, double estimate)
+{
+    if (rounds_safely(estimate))
+        return uint64_t(rint(estimate));
+    radical whole{wide_unsigned(x.low), wide_unsigned(x.divisor), x.is_root ? 2 : 1};
+    whole.numerator.add(wide_unsigned(x.high), 1, 1);
+    return round_by_search(whole, scale, estimate);
+}
+
 /// Integer sums from which a deviation follows exactly:
 /// sqrt((count * squares - sum_i^2 - sum_q^2) / (count * divisor)).
 struct exact_spread {

@@ -20,16 +20,8 @@ constexpr bool never_slides = false;
 template <class Op>
 constexpr bool never_slides<Op, std::enable_if_t<Op::never_slides>> = true;
 
-/// Taps, which are doubles whatever the samples are, rule out overlap.
 template <class Op>
-constexpr bool can_slide = [] {
-    if constexpr (is_elementwise<Op> || never_slides<Op>)
-        return false;
-    else if constexpr (has_two_inputs<Op>)
-        return Op::b_type::bits < 64 || Op::a_type::bits == 64;
-    else
-        return true;
-}();
+constexpr bool can_slide = !is_elementwise<Op> && !never_slides<Op> && !is_for_taps<Op>;
 
 // A thread block holds two chunks' states in under 48 KiB, which every card has.
 constexpr uint32_t slide_run_rows(size_t state_bytes) { return state_bytes <= 32 ? 8 : 4; }

@@ -11,6 +11,15 @@ set_target_properties(cureduce_internals PROPERTIES CXX_VISIBILITY_PRESET hidden
                                                     VISIBILITY_INLINES_HIDDEN ON)
 set_source_files_properties(catalog/catalog.cc PROPERTIES COMPILE_DEFINITIONS
                                                           CUREDUCE_VERSION="${PROJECT_VERSION}")
+file(GLOB catalog CONFIGURE_DEPENDS catalog/*.cc catalog/reductions/*.cc)
+set_property(SOURCE ${catalog} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>) # runs once
+
+# Most of these files take longer to read their headers than to compile. A build with the tests goes
+# without, since clang-tidy cannot read GCC's precompiled headers.
+if(NOT CUREDUCE_BUILD_TESTS)
+    target_precompile_headers(cureduce_internals PRIVATE <algorithm> <any> <complex> <deque>
+        <functional> <map> <memory> <mutex> <sstream> <variant> <gnuradio/tags.h>)
+endif()
 
 if(CUREDUCE_CUDA)
     file(GLOB cuda_sources CONFIGURE_DEPENDS backend/cuda/*.cc)

@@ -17,10 +17,15 @@ foreach(entry IN LISTS entries)
     file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/cureduce/${entry} ${package}/${entry} SYMBOLIC)
 endforeach()
 
-pybind11_add_module(_native NO_EXTRAS bindings/module.cc bindings/arguments.cc
-                    bindings/catalog.cc)
-target_link_libraries(_native PRIVATE gnuradio-cureduce)
-target_compile_definitions(_native PRIVATE ${GR_PYBIND11_DEFINITIONS})
+add_library(cureduce_bindings OBJECT bindings/arguments.cc bindings/catalog.cc)
+target_link_libraries(cureduce_bindings PUBLIC gnuradio-cureduce pybind11::module)
+target_compile_options(cureduce_bindings PUBLIC $<$<CONFIG:Release>:-O1>) # quicker to compile
+set_target_properties(cureduce_bindings PROPERTIES CXX_VISIBILITY_PRESET hidden)
+pybind11_add_module(_native NO_EXTRAS bindings/module.cc)
+pybind11_add_module(_arrays NO_EXTRAS bindings/arrays.cc)
+target_link_libraries(_native PRIVATE cureduce_bindings)
+target_link_libraries(_arrays PRIVATE cureduce_bindings)
+target_compile_definitions(cureduce_bindings PUBLIC ${GR_PYBIND11_DEFINITIONS})
 
 # For the prefix /usr, GNU Radio proposes a site-packages that Debian's Python does not search.
 if(CMAKE_INSTALL_PREFIX STREQUAL "/usr" AND Python_SITEARCH MATCHES "^/usr/.*/dist-packages$"
@@ -30,9 +35,9 @@ endif()
 cmake_path(ABSOLUTE_PATH GR_PYTHON_DIR BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX}
            OUTPUT_VARIABLE site)
 file(RELATIVE_PATH library_from_package ${site}/gnuradio/cureduce ${CMAKE_INSTALL_FULL_LIBDIR})
-set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package}
-                                         INSTALL_RPATH "$ORIGIN/${library_from_package}")
-install(TARGETS _native DESTINATION ${GR_PYTHON_DIR}/gnuradio/cureduce)
+set_target_properties(_native _arrays PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package}
+                                                 INSTALL_RPATH "$ORIGIN/${library_from_package}")
+install(TARGETS _native _arrays DESTINATION ${GR_PYTHON_DIR}/gnuradio/cureduce)
 install(DIRECTORY cureduce DESTINATION ${GR_PYTHON_DIR}/gnuradio PATTERN __pycache__ EXCLUDE)
 
 file(RELATIVE_PATH CUREDUCE_PYTHON_DIR_FROM_BIN ${CMAKE_INSTALL_FULL_BINDIR} ${site})

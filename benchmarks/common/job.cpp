@@ -21,6 +21,18 @@ const reduction_info& entry_of(const std::string& reduction)
     throw std::logic_error("no reduction is called " + reduction);
 }
 
+double norm_of(const job& task, const totals& sums)
+{
+    const bool alone = task.reduction == "norm";
+    const double n = task.opts.average ? sums.sum[totals::count] : 1;
+    if (task.opts.order == 1)
+        return sums.sum[alone ? totals::a_size : totals::error_size] / n;
+    if (task.opts.order > 2)
+        return sums.most[alone ? totals::high_size : totals::error];
+    const double squares = sums.sum[alone ? totals::a_power : totals::error_power] / n;
+    return task.opts.squared ? squares : std::sqrt(squares);
+}
+
 } // namespace
 
 bool takes(const std::string& reduction, const std::string& option)
@@ -98,15 +110,21 @@ answer expected(const job& task, const totals& sums, std::size_t port)
         return task.opts.normalize ? answer{dot / norms, summed} : answer{dot, summed * norms};
     }
     if (name == "relative_error")
-        return relative(sum[totals::relative_error] / n, 1e-6);
+        return relative(
+            task.opts.worst ? sums.most[totals::relative] : sum[totals::relative_error] / n, 1e-6);
+    if (name == "norm" || name == "distance")
+        return relative(norm_of(task, sums), summed);
+    if (name == "zero_crossings") // b must be the sample before a
+        return {sum[totals::opposed], 0};
     if (name == "power")
         return relative(rms * rms, summed);
-    if (name == "min_max" && !is_complex(task.type(0)))
-        return {port == 0 ? sums.least : sums.greatest, 0};
+    if (name == "min_max" && !is_complex(task.type(0)) && !task.opts.absolute)
+        return {port == 0 ? -sums.most[totals::low] : sums.most[totals::high], 0};
     if (name == "min_max")
-        return relative(std::sqrt(port == 0 ? sums.least : sums.greatest), summed);
+        return relative(port == 0 ? -sums.most[totals::low_size] : sums.most[totals::high_size],
+                        summed);
     if (name == "clip_count")
-        return {sum[totals::clipped], 0};
+        return {task.opts.inside ? n - sum[totals::clipped] : sum[totals::clipped], 0};
     if (name == "evm")
         return relative(std::sqrt(sum[totals::error_power] / sum[totals::b_power]), summed);
     if (name == "min_every")

@@ -123,23 +123,27 @@ struct totals {
         error_power,
         relative_error,
         clipped,
+        a_size,
+        error_size,
+        opposed,
         terms
     };
+    /// The least are kept as the greatest of their negatives.
+    enum peak : std::uint8_t { high, low, high_size, low_size, error, relative, peaks };
     double sum[terms];
-    double least; ///< of a if it is real, and otherwise of |a|^2
-    double greatest;
+    double most[peaks];
 
     BENCH_ANYWHERE void merge(const totals& other)
     {
         if (other.sum[count] == 0)
             return;
-        least = sum[count] == 0 || other.least < least ? other.least : least;
-        greatest = other.greatest > greatest ? other.greatest : greatest;
+        for (int i = 0; i < peaks; ++i)
+            most[i] = sum[count] == 0 || other.most[i] > most[i] ? other.most[i] : most[i];
         for (int i = 0; i < terms; ++i)
             sum[i] += other.sum[i];
     }
 
-    BENCH_ANYWHERE void add(sample a, sample b, double scale_of_a, bool is_real)
+    BENCH_ANYWHERE void add(sample a, sample b, double scale_of_a)
     {
         const double of_a = a.re * a.re + a.im * a.im;
         const double of_b = b.re * b.re + b.im * b.im;
@@ -148,10 +152,12 @@ struct totals {
         const double low = clip_low * scale_of_a;
         const double high = clip_high * scale_of_a;
         const int clips = int{a.re <= low || a.re >= high} + int{a.im <= low || a.im >= high};
+        const double size = ::sqrt(of_a), apart = ::sqrt(of_error);
+        const double share = larger > 0 ? ::sqrt(of_error / larger) : 0;
         merge({{1, a.re, a.im, b.re, of_a, of_b, a.re * b.re, a.im * b.im, a.re * b.im, a.im * b.re,
-                of_error, larger > 0 ? ::sqrt(of_error / larger) : 0, static_cast<double>(clips)},
-               is_real ? a.re : of_a,
-               is_real ? a.re : of_a});
+                of_error, share, static_cast<double>(clips), size, apart,
+                a.re * b.re < 0 ? 1.0 : 0.0},
+               {a.re, -a.re, size, -size, apart, share}});
     }
 };
 

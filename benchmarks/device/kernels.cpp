@@ -55,6 +55,14 @@ void add_kernels(suite& cases)
             add_ours(cases, "sliding_device", task, std::to_string(window));
         }
 
+    for (const char* reduction : {"sum", "mean_stddev"}) // as benchmarks/reduce.py has them
+        for (const std::uint64_t window : {std::uint64_t{1024}, whole_input}) {
+            const job task(reduction, "f32", window);
+            cases.push_back({"reduce_device",
+                             task.label() + (window == whole_input ? " all" : " 1024"), "reducer",
+                             [task] { return trial(task).run_ours(); }});
+        }
+
     for (const std::uint64_t window : peer_windows) {
         const std::string shape = std::to_string(window);
         const job sum("sum", "f32", window);

@@ -40,7 +40,7 @@ __global__ void __launch_bounds__(threads)
     const double scale = full_scale(a.part);
     totals mine{};
     for (std::uint64_t i = thread_index(); i < count; i += thread_count())
-        mine.add(a[first + i * stride], b[first + i * stride], scale, !a.complex);
+        mine.add(a[first + i * stride], b[first + i * stride], scale);
     of_thread[threadIdx.x] = mine;
     __syncthreads();
     if (threadIdx.x == 0) {

@@ -42,8 +42,32 @@ trial::trial(job what, bool in_place) : task(std::move(what)), space(workspace::
 totals trial::sums(std::uint64_t result) const
 {
     const std::uint64_t bins = task.opts.vlen;
+    if (task.reduction == "zero_crossings") // of one window
+        return device_totals(
+            view_of(static_cast<const char*>(in[0]) + task.sample_bytes(), task.type(0)), d_a, 0, 1,
+            task.window - 1);
     return device_totals(d_a, d_b, result / bins * bins * task.hop() + result % bins, bins,
                          task.window);
+}
+
+void* trial::output(std::size_t port) const
+{
+    return static_cast<char*>(space.output(port % 2)) + port / 2 * (space.bytes() / 2);
+}
+
+bool trial::wants(std::size_t port) const
+{
+    return wanted.empty() || std::count(wanted.begin(), wanted.end(), port) > 0;
+}
+
+double trial::seconds(const std::function<void()>& launch) const
+{
+    // An event takes about as long as a small job does.
+    const int together = results() * task.hop() <= 1 << 20 ? 50 : 1;
+    return space.seconds([&] {
+        for (int i = 0; i < together; ++i)
+            launch();
+    }) / together;
 }
 
 void trial::verify(const std::vector<sample_type>& ports, double extra_relative_error) const
@@ -55,8 +79,8 @@ void trial::verify(const std::vector<sample_type>& ports, double extra_relative_
         return;
     }
     for (std::size_t port = 0; port < ports.size(); ++port) {
-        const sample_view out = view_of(space.output(port), ports[port]);
-        if (has_nan(out, results() * (out.complex ? 2 : 1)))
+        const sample_view out = view_of(output(port), ports[port]);
+        if (wants(port) && port < 2 && has_nan(out, results() * (out.complex ? 2 : 1)))
             throw std::runtime_error("some result is NaN or was not written");
     }
     // Neighbours as well, since an odd window gives each another alignment.
@@ -68,21 +92,32 @@ void trial::verify(const std::vector<sample_type>& ports, double extra_relative_
     for (const std::uint64_t result : sampled) {
         const totals reference = sums(result);
         for (std::size_t port = 0; port < ports.size(); ++port) {
+            if (!wants(port))
+                continue;
             const std::size_t size = size_of(ports[port]);
             alignas(double) std::array<char, 16> got{};
-            space.fetch(got.data(), static_cast<char*>(space.output(port)) + result * size, size);
-            require_answer(task, reference, port, got.data(), ports[port], extra_relative_error);
+            space.fetch(got.data(), static_cast<char*>(output(port)) + result * size, size);
+            if (port < 2) {
+                require_answer(task, reference, port, got.data(), ports[port],
+                               extra_relative_error);
+                continue;
+            }
+            const auto position = std::uint64_t(view_of(got.data(), ports[port]).value(0));
+            const totals there =
+                device_totals(d_a, d_b, result * task.hop() + position % task.window, 1, 1);
+            require_close(expected(task, there, port - 2).value,
+                          expected(task, reference, port - 2), "the sample at its position");
         }
     }
 }
 
-figures trial::rates(double seconds, const std::vector<sample_type>& ports) const
+figures trial::rates(double time, const std::vector<sample_type>& ports) const
 {
     const double read = static_cast<double>(results() * task.hop() * task.sample_bytes());
     double written = 0;
     for (const sample_type type : ports)
         written += static_cast<double>(results() * size_of(type));
-    return {{"gbps", read / seconds / 1e9}, {"total_gbps", (read + written) / seconds / 1e9}};
+    return {{"gbps", read / time / 1e9}, {"total_gbps", (read + written) / time / 1e9}};
 }
 
 figures trial::run_ours() const
@@ -93,14 +128,13 @@ figures trial::run_ours() const
     for (const port_info& port : ours.ports()) {
         if (results() * size_of(port.type) > space.bytes())
             throw std::logic_error("the results do not fit the workspace");
-        out.at(ports.size()) = space.output(ports.size());
+        out.at(ports.size()) = wants(ports.size()) ? output(ports.size()) : nullptr;
         ports.push_back(port.type);
     }
     const cuda_memory scratch = device_memory(ours.scratch_bytes(windows));
-    const double seconds =
-        space.seconds([&] { ours.run(in, out, windows, scratch.get(), space.stream()); });
+    const double time = seconds([&] { ours.run(in, out, windows, scratch.get(), space.stream()); });
     verify(ports);
-    return rates(seconds, ports);
+    return rates(time, ports);
 }
 
 } // namespace bench

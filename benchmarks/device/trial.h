@@ -20,7 +20,13 @@ struct trial {
     totals sums(std::uint64_t result) const;
 
     /// `gbps` counts the inputs, and `total_gbps` the outputs too.
-    figures rates(double seconds, const std::vector<sample_type>& ports) const;
+    figures rates(double time, const std::vector<sample_type>& ports) const;
+
+    /// Where a port's results go.
+    void* output(std::size_t port) const;
+    bool wants(std::size_t port) const;
+    /// The time of one launch.
+    double seconds(const std::function<void()>& launch) const;
 
     /// Times our kernels, then verifies them.
     figures run_ours() const;
@@ -29,6 +35,7 @@ struct trial {
     workspace& space;
     std::uint64_t windows;
     std::array<const void*, 2> in{};
+    std::vector<int> wanted; ///< the ports to compute, if not all
 
 private:
     std::uint64_t results() const { return windows * task.opts.vlen; }
@@ -41,6 +48,7 @@ void add_ceilings(suite& cases);
 void add_kernels(suite& cases);
 void add_search(suite& cases);
 void add_arrays(suite& cases);
+void add_histograms(suite& cases);
 void add_npp(suite& cases);
 /// Times and verifies CUB's segmented sum of an f32 job.
 figures run_cub_sum(const job& task);

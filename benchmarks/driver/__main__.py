@@ -21,8 +21,16 @@ from .results import Results
 from .running import run_program
 
 ROOT = Path(__file__).resolve().parents[2]
-WITH_PEERS = ["peers", "sliding_device", "search_device", "welch_device", "pairs_device"]
-DEVICE = ["ceilings", "kernels", "short", "bins", "npp", *WITH_PEERS]
+WITH_PEERS = [
+    "peers",
+    "sliding_device",
+    "search_device",
+    "welch_device",
+    "pairs_device",
+    "histogram_device",
+]
+REDUCE = ["reduce_device", "reduce_small", "reduce_host"]
+DEVICE = ["ceilings", "kernels", "short", "bins", "npp", "npp_short", *WITH_PEERS, *REDUCE[:2]]
 FLOWGRAPH = [
     "link",
     "writer",
@@ -41,7 +49,7 @@ FLOWGRAPH = [
     "paced_four",
     "latency",
 ]
-CPU = ["host", "host_short", "host_sliding", "host_pairs", "volk"]
+CPU = ["host", "host_short", "host_sliding", "host_pairs", "volk", "reduce_host"]
 RAISED_BUFFERS = "GR_CONF_DEFAULT_BUFFER_SIZE=4194304"
 GROUPS = {"device": DEVICE, "flowgraph": FLOWGRAPH, "gpu": DEVICE + FLOWGRAPH, "cpu": CPU}
 SECTIONS = DEVICE + FLOWGRAPH + CPU
@@ -131,6 +139,7 @@ def measure(options: argparse.Namespace, results: Results) -> None:
     if results.of("ceilings"):
         peers = [options.peer_python, str(ROOT / "benchmarks" / "peers.py")]
         run("PyTorch and CuPy", peers, WITH_PEERS)
+    run("reduce", [options.peer_python, str(ROOT / "benchmarks" / "reduce.py")], REDUCE)
     run("The CPU backend", [*options.wrapper, str(flowgraph)], CPU)
 
 

@@ -119,19 +119,19 @@ def latency(results: Results) -> Grid:
 
 
 def npp_lines(results: Results) -> list[str]:
-    """One line for each family: 74 rows would be too long."""
-    families: dict[str, list[str]] = {}
-    for name, value in targets.EVERY_NPP.values(results).items():
-        family, types = name.split("_", 1)
-        text = f"{types.removesuffix('_I')} {marked(targets.EVERY_NPP, value)}"
-        families.setdefault(family, []).append(text)
-    if not families:
-        return []
-    theirs = [m.figure("agrees") for m in results.of("npp", "npp") if not m.error]
-    return [
-        f"Over NPP (whose answer is within 0.2% of right in {sum(theirs):.0f} of {len(theirs)})",
-        *(f"{family}: {', '.join(cases)}" for family, cases in families.items()),
-    ]
+    """One line for each family: 197 rows would be too long."""
+    lines = []
+    for section, target in ("npp", targets.EVERY_NPP), ("npp_short", targets.SHORT_NPP):
+        families: dict[str, list[str]] = {}
+        for name, value in target.values(results).items():
+            family, types = name.split("_", 1)
+            text = f"{types.removesuffix('_I')} {marked(target, value)}"
+            families.setdefault(family, []).append(text)
+        theirs = [m.figure("agrees") for m in results.of(section, "npp") if not m.error]
+        right = f"whose answer is within 0.2% of right in {sum(theirs):.0f} of {len(theirs)}"
+        lines += [f"{target.title} ({right})"] * bool(families)
+        lines += [f"{family}: {', '.join(cases)}" for family, cases in families.items()]
+    return lines
 
 
 def all_grids(results: Results) -> list[Grid]:
@@ -156,6 +156,10 @@ def all_grids(results: Results) -> list[Grid]:
         peers("All pairs on device data by inputs, MS/s in all", results, "pairs_device", "msps"),
         by_contender("All pairs, M items/s an input", results, ["pairs", "fx"]),
         of_target("All pairs by inputs, % of pinned link", targets.PAIRS, results),
+        by_contender("Histograms of device data, MS/s", results, ["histogram_device"]),
+        by_contender("reduce on 1 GiB, GB/s", results, ["reduce_device"], "gbps"),
+        by_contender("reduce on 1,024 samples, µs", results, ["reduce_small"], "microseconds"),
+        by_contender("reduce on NumPy arrays, MS/s", results, ["reduce_host"]),
         of_figures("Behind a source that writes every sample", results, "writer", writer),
         by_contender("Other paths, MS/s", results, ["writer", "paths", "raised"]),
         by_contender("Measurements of one fc32 stream, MS/s", results, ["shared"]),

@@ -204,6 +204,7 @@ SHORT_WINDOWS = Target(
     "Kernels, windows 2 to 255, of read ceiling", 70, "%", share_of_read("short")
 )
 EVERY_NPP = Target("Each NPP function, over NPP", 0.97, "x", ratio("npp", "cuda", "npp"))
+SHORT_NPP = Target("Each at 2^16 samples, over NPP", 0.97, "x", ratio("npp_short", "cuda", "npp"))
 LINK = Target("Windowed blocks, of pinned link", 85, "%", share_of_link("link"))
 HOST_SHORT = Target(
     "CPU windows 1 to 16, over stock with 8 MiB buffers",
@@ -224,10 +225,33 @@ TARGETS = [
     PER_BIN,
     SHORT_WINDOWS,
     EVERY_NPP,
+    SHORT_NPP,
     Target("mean_stddev f32, over NPP", 3, "x", over_npp("MeanStdDev_32f")),
     Target("relative_error f32, over NPP", 1.5, "x", over_npp("AverageRelativeError_32f")),
     Target("sum s16, over NPP", 2, "x", ratio("npp", "cuda", "npp", ("Sum_16s_", "Sum_16s32s"))),
     Target("sum f32, over best of CUB, CuPy, PyTorch", 0.95, "x", over_best_peer),
+    Target(
+        "histogram on device data, over PyTorch", 1, "x", ratio("histogram_device", "cuda", "torch")
+    ),
+    Target(
+        "reduce of 1 GiB in CuPy, over reducer",
+        0.95,
+        "x",
+        ratio("reduce_device", "cuda", "reducer"),
+    ),
+    Target(
+        "A small reduce's time, over cupy.sum's",
+        2,
+        "x",
+        ratio("reduce_small", "cuda", "cupy", key="microseconds"),
+        at_most=True,
+    ),
+    Target(
+        "reduce of a NumPy array, over NumPy",
+        2,
+        "x",
+        ratio("reduce_host", "cpu", "numpy", key="msps"),
+    ),
     LINK,
     Target("Windowed blocks, over stock chain", 8, "x", windowed_over_stock),
     Target("min_every and max_every, over max_ff", 3, "x", elementwise_over_stock),

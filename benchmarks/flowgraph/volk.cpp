@@ -137,7 +137,7 @@ struct contest {
         for (const std::uint64_t index : sampled) {
             totals sums{};
             for (std::uint64_t i = index * task.window; i < (index + 1) * task.window; ++i)
-                sums.add(in_a[i], in_b[i], 1, !in_a.complex);
+                sums.add(in_a[i], in_b[i], 1);
             for (std::size_t port = 0; port < ours.ports().size(); ++port)
                 require_answer(task, sums, port, result(port, index), ours.ports()[port].type,
                                extra_relative_error);

@@ -32,6 +32,7 @@ class Option:
     range_words: str
     unset_words: str
     choices: dict[str, str]
+    suggestions: dict[str, str]
     rules: dict[str, str]
     list_form: str
     scope: str
@@ -114,6 +115,10 @@ def options() -> dict[str, Option]:
 @cache
 def variants() -> list[Variant]:
     return [Variant(**row) for row in _native.variants()]
+
+
+def npp_functions() -> list[dict[str, Any]]:
+    return _native.npp_functions()
 
 
 def input_types(block: str) -> list[str]:

@@ -6,7 +6,7 @@ import yaml
 from . import NOTICE
 from .catalog import Reduction
 from .documentation import documentation
-from .expressions import TEMPLATE_ROWS, Fields, check, in_template, live, template_if
+from .expressions import TEMPLATE_ROWS, Fields, check, has_values, in_template, live, template_if
 from .parameters import Parameter, asserts, cpp_number, parameters
 from .sample_types import SAMPLE_TYPES
 from .type_menus import HAS_TAPS, TypeMenus, type_menus
@@ -47,7 +47,7 @@ def _item_lengths(reduction: Reduction) -> tuple[str, str]:
     if "interleaved" in reduction.options:
         pairs = "(#inputs * (#inputs + 1) // 2 if @triangle else #inputs**2)"
         return f"{samples_in} * (#inputs if @interleaved else 1)", f"{bins} * {pairs}"
-    return samples_in, bins
+    return samples_in, bins + " * #bins" * ("bins" in reduction.options)
 
 
 def _inputs(reduction: Reduction, menus: TypeMenus) -> list[Fields]:
@@ -70,11 +70,17 @@ def _outputs(reduction: Reduction, menus: TypeMenus) -> list[Fields]:
         if port.kind == "position":
             index = SAMPLE_TYPES["s64"]
             stream |= {"dtype": index.port, "vlen": live(f"{samples} * {index.lanes}")}
+        elif port.kind == "level":
+            lanes = f"len(@{port.option}) * (2 if '64' in @dtype else 1)"
+            stream |= {"dtype": "float", "vlen": live(f"max({samples} // #bins * {lanes}, 1)")}
         elif port.kind != reduction.ports[0].kind:
             stream["dtype"] = live(f"{menus.out}.part_port")
             stream["vlen"] = live(f"{samples} * {menus.out}.part_lanes")
         if port.option:
-            stream["hide"] = live(f"not @{port.option}")
+            is_list = reduction.options[port.option].is_list
+            stream["hide"] = live(
+                f"not {has_values(port.option) if is_list else '@' + port.option}"
+            )
         ports.append(stream)
     return [*ports, _message("result")] + [_message("detection")] * (
         "threshold" in reduction.options
@@ -177,7 +183,7 @@ def definition(reduction: Reduction) -> Fields:
         "outputs": _outputs(reduction, menus),
         "asserts": [
             *menus.asserts,
-            *asserts(reduction, result_bytes),
+            *asserts(reduction, result_bytes, menus.out),
             *_ring_asserts(reduction, menus),
         ],
         "templates": _python(reduction, options),

@@ -4,8 +4,8 @@
 The generator writes a parameter's value as `@id`. Companion spells that `id` in ports, asserts and
 `hide`, but `id()` in code templates, where a plain `id` is the text that the user typed.
 `#id` is a count's value, rounded. In an option's rule `$samples` is the samples in a result,
-`$result_bytes` is its size, `$overlaps` is whether windows do, and `$rows` is the templates as a
-list of lists.
+`$result_bytes` is its size, `$out` is its type, `$overlaps` is whether windows do, `$panes` is the
+states that they then keep, and `$rows` is the templates as a list of lists.
 """
 
 import re

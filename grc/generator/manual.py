@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from typing import Any
 
 from . import catalog
 from .documentation import range_text
@@ -108,22 +109,26 @@ def port_types() -> str:
     return _table(["type", "holds", "bytes", "stock port in Companion"], rows)
 
 
-def _npp_row(variant: catalog.Variant) -> tuple[str, str]:
-    name = str(variant.npp)
-    arguments = [f'"{variant.dtype}"']
-    if catalog.reductions()[variant.block].is_windowed:
-        arguments.insert(0, "n")
-        if variant.dtype_b not in (None, variant.dtype):
-            arguments.append(f'dtype_b="{variant.dtype_b}"')
-        if variant.out != catalog.output_types(variant.block, variant.dtype, variant.dtype_b)[0]:
-            arguments.append(f'out="{variant.out}"')
+def _npp_row(name: str, block: str, options: dict[str, Any], ports: list[int]) -> tuple[str, str]:
+    reduction = catalog.reductions()[block]
+    dtype = options.pop("dtype")
+    usual = {key: option.default for key, option in reduction.options.items()}
+    usual["out"] = catalog.output_types(block, dtype, options.get("dtype_b"))[0]
+    arguments = ["n"] * reduction.is_windowed + [f'"{dtype}"']
+    for key, value in options.items():
+        if value != usual[key]:
+            text = f'"{value}"' if isinstance(value, str) else str(value).removesuffix(".0")
+            arguments.append(f"{key}={text}")
     if name.endswith("_Sfs"):
         arguments.append("scale=s")
-    return f"`{name}`", f"`{variant.block}({', '.join(arguments)})`"
+    call = f"`{block}({', '.join(arguments)})`"
+    if len(reduction.ports) > 2:
+        call += ": " + ", ".join(f"`{reduction.ports[port].name}`" for port in ports)
+    return f"`{name}`", call
 
 
 def npp_functions() -> str:
-    return _table(["NPP", "cureduce"], [_npp_row(row) for row in catalog.variants() if row.npp])
+    return _table(["NPP", "cureduce"], [_npp_row(**row) for row in catalog.npp_functions()])
 
 
 TABLES: dict[str, Tables] = {

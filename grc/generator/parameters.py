@@ -122,7 +122,12 @@ def _integer(option: Option) -> Parameter:
 
 
 def _real(option: Option) -> Parameter:
-    return _number(option, "real", cpp_number(option.name))
+    name, offered = option.name, option.suggestions
+    cpp = in_template(f"'HUGE_VAL' if @{name} == 1e999 else {_cpp_text(name)}") if offered else ""
+    parameter = _number(option, "real", cpp or cpp_number(name))
+    if offered:
+        parameter.fields |= {"options": list(offered), "option_labels": list(offered.values())}
+    return parameter
 
 
 def _text(option: Option) -> Parameter:
@@ -222,11 +227,13 @@ def _range_check(option: Option) -> str:
     return check(words, _if_set(option, f"{option.least:.15g} <= {value} {below}"))
 
 
-def asserts(reduction: Reduction, result_bytes: str) -> list[str]:
+def asserts(reduction: Reduction, result_bytes: str, out: str) -> list[str]:
     samples = "#window" + " * (1 if @per_bin else #vlen)" * ("per_bin" in reduction.options)
     terms = {
         "samples": samples,
         "overlaps": OVERLAPS,
+        "panes": "#window // __import__('math').gcd(#window, #hop) * (#vlen if @per_bin else 1)",
+        "out": out,
         "rows": TEMPLATE_ROWS,
         "result_bytes": result_bytes,
     }

@@ -61,3 +61,9 @@ def rails(name: str) -> list[float]:
         return [-127.5, 127.5]
     half_range = 2 ** (8 * SAMPLE_TYPES[SAMPLE_TYPES[name].part].size - 1)
     return [-1, 1] if is_float(name) else [-half_range, half_range - 1]
+
+
+def edges(name: str) -> list[float]:
+    """What a histogram spans by default."""
+    span = 2 if is_float(name) else 2 ** (8 * SAMPLE_TYPES[SAMPLE_TYPES[name].part].size)
+    return [0, span] if name.startswith("u") else [-span // 2, span // 2]

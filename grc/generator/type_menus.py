@@ -12,7 +12,15 @@ from dataclasses import dataclass, field
 
 from . import catalog
 from .expressions import Fields, check, has_values, visibility
-from .sample_types import SAMPLE_TYPES, SampleType, as_complex, in_menu_order, is_float, rails
+from .sample_types import (
+    SAMPLE_TYPES,
+    SampleType,
+    as_complex,
+    edges,
+    in_menu_order,
+    is_float,
+    rails,
+)
 
 HAS_TAPS = has_values("taps")
 
@@ -39,8 +47,10 @@ def type_menus(reduction: catalog.Reduction) -> TypeMenus:
         _add_second_operand(menus, block, dtype)
     if "out" in options:
         _add_output(menus, reduction, dtype)
-    if any("@dtype.rails" in rule for each in options.values() for rule in each.rules.values()):
-        dtype["option_attributes"]["rails"] = [rails(each) for each in dtype["options"]]
+    rules = "".join(rule for each in options.values() for rule in each.rules.values())
+    for limits in (rails, edges):
+        if f"@dtype.{limits.__name__}" in rules:
+            dtype["option_attributes"][limits.__name__] = list(map(limits, dtype["options"]))
     if {"like_input", "real"} <= {port.kind for port in reduction.ports}:
         for menu in menus.parameters[1:]:
             _describe_real_port(menu)

@@ -8,6 +8,8 @@
 #include "lanes.h"
 #include "slide.h"
 
+#include <algorithm>
+
 namespace gr::cureduce::kernels::cpu {
 
 /// Lanes that share a flat tile: up to eight registers of words, which hides the latency of an
@@ -93,7 +95,7 @@ CUREDUCE_INLINE void reduce_flat(const job_of<Op>* shared)
 {
     const job_of<Op> work = *shared; // a copy that no store can alias
     for (uint64_t t = 0; t < work.tiles.count; ++t) {
-        const tile_extent tile = work.tiles.locate(t);
+        const tile_extent tile = tile_at<Op>(work, t);
         const auto total =
             reduce_flat_tile(tile_start<Op>(work, tile), tile.rows, tile.origin, work.params);
         deliver<Op>(work, total, tile.rows, t);
@@ -103,7 +105,8 @@ CUREDUCE_INLINE void reduce_flat(const job_of<Op>* shared)
 /// Short windows get loops of their own where finishing would outweigh the arithmetic. For every
 /// operator, they would add half to the time that this takes to compile.
 template <class Op>
-constexpr bool has_short_loops = sizeof(typename Op::lane) <= 16 && !has_two_inputs<Op>;
+constexpr bool has_short_loops = sizeof(typename Op::lane) <= 16 && !has_two_inputs<Op> &&
+                                 !is_seldom_short<Op>;
 
 /// Whole windows of one lane each, `Together` side by side. `Rows` is their length, or 0.
 template <class Op, uint32_t Rows, uint32_t Together>
@@ -147,39 +150,58 @@ CUREDUCE_INLINE void reduce_short(const job_of<Op>* shared)
     reduce_side_by_side<Op, 0, 1>(work, fours, count);
 }
 
-/// Reduces the bins of tile `t` from `bin` to `end`, which are a multiple of the stepper's width.
-template <class Op, class Stepper>
-CUREDUCE_INLINE void reduce_bin_range(const job_of<Op>& work, uint64_t t, size_t bin, size_t end)
+/// Not inlined: no instruction set makes it faster, and each copy takes long to compile.
+template <class Op>
+CUREDUCE_RARE void deliver_each(const job_of<Op>& shared, const typename Op::partial* totals,
+                                uint32_t count, uint32_t rows, uint64_t index)
 {
-    const size_t bins = work.tiles.bins;
-    const tile_extent tile = work.tiles.locate(t);
-    lane_bank<Op, Stepper, bin_lanes, false> lanes;
-    typename Op::partial totals[bin_lanes];
-    for (; bin < end; bin += bin_lanes) {
-        const auto columns = uint32_t(lesser<size_t>(end - bin, bin_lanes));
-        for (uint32_t row = 0; row < tile.rows; row += max_float_run) {
-            const uint32_t rows = lesser(tile.rows - row, max_float_run);
-            lanes.run(tile_start<Op>(work, tile) + (row * bins + bin), columns, bins, rows,
-                      work.params);
-            for (uint32_t c = 0; c < columns; ++c) {
-                const auto sealed = Op::seal(lanes.get(c), rows, tile.origin + row);
-                totals[c] = row == 0 ? sealed : Op::merge(totals[c], sealed);
-            }
-        }
-        for (uint32_t c = 0; c < columns; ++c)
-            deliver<Op>(work, totals[c], tile.rows, t * bins + bin + c);
+    const job_of<Op> work = shared;
+    for (uint32_t i = 0; i < count; ++i)
+        deliver<Op>(work, totals[i], rows, index + i);
+}
+
+/// For the few bins that fill no register.
+template <class Op>
+CUREDUCE_INLINE typename Op::lane down_one_bin(cursor<Op> in, size_t bins, uint32_t rows,
+                                               const typename Op::parameters& params)
+{
+    auto run = single<Op>::start(in, 0, 0);
+    for (uint32_t row = 0; row < rows; ++row) {
+        asm(""); // the vectoriser has nothing to gain
+        single<Op>::step(run, in + row * bins, row, 0, params);
     }
+    return run;
 }
 
 template <class Op>
 CUREDUCE_INLINE void reduce_bins(const job_of<Op>* shared)
 {
     const job_of<Op> work = *shared;
-    const size_t bins = work.tiles.bins, together = bins - bins % widest_stepper<Op>::width;
+    const size_t bins = work.tiles.bins;
+    lane_bank<Op, widest_stepper<Op>, bin_lanes, false> lanes;
+    typename Op::partial totals[bin_lanes];
     for (uint64_t t = 0; t < work.tiles.count; ++t) {
-        reduce_bin_range<Op, widest_stepper<Op>>(work, t, 0, together);
-        if constexpr (takes_quads<Op>)
-            reduce_bin_range<Op, single<Op>>(work, t, together, bins);
+        const tile_extent tile = tile_at<Op>(work, t);
+        for (size_t bin = 0; bin < bins; bin += bin_lanes) {
+            const auto columns = uint32_t(lesser<size_t>(bins - bin, bin_lanes));
+            const uint32_t together = columns - columns % widest_stepper<Op>::width;
+            if (b_is_predecessor<Op> && tile.rows == 0)
+                std::fill_n(totals, columns, Op::identity());
+            for (uint32_t row = 0; row < tile.rows; row += max_float_run) {
+                const uint32_t rows = lesser(tile.rows - row, max_float_run);
+                const cursor<Op> in = tile_start<Op>(work, tile) + (row * bins + bin);
+                lanes.run(in, together, bins, rows, work.params);
+                for (uint32_t c = 0; c < columns; ++c) {
+                    asm("");
+                    const auto run = takes_quads<Op> && c >= together
+                                         ? down_one_bin(in + c, bins, rows, work.params)
+                                         : lanes.get(c);
+                    const auto sealed = Op::seal(run, rows, tile.origin + row);
+                    totals[c] = row == 0 ? sealed : Op::merge(totals[c], sealed);
+                }
+            }
+            deliver_each<Op>(*shared, totals, columns, tile.rows, t * bins + bin);
+        }
     }
 }
 

@@ -135,15 +135,6 @@ void multiply_on_cpu(const multiply_job& work)
     });
 }
 
-void add_on_cpu(const add_job& shared)
-{
-    with_words(shared.kind, [work = shared](auto partial, auto total) {
-        for (uint64_t chain = 0; chain < work.chains(); ++chain)
-            for (uint32_t word = 0; word < work.words; ++word)
-                add_chain<decltype(partial), decltype(total)>(work, chain, word);
-    });
-}
-
 void finish_on_cpu(const finish_job& shared)
 {
     with_words(shared.kind, [work = shared](auto, auto total) {
@@ -171,7 +162,6 @@ uint32_t longest_tile(const layout& rows)
 
 const kernel<layout> load{[](const layout&) {}, CUREDUCE_IF_CUDA(load_on_cuda)};
 const kernel<multiply_job> multiply{multiply_on_cpu, CUREDUCE_IF_CUDA(multiply_on_cuda)};
-const kernel<add_job> add{add_on_cpu, CUREDUCE_IF_CUDA(add_on_cuda)};
 const kernel<finish_job> finish{finish_on_cpu, CUREDUCE_IF_CUDA(finish_on_cuda)};
 
 } // namespace gr::cureduce::kernels::pairs

@@ -54,6 +54,8 @@ private:
         const size_t at = size_t(row - d_begin) * d_work.tiles.bins + d_bin;
         if (d_work.from_states)
             return static_cast<const state*>(d_work.a)[at];
+        if (skips_row<Op>(d_work, row - d_begin))
+            return empty_state<Op>();
         typename Op::b_type b{};
         if constexpr (has_two_inputs<Op>)
             b = single<Op>::read(static_cast<const typename Op::b_type*>(d_work.b) + at);

@@ -73,7 +73,8 @@ run_down_rows(typename Op::lane (&runs)[Width], const job_of<Op>& work, const ti
         // A straddling load runs into the rows on either side. So it is kept from an input's
         // first and last, and from rows so short that it would run through them.
         const bool taps = work.tiles.b_repeats;
-        const int first = bins < 2 * Width ? left : taps || tile.a_row + first_row == 0;
+        const int first =
+            bins < 2 * Width ? left : taps || tile.a_row + first_row <= b_is_predecessor<Op>;
         take_exactly(first);
         last = left > first && (taps || tile.a_row + tile.rows == shape.rows);
         left -= first + last;
@@ -113,7 +114,7 @@ __global__ __launch_bounds__(block_threads, 4) void reduce_bins(job_of<Op> work,
 
     uint64_t index;
     const uint32_t lane = threadIdx.x / columns, bin = find(threadIdx.x & (columns - 1), index);
-    if (const tile_extent tile = work.tiles.locate(index);
+    if (const tile_extent tile = tile_at<Op>(work, index);
         index < work.tiles.count && lane < tile.rows) {
         typename Op::lane runs[width];
         if (width == 1 || shape.aligned)
@@ -133,7 +134,7 @@ __global__ __launch_bounds__(block_threads, 4) void reduce_bins(job_of<Op> work,
     for (uint32_t slot = threadIdx.x / sharing; slot < columns * width; slot += block_threads) {
         const uint32_t its_bin = find(slot / width, index) + slot % width;
         const bool present = index < work.tiles.count && its_bin < work.tiles.bins;
-        const tile_extent tile = work.tiles.locate(index);
+        const tile_extent tile = tile_at<Op>(work, index);
         auto total = Op::identity();
         CUREDUCE_KEEP_LOOP
         for (uint32_t l = helper; present && l < min(lanes, tile.rows); l += sharing) {

@@ -16,11 +16,14 @@ namespace gr::cureduce::kernels::cuda {
 template <class Op>
 int launch_elementwise(const job& work, cudaStream_t stream)
 {
+    using part = typename Op::part;
     const uint64_t count = work.tiles.count * work.tiles.bins;
     const uint64_t blocks = divide_up(count * widest_sample<Op>, block_threads * pack_bytes);
-    return launch(pick_every<Op>, {blocks}, stream, job_of<Op>(work), count,
+    return launch(pick_every<Op>, {blocks}, stream, static_cast<const part*>(work.a),
+                  static_cast<const part*>(work.b), static_cast<part*>(work.to.port[0]), count,
                   is_pack_aligned(work.a) && is_pack_aligned(work.b) &&
-                      is_pack_aligned(work.to.port[0]));
+                      is_pack_aligned(work.to.port[0]),
+                  parameters_in<Op>(work));
 }
 
 template <class Op>
@@ -37,17 +40,22 @@ int launch_bins(const job& work, cudaStream_t stream)
 }
 
 template <class Op>
+constexpr bool has_short_kernel = !is_for_taps<Op> && !b_is_predecessor<Op>;
+
+template <class Op>
 int launch_flat(const job& work, cudaStream_t stream)
 {
     constexpr size_t a_bytes = sizeof(typename Op::a_type);
     constexpr size_t b_bytes = has_two_inputs<Op> ? sizeof(typename Op::b_type) : 0;
     const tiling& tiles = work.tiles;
 
-    if (const uint32_t windows = short_windows(tiles, widest_sample<Op>, a_bytes + b_bytes)) {
-        const size_t samples = windows * tiles.tile;
-        const grid size{divide_up(tiles.count, windows), lesser(windows, block_threads),
-                        staging_bytes(samples * a_bytes) + staging_bytes(samples * b_bytes)};
-        return launch(reduce_short<Op>, size, stream, job_of<Op>(work), windows);
+    if constexpr (has_short_kernel<Op>) {
+        if (const uint32_t windows = short_windows(tiles, widest_sample<Op>, a_bytes + b_bytes)) {
+            const size_t samples = windows * tiles.tile;
+            const grid size{divide_up(tiles.count, windows), lesser(windows, block_threads),
+                            staging_bytes(samples * a_bytes) + staging_bytes(samples * b_bytes)};
+            return launch(reduce_short<Op>, size, stream, job_of<Op>(work), windows);
+        }
     }
 
     const bool one_window = tiles.first + tiles.count <= tiles.per_window;
@@ -78,12 +86,16 @@ int combine(const job& work, cudaStream_t stream)
 template <class Op>
 int load()
 {
-    if constexpr (is_elementwise<Op>)
+    if constexpr (is_elementwise<Op>) {
         return load_kernels(pick_every<Op>);
-    else if constexpr (can_slide<Op>)
-        return load_kernels(reduce_flat<Op>, reduce_short<Op>, reduce_bins<Op>, slide_windows<Op>);
-    else
-        return load_kernels(reduce_flat<Op>, reduce_short<Op>, reduce_bins<Op>);
+    } else {
+        int status = load_kernels(reduce_flat<Op>, reduce_bins<Op>);
+        if constexpr (has_short_kernel<Op>)
+            status = status ? status : load_kernels(reduce_short<Op>);
+        if constexpr (can_slide<Op>)
+            status = status ? status : load_kernels(slide_windows<Op>);
+        return status;
+    }
 }
 
 template <class Op>

@@ -7,16 +7,13 @@
 namespace gr::cureduce::kernels::cuda {
 
 /// Each thread takes 16 bytes of each input. The output may be one of the inputs.
-template <class Op>
-__global__ __launch_bounds__(block_threads) void pick_every(job_of<Op> work, uint64_t count,
-                                                            bool aligned)
+template <class Op, class part = typename Op::part>
+__global__ __launch_bounds__(block_threads) void pick_every(const part* a, const part* b, part* out,
+                                                            uint64_t count, bool aligned,
+                                                            typename Op::parameters params)
 {
     using T = typename Op::a_type;
-    using part = typename Op::part;
     constexpr int width = pack_bytes / sizeof(T);
-    const auto* a = static_cast<const part*>(work.a);
-    const auto* b = static_cast<const part*>(work.b);
-    auto* out = static_cast<part*>(work.to.port[0]);
     const uint64_t start = uint64_t(blockIdx.x) * block_threads * width;
 
     if (aligned && start + block_threads * width <= count) {
@@ -26,7 +23,7 @@ __global__ __launch_bounds__(block_threads) void pick_every(job_of<Op> work, uin
         pack<T, width> picked{};
         CUREDUCE_UNROLL
         for (int i = 0; i < width; ++i)
-            picked.set(i, pack<T, 1>::of({{Op::pick(x[i].raw[0], y[i].raw[0], work.params)}}));
+            picked.set(i, pack<T, 1>::of({{Op::pick(x[i].raw[0], y[i].raw[0], params)}}));
         *reinterpret_cast<pack<T, width>*>(out + at) = picked;
         return;
     }
@@ -34,7 +31,7 @@ __global__ __launch_bounds__(block_threads) void pick_every(job_of<Op> work, uin
     CUREDUCE_UNROLL
     for (int i = 0; i < width; ++i)
         if (const uint64_t at = start + i * block_threads + threadIdx.x; at < count)
-            picked[i] = Op::pick(a[at], b[at], work.params);
+            picked[i] = Op::pick(a[at], b[at], params);
     CUREDUCE_UNROLL
     for (int i = 0; i < width; ++i)
         if (const uint64_t at = start + i * block_threads + threadIdx.x; at < count)

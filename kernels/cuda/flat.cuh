@@ -134,7 +134,7 @@ __global__ __launch_bounds__(block_threads, 4) void reduce_flat(job_of<Op> work,
     const uint32_t lane = threadIdx.x & (lanes - 1);
     const uint64_t index = (uint64_t(blockIdx.x) * block_threads + threadIdx.x) >> shape.lanes_log2;
     const bool present = index < work.tiles.count;
-    const tile_extent tile = work.tiles.locate(index);
+    const tile_extent tile = tile_at<Op>(work, index);
 
     auto total = Op::identity();
     if (flat_lane<Op> mine(work, tile, lane, shape.lanes_log2); present && !mine.is_empty())

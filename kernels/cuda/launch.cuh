@@ -13,6 +13,11 @@ struct grid {
     size_t shared_bytes = 0;
 };
 
+__device__ __forceinline__ uint64_t thread_number()
+{
+    return uint64_t(blockIdx.x) * blockDim.x + threadIdx.x;
+}
+
 /// Returns this launch's own status, which <<<>>> would mix with the thread's earlier errors.
 template <class... Args>
 cudaError_t launch(void (*kernel)(Args...), grid size, cudaStream_t stream, Args... args)

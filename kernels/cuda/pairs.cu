@@ -10,18 +10,7 @@ namespace gr::cureduce::kernels::pairs {
 namespace {
 
 using cuda::block_threads;
-
-__device__ __forceinline__ uint64_t thread_number()
-{
-    return uint64_t(blockIdx.x) * blockDim.x + threadIdx.x;
-}
-
-template <class Partial, class Total>
-__global__ void add_chains(add_job work)
-{
-    if (const uint64_t chain = thread_number() / work.words; chain < work.chains())
-        add_chain<Partial, Total>(work, chain, thread_number() % work.words);
-}
+using cuda::thread_number;
 
 template <class Total>
 __global__ void finish_entries(finish_job work)
@@ -38,9 +27,8 @@ int load_on_cuda(const layout& rows, CUstream_st*)
     int status = 0;
     with_paired_sample(rows.type, [&](auto sample) {
         status = cuda::load_kernels(multiply_squares<decltype(sample)>, multiply_bytes,
-                                    add_chains<double, double>, add_chains<int64_t, int64_t>,
-                                    add_chains<int64_t, int128>, finish_entries<double>,
-                                    finish_entries<int64_t>, finish_entries<int128>);
+                                    finish_entries<double>, finish_entries<int64_t>,
+                                    finish_entries<int128>);
     });
     return status;
 }
@@ -55,17 +43,6 @@ int multiply_on_cuda(const multiply_job& work, CUstream_st* stream)
     int status = 0;
     with_paired_sample(work.type, [&](auto sample) {
         status = cuda::launch(multiply_squares<decltype(sample)>, {blocks}, stream, work, deal);
-    });
-    return status;
-}
-
-int add_on_cuda(const add_job& work, CUstream_st* stream)
-{
-    const uint64_t blocks = divide_up(work.chains() * work.words, block_threads);
-    int status = 0;
-    with_words(work.kind, [&](auto partial, auto total) {
-        status =
-            cuda::launch(add_chains<decltype(partial), decltype(total)>, {blocks}, stream, work);
     });
     return status;
 }

@@ -92,6 +92,8 @@ private:
         const uint64_t at = uint64_t(row - d_work.begin()) * d_work.tiles.bins + d_bin;
         if (!Inside && d_work.from_states)
             return static_cast<const state*>(d_work.a)[at];
+        if (skips_row<Op>(d_work, row - d_work.begin()))
+            return empty_state<Op>();
         return state_of<Op>(load_sample(static_cast<const A*>(d_work.a) + at),
                             load_sample(static_cast<const B*>(d_work.b) + at), row, d_work.params);
     }

@@ -16,6 +16,7 @@ struct dot_op : sums<A, B, product_word<A, B>, A::parts * B::parts + More> {
     using parameters = dot_parameters;
     using typename dot_op::sums::lane;
     using typename dot_op::sums::state;
+    static constexpr bool is_seldom_short = !std::is_same_v<A, B> || More > 0;
     static constexpr int products = A::parts * B::parts;
     static constexpr int parts = products > 1 ? 2 : 1;
 

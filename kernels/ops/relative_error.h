@@ -5,14 +5,21 @@
 
 namespace gr::cureduce::kernels {
 
-/// The mean of |a - b| / max(|a|, |b|). A term is good to about 3e-7, so it is found in single
-/// precision wherever that has the range; the terms are summed in double.
+struct relative_error_parameters {
+    bool worst = false;
+};
+
+/// The mean of |a - b| / max(|a|, |b|), or the greatest. A term is good to about 3e-7, so it is
+/// found in single precision wherever that has the range; the terms are summed in double.
 template <class T>
-struct relative_error_op : sums<T, T, double, 1> {
+struct relative_error_op : sums<T, T, double, 2> {
+    using parameters = relative_error_parameters;
     using typename relative_error_op::sums::lane;
     using typename relative_error_op::sums::state;
     static constexpr bool single = T::parts == 1 ? T::is_integer || T::bits == 32 : T::bits <= 16;
     static constexpr bool any_number = false;
+    static constexpr bool is_seldom_short = true;
+    enum { total, worst };
     using real = std::conditional_t<single, float, double>;
     using value = typename T::value;
 
@@ -24,8 +31,7 @@ struct relative_error_op : sums<T, T, double, 1> {
         } else if constexpr (T::bits <= 16) {
             return std::fabs(real(x - y));
         } else {
-            using wrapping = std::make_unsigned_t<value>;
-            return real(wrapping(greater(x, y)) - wrapping(lesser(x, y)));
+            return real(integer_distance(x, y));
         }
     }
 
@@ -72,22 +78,37 @@ struct relative_error_op : sums<T, T, double, 1> {
         return complex_term(a, b);
     }
 
-    CUREDUCE_INLINE static void step(lane& total, const T& a, const T& b, uint32_t,
-                                     const no_parameters&)
+    CUREDUCE_INLINE static double term(const T& a, const T& b)
     {
         if constexpr (T::parts == 1)
-            total[0] += real_term(a[0], b[0]);
+            return real_term(a[0], b[0]);
         else if constexpr (T::type == sample_type::fc64)
-            total[0] += double_complex_term(a, b);
+            return double_complex_term(a, b);
         else
-            total[0] += complex_term(a, b);
+            return complex_term(a, b);
     }
 
-    CUREDUCE_INLINE static void finish(const state& total, uint64_t count, const no_parameters&,
-                                       const output& out)
+    CUREDUCE_INLINE static lane merge(const lane& x, const lane& y)
     {
-        if (out.wants(0))
-            out.at(0).ratio(total[0], count);
+        return {{x[total] + y[total], greater(x[worst], y[worst])}};
+    }
+
+    CUREDUCE_INLINE static void step(lane& run, const T& a, const T& b, uint32_t,
+                                     const relative_error_parameters&)
+    {
+        const double one = term(a, b);
+        run = merge(run, {{one, one}});
+    }
+
+    CUREDUCE_INLINE static void finish(const state& s, uint64_t count,
+                                       const relative_error_parameters& params, const output& out)
+    {
+        if (!out.wants(0))
+            return;
+        if (params.worst && !is_nan(s[total]))
+            out.at(0).real(s[worst]);
+        else
+            out.at(0).ratio(s[total], count);
     }
 };
 

@@ -46,6 +46,8 @@ std::vector<sample_type> output_types(const catalog_entry& entry, const operands
         return {in.a};
     if (entry.outputs == output_rule::count)
         return {t::s64, t::s32, t::s16, t::s8, t::f32, t::f64};
+    if (entry.outputs == output_rule::rate)
+        return {t::f32, t::f64, t::s8, t::s16, t::s32, t::s64};
 
     const port_kind kind = entry.ports[0].kind;
     const bool complex =
@@ -55,7 +57,11 @@ std::vector<sample_type> output_types(const catalog_entry& entry, const operands
                          : std::vector{t::f32, t::f64, t::s8, t::s16, t::s32, t::s64};
     if (part_of(in.a) == t::f64)
         std::swap(types[0], types[1]);
-    if (entry.outputs == output_rule::floats || is_float(in.a) || (in.b && is_float(*in.b)))
+    if (entry.outputs == output_rule::extreme)
+        types.insert(types.end(), {t::u8, t::u16, t::u32});
+    const bool is_wide = is_complex(in.a) && size_of(part_of(in.a)) > 2;
+    if (entry.outputs == output_rule::floats || is_float(in.a) || (in.b && is_float(*in.b)) ||
+        (entry.outputs == output_rule::magnitude && is_wide))
         types.resize(2);
     return types;
 }
@@ -133,6 +139,15 @@ sample_type output_type(const arguments& given, const draft& plan)
     return choose_output(given, choose_operands(given, plan));
 }
 
+void require_result_fits(const std::string& option, std::uint64_t value, const std::string& with,
+                         std::uint64_t bytes, const std::string& cure)
+{
+    if (bytes > 256 << 20)
+        refuse(option, value,
+               with + " a result would take " + shown(kernels::divide_up(bytes, 1 << 20)) +
+                   " MiB, and the limit is 256 MiB" + cure);
+}
+
 recipe make_recipe(const arguments& given)
 {
     draft plan = first_draft(given);
@@ -146,11 +161,14 @@ recipe make_recipe(const arguments& given)
     plan.code = in.code;
     plan.format.number = part_of(out);
     for (const port_rule& port : given.entry.ports) {
+        if (!port.option.empty() && !given.is_set(port.option))
+            continue;
         const sample_type type = port.kind == port_kind::position ? t::s64
                                  : port.kind == port_kind::real   ? part_of(out)
                                                                   : out;
-        if (port.option.empty() || given.flag(port.option))
-            plan.ports.push_back({port.name, type, plan.result_values()});
+        plan.ports.push_back(port.kind == port_kind::level
+                                 ? port_info{port.name, level_type(in.a), plan.levels}
+                                 : port_info{port.name, type, plan.result_values()});
     }
     plan.grid_of(plan.first.window);
     return std::move(static_cast<recipe&>(plan));
@@ -165,7 +183,7 @@ std::vector<variant> variants()
                 all.push_back(
                     {entry.name, in.a, entry.find("dtype_b") ? in.b : std::nullopt, out, ""});
                 for (const npp_function& f : entry.npp)
-                    if (f.dtype == in.a && f.out == out &&
+                    if (f.options.empty() && f.dtype == in.a && f.out == out &&
                         f.dtype_b.value_or(in.a) == in.b.value_or(in.a))
                         all.back().npp = f.name;
             }

@@ -48,8 +48,7 @@ option hop()
         .checked("Overlapping windows are not Cumulative, and drop an Unfinished Window",
                  "not $overlaps or not @cumulative and @tail == 'drop'")
         .checked("Window / gcd(Window, Hop) times Vector Length is at most 2^24",
-                 "not $overlaps or #window // __import__('math').gcd(#window, #hop) * "
-                 "(#vlen if @per_bin else 1) <= 2**24")
+                 "not $overlaps or $panes <= 2**24")
         .shared_by(windowed);
 }
 

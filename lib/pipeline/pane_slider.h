@@ -14,7 +14,7 @@ class pane_slider
 {
 public:
     pane_slider(const recipe& reduction, queue& host, std::uint64_t most_panes)
-        : d_recipe(reduction), d_most_panes(most_panes),
+        : d_recipe(reduction), d_host(host), d_most_panes(most_panes),
           d_windows(host, reduction.row_state_bytes()), d_panes(host, reduction.row_state_bytes()),
           d_slider(host, *reduction.code, reduction.bins)
     {
@@ -49,13 +49,14 @@ private:
         kernels::job one = windows;
         for (std::uint64_t w = 0; w < windows.count; ++w) {
             const std::uint64_t missing = std::max<std::int64_t>(-windows.start_of(w), 0);
-            one.states = d_windows.at(w);
             one.first_value = w * d_recipe.result_values();
-            d_recipe.accumulates->finish(one, (windows.window - missing) * windows.unit);
+            d_recipe.accumulates->finish(
+                d_host, {one, d_windows.at(w), 1, (windows.window - missing) * windows.unit});
         }
     }
 
     const recipe& d_recipe;
+    queue& d_host;
     const std::uint64_t d_most_panes;
     tape d_windows; ///< their states, where the operator does not finish them
     tape d_panes;

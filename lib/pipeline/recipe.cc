@@ -39,8 +39,8 @@ void check_overlap(const recipe& reduction, std::uint64_t window, std::uint64_t 
     const std::uint64_t most_panes = recipe::most_states / reduction.bins;
     if (panes > most_panes)
         refuse("hop", hop,
-               with + " it needs window / gcd(window, hop) * vlen" +
-                   (reduction.accumulates ? " * pairs = " : " = ") + shown(panes * reduction.bins) +
+               with + " it needs window / gcd(window, hop) * vlen" + reduction.state_factor +
+                   " = " + shown(panes * reduction.bins) +
                    " states, and the limit is 2^24; the nearest hop that works is " +
                    shown(nearest_hop(window, hop, most_panes)));
 }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "input_list.h"
+#include "kernels/totals.h"
 #include "stage.h"
 
 #include <gnuradio/cureduce/info.h>
@@ -29,15 +31,34 @@ struct framing {
     std::uint32_t lookahead = 0; ///< samples after a row that it reads
 };
 
+/// Some totals that are to become results.
+struct ended_windows {
+    const kernels::job& work; ///< says where the results go
+    const void* totals;
+    std::uint64_t count;
+    std::uint64_t rows; ///< that the first covers
+};
+
 /// For a reduction whose last stage takes the operator's place. That stage keeps an open window's
-/// total on its backend, which suits states too large to return with each tile, and may read any
+/// totals on its backend, which suits states too large to return with each tile, and may read any
 /// of them for any value of a result.
 struct accumulation {
+    input_wiring inputs;
+    std::uint32_t words; ///< sums, which the operator's states hold in turn
+    kernels::total_word kind;
+    bool cumulative;
     std::uint32_t result_values;
     std::uint32_t longest_tile;
-    /// On the host, writes the result of a job's states, which cover so many rows.
-    std::function<void(const kernels::job&, std::uint64_t rows)> finish;
+    std::function<void(queue&)> load = {};
+    /// Writes the words of each tile.
+    std::function<void(queue&, const kernels::input_set&, const kernels::tiling&, void*)> reduce =
+        {};
+    std::function<void(queue&, const ended_windows&)> finish = {};
 };
+
+/// Makes that a recipe's last stage. The operator must be a sum, so that the totals of panes can be
+/// merged and slid over as any states are. So with a hop, totals of integers must be wide.
+void accumulate(recipe& reduction, const accumulation& steps);
 
 /// Hands a pass to an operator's kernels.
 using operator_call = void (*)(queue&, const kernels::kernel_set&, const pass&);
@@ -67,11 +88,13 @@ struct recipe {
     /// Samples that come before the first window, and stay readable behind each row.
     std::uint64_t lag_samples = 0;
     bool is_timed_from_lag = false; ///< they count as a result's first samples
+    bool reads_predecessor = false; ///< a row stays readable behind each but the first
     framing frames;
     /// Throws for a window that this reduction cannot have, beyond what none can. May be null.
     std::function<void(std::uint64_t window, std::uint64_t rows)> check_window;
     /// The options besides `window` that can change while running.
     std::map<std::string, option_setter> setters;
+    std::string state_factor; ///< such as " * pairs", if a bin has several states
     std::string bars_overlap; ///< the reason, if its windows may not overlap
 
     std::vector<stage_factory> stages;
@@ -95,6 +118,8 @@ struct recipe {
     /// \throws std::invalid_argument if this reduction cannot have that window
     window_grid grid_of(std::uint64_t window) const;
     bool is_framed() const { return frames.step > 1; }
+    /// Samples that must stay readable behind a row.
+    std::uint64_t past_samples() const { return reads_predecessor ? row_samples : lag_samples; }
     /// Samples of an input that a result of so many rows reads.
     std::uint64_t samples_for(std::uint64_t rows) const
     {

@@ -33,7 +33,7 @@ recipe recipe_for(const std::string& name, const keywords& given)
 void require_aligned(const char* argument, std::size_t which, const void* address,
                      std::size_t bytes)
 {
-    if (!address || reinterpret_cast<std::uintptr_t>(address) % bytes != 0)
+    if (!address || (reinterpret_cast<std::uintptr_t>(address) & (bytes - 1)) != 0)
         refuse(argument + ("[" + shown(which) + "]"), address,
                "it must point to memory aligned to " + shown(bytes) + " bytes");
 }
@@ -86,33 +86,68 @@ struct reducer::plan {
         return tiles.per_window > 1 && !sweeps() && !reduction.accumulates;
     }
 
-    /// The device loads whole samples; the host needs only their parts aligned.
-    pass make_pass(const pointer_list& in, const outputs& out, std::uint64_t windows,
-                   bool device) const
+    /// It is one operator on whole windows, so it needs no pipeline.
+    bool is_bare() const
     {
-        pass whole{{}, reduction.make_job(device ? on_device : on_host), reduction.first.table};
-        whole.job.tiles.count = windows * whole.job.tiles.per_window;
-        if (in.size() < reduction.input_types.size() ||
-            in.size() > std::max<std::size_t>(reduction.input_types.size(), 2))
-            refuse("in", shown(in.size()) + " pointers",
-                   "it reads " + shown(reduction.input_types.size()) + " inputs");
+        return reduction.stages.empty() && reduction.input_types.size() <= 2 && !grid.overlaps();
+    }
+
+    /// The device loads whole samples; the host needs only their parts aligned.
+    const std::byte* first_sample(std::size_t input, const void* address, bool device) const
+    {
+        const sample_type type = reduction.input_types[input];
+        require_aligned("input", input, address, size_of(device ? type : part_of(type)));
         const std::uint64_t skipped =
             reduction.lag_samples + grid.first_row_of(0) * reduction.row_samples;
-        for (std::size_t i = 0; i < reduction.input_types.size(); ++i) {
-            const sample_type type = reduction.input_types[i];
-            require_aligned("input", i, in[i], size_of(device ? type : part_of(type)));
-            whole.inputs.push_back(static_cast<const std::byte*>(in[i]) + skipped * size_of(type));
-        }
-        if (const std::uint64_t end = grid.end_of(windows - 1); sweeps())
-            whole.rows = sweep{++runs, grid, 0, end, end + reduction.frames.lookahead};
+        return static_cast<const std::byte*>(address) + skipped * size_of(type);
+    }
+
+    kernels::job make_job(const kernels::tiling& tiles, const outputs& out,
+                          std::uint64_t windows) const
+    {
+        kernels::job work = reduction.make_job(tiles);
+        work.tiles.count = windows * tiles.per_window;
         for (std::size_t p = 0; p < reduction.ports.size(); ++p) {
             if (!out[p] && !reduction.is_elementwise())
                 continue;
             require_aligned("output", p, out[p], size_of(part_of(reduction.ports[p].type)));
-            whole.job.to.port[p] = out[p];
-            whole.job.to.from[p] = 0;
+            work.to.port[p] = out[p];
+            work.to.from[p] = 0;
         }
+        return work;
+    }
+
+    pass make_pass(const pointer_list& in, const outputs& out, std::uint64_t windows,
+                   bool device) const
+    {
+        if (in.size() < reduction.input_types.size() ||
+            in.size() > std::max<std::size_t>(reduction.input_types.size(), 2))
+            refuse("in", shown(in.size()) + " pointers",
+                   "it reads " + shown(reduction.input_types.size()) + " inputs");
+        pass whole{{}, {}, reduction.first.table};
+        for (std::size_t i = 0; i < reduction.input_types.size(); ++i)
+            whole.inputs.push_back(first_sample(i, in[i], device));
+        whole.job = make_job(device ? on_device : on_host, out, windows);
+        whole.job.opening = in[0];
+        if (const std::uint64_t end = grid.end_of(windows - 1); sweeps())
+            whole.rows = sweep{++runs, grid, 0, end, end + reduction.frames.lookahead};
         return whole;
+    }
+
+    /// Building a pipeline would add a tenth to the time of a small job.
+    void run_bare(const inputs& in, const outputs& out, std::uint64_t windows, void* scratch,
+                  CUstream_st* stream) const
+    {
+        kernels::job work = make_job(on_device, out, windows);
+        work.a = first_sample(0, in[0], true);
+        work.b = reduction.input_types.size() > 1 ? first_sample(1, in[1], true) : nullptr;
+        if (has_states(work.tiles)) {
+            require_aligned("scratch", 0, scratch, 16);
+            work.states = scratch;
+        }
+        cuda::launch(reduction.code->cuda.reduce, work, stream);
+        if (work.states)
+            cuda::launch(reduction.code->cuda.combine, work, stream);
     }
 
     /// Without a sweep, each partial window is one of another length.
@@ -144,12 +179,14 @@ struct reducer::plan {
             backend.run({nullptr, reduction.code->cuda.combine}, whole.job);
     }
 
-    void run_resident(const pass& whole, CUstream_st* stream) const
+    void run_resident(const pass& whole, CUstream_st* stream,
+                      const std::function<void()>& between) const
     {
         const std::lock_guard<std::mutex> guard(mutex);
         std::shared_ptr<cuda::side_queue>& side = residents[cuda::current_device()];
         if (!side)
             side = cuda::make_side_queue();
+        side->get().before_launch = between;
         if (!side->resident)
             side->resident = std::make_shared<pipeline>(
                 reduction, side->get(), workload{on_device.tile, limits(0), nullptr, true});
@@ -164,6 +201,8 @@ reducer::reducer(const std::string& reduction, std::uint64_t window, const reduc
 {
 }
 
+reducer::reducer(const recipe& chosen) : d_plan(std::make_shared<plan>(chosen)) {}
+
 std::shared_ptr<const reducer::plan> reducer::make_plan(const std::string& reduction,
                                                         std::uint64_t window, const options& opts,
                                                         std::uint64_t fft_size)
@@ -177,6 +216,8 @@ std::shared_ptr<const reducer::plan> reducer::make_plan(const std::string& reduc
 }
 
 const std::vector<port_info>& reducer::ports() const { return d_plan->reduction.ports; }
+
+bool reducer::holds_memory() const { return d_plan->reduction.holds_memory; }
 
 std::uint64_t reducer::items_for(std::uint64_t windows) const
 {
@@ -209,7 +250,10 @@ std::size_t reducer::scratch_bytes(std::uint64_t windows) const
 void reducer::run(const inputs& in, const outputs& out, std::uint64_t windows, void* scratch,
                   CUstream_st* stream) const
 {
-    run_list(pointer_list(in.begin(), in.end()), out, windows, scratch, stream);
+    if (windows > 0 && d_plan->is_bare())
+        d_plan->run_bare(in, out, windows, scratch, stream);
+    else
+        run_list(pointer_list(in.begin(), in.end()), out, windows, scratch, stream);
 }
 
 void reducer::run_on_host(const inputs& in, const outputs& out, std::uint64_t windows) const
@@ -218,7 +262,8 @@ void reducer::run_on_host(const inputs& in, const outputs& out, std::uint64_t wi
 }
 
 void reducer::run_list(const pointer_list& in, const outputs& out, std::uint64_t windows,
-                       void* scratch, CUstream_st* stream) const
+                       void* scratch, CUstream_st* stream,
+                       const std::function<void()>& between) const
 {
     if (windows == 0)
         return;
@@ -228,7 +273,7 @@ void reducer::run_list(const pointer_list& in, const outputs& out, std::uint64_t
         whole.job.states = whole.rows ? nullptr : scratch;
     }
     if (d_plan->reduction.holds_memory)
-        return d_plan->run_resident(whole, stream);
+        return d_plan->run_resident(whole, stream, between);
     const std::unique_ptr<queue> backend = cuda::make_queue(stream, scratch);
     pipeline steps(d_plan->reduction, *backend, {whole.job.tiles.tile, d_plan->limits(windows)});
     d_plan->run_on_device(steps, *backend, whole);

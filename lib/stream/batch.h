@@ -28,6 +28,7 @@ struct history_use {
     std::uint64_t from;      ///< the first that the batch reads
     std::uint64_t cursor;    ///< its first row
     std::uint64_t next_from; ///< the first that any later batch reads
+    std::uint64_t opening;   ///< the first since the last reset
 };
 
 /// Consecutive samples of the stream, and what to do once they are reduced.

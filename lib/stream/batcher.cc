@@ -117,7 +117,7 @@ std::uint64_t batcher::first_needed() const
     std::uint64_t row_start = d_cursor - d_kept_samples;
     if (d_route == route::sweep)
         row_start = at(step > 1 ? rows() / step * step : d_grid.first_row_of(d_run_results));
-    return row_start - std::min(row_start, d_recipe.lag_samples);
+    return row_start - std::min(row_start, d_recipe.past_samples());
 }
 
 void batcher::locate(const batch& work, const input_view& in, submission& located) const
@@ -152,7 +152,7 @@ std::optional<batch> batcher::next(const input_view& in, bool may_keep)
         if (limit <= d_cursor)
             break;
         // These samples are in no window, but a lag may reach them.
-        if (d_recipe.lag_samples > 0) {
+        if (d_recipe.past_samples() > 0) {
             batch work = open_batch(0);
             work.samples = std::min(limit - d_cursor, d_plan.largest_batch_samples());
             work.as_states = false;
@@ -268,8 +268,8 @@ batch batcher::open_batch(std::uint64_t tiles) const
     batch work;
     work.start = d_taken - d_kept_samples;
     work.is_kept = d_kept_samples > 0;
-    if (d_route == route::sweep || d_recipe.lag_samples > 0)
-        work.history = {first_needed(), d_cursor - d_kept_samples, 0};
+    if (d_route == route::sweep || d_recipe.past_samples() > 0)
+        work.history = {first_needed(), d_cursor - d_kept_samples, 0, d_afresh};
     work.setup = d_setup;
     work.taken = d_route;
     work.tiles = d_tiles;

@@ -30,6 +30,8 @@ public:
             add(d_tapes[i], work, whole.inputs[i], work.history->from);
             whole.inputs[i] = d_tapes[i].at(work.history->cursor);
         }
+        if (work.history->opening >= work.history->from)
+            whole.job.opening = d_tapes[0].at(work.history->opening);
     }
 
     /// Runs a sweep whose samples a pass points to, with the earlier ones that it reads.
@@ -38,7 +40,7 @@ public:
         // A long sweep soon holds its own history, and on the CPU copying the rest is a fifth of
         // the work.
         const std::uint64_t reach =
-            work.rows.grid.length + d_recipe.lag_samples / d_recipe.row_samples;
+            work.rows.grid.length + d_recipe.past_samples() / d_recipe.row_samples;
         if (d_backend.on_gpu() || d_recipe.is_framed() ||
             work.rows.to - work.rows.from < 4 * reach) {
             join(work, whole);

@@ -158,7 +158,7 @@ stream_plan::stream_plan(const recipe& reduction, const arguments& given, bool o
         sweeps.first_length = grid.length;
         history_samples = reduction.is_framed() ? frames.step : grid.length * reduction.row_samples;
     }
-    history_samples += reduction.samples_for(0);
+    history_samples += std::max(reduction.samples_for(0), reduction.past_samples());
 
     const std::uint64_t a_batch = std::clamp<std::uint64_t>(
         batch_samples / reduction.row_samples / grid.hop, 1, batch_results);

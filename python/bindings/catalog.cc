@@ -33,7 +33,9 @@ py::object plain(const option_value& value)
 
 py::dict described(const option_info& row)
 {
-    py::dict choices, rules;
+    py::dict choices, suggestions, rules;
+    for (const option_info::choice& each : row.suggestions)
+        suggestions[py::str(each.value)] = each.label;
     for (const option_info::choice& each : row.choices)
         choices[py::str(each.value)] = each.label;
     for (const option_info::rule& each : row.rules)
@@ -45,7 +47,8 @@ py::dict described(const option_info& row)
                     "default"_a = plain(row.default_value), "label"_a = row.label,
                     "help"_a = row.help, "least"_a = row.least, "most"_a = row.most,
                     "range_words"_a = row.range_words, "unset_words"_a = row.unset_words,
-                    "choices"_a = choices, "rules"_a = rules, "list_form"_a = row.list_form,
+                    "choices"_a = choices, "suggestions"_a = suggestions, "rules"_a = rules,
+                    "list_form"_a = row.list_form,
                     "scope"_a = name_in({"own", "windowed", "all"}, row.scope),
                     "topic"_a = name_in({"computing", "windows", "speed"}, row.topic),
                     "example"_a = row.example, "on_canvas"_a = row.on_canvas,
@@ -58,10 +61,10 @@ py::dict described(const reduction_info& entry)
 {
     py::list ports, options;
     for (const port_rule& port : entry.ports)
-        ports.append(
-            py::dict("name"_a = port.name,
-                     "kind"_a = name_in({"like_input", "real", "position", "complex"}, port.kind),
-                     "option"_a = port.option));
+        ports.append(py::dict(
+            "name"_a = port.name,
+            "kind"_a = name_in({"like_input", "real", "position", "complex", "level"}, port.kind),
+            "option"_a = port.option));
     for (const option_info& row : entry.options)
         options.append(described(row));
     return py::dict("name"_a = entry.name, "label"_a = entry.label, "summary"_a = entry.summary,
@@ -82,6 +85,20 @@ void bind_catalog(py::module_& module)
             return all;
         },
         "Every reduction with its ports and options, as catalog.h describes them.");
+    module.def(
+        "npp_functions",
+        [] {
+            py::list all;
+            for (const npp_equivalent& each : npp_functions()) {
+                py::dict options;
+                for (const auto& [name, value] : each.options)
+                    options[py::str(name)] = plain(value);
+                all.append(py::dict("name"_a = each.name, "block"_a = each.block,
+                                    "options"_a = options, "ports"_a = each.ports));
+            }
+            return all;
+        },
+        "Each of NPP's statistics functions: its name, block, options and ports.");
 }
 
 } // namespace gr::cureduce::python

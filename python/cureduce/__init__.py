@@ -3,29 +3,39 @@
 """GNU Radio blocks that reduce sample streams on a GPU, or on the CPU where there is none.
 
 Each block's help lists its keywords. A bad argument raises ValueError. `variants()` lists the type
-combinations.
+combinations, and `reduce()` runs any block on arrays.
 """
 
-from ._native import auto_backend, block, devices, variants
-from ._native import version as __version__
-from .blocks import (
-    clip_count,
-    correlate,
-    covariance,
-    cross_spectrum,
-    dot_product,
-    evm,
-    max_every,
-    mean,
-    mean_stddev,
-    min_every,
-    min_max,
-    power,
-    relative_error,
-    spectrum,
-    stddev,
-    sum,
-)
+from importlib.util import find_spec
+
+from .arrays import reduce
+
+# scripts/build-arrays installs `reduce` alone, for an interpreter that has no GNU Radio.
+if find_spec("._native", __name__):
+    from ._native import auto_backend, block, devices, npp_functions, variants
+    from ._native import version as __version__
+    from .blocks import (
+        clip_count,
+        correlate,
+        covariance,
+        cross_spectrum,
+        distance,
+        dot_product,
+        evm,
+        histogram,
+        max_every,
+        mean,
+        mean_stddev,
+        min_every,
+        min_max,
+        norm,
+        power,
+        relative_error,
+        spectrum,
+        stddev,
+        sum,
+        zero_crossings,
+    )
 
 __all__ = [
     "__version__",
@@ -36,17 +46,23 @@ __all__ = [
     "covariance",
     "cross_spectrum",
     "devices",
+    "distance",
     "dot_product",
     "evm",
+    "histogram",
     "max_every",
     "mean",
     "mean_stddev",
     "min_every",
     "min_max",
+    "norm",
+    "npp_functions",
     "power",
+    "reduce",
     "relative_error",
     "spectrum",
     "stddev",
     "sum",
     "variants",
+    "zero_crossings",
 ]

@@ -60,6 +60,7 @@ class clip_count(block):
     per_bin: If off, all `window` × `vlen` samples are reduced to one value.
     low: Values at or below it count. If unset it is the type's rail: −127.5 for cu8, −1 for floats.
     high: Values at or above it count. If unset it is the type's rail: 127.5 for cu8, 1 for floats.
+    inside: Counts the values with `low` < v < `high` instead.
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
     cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
     tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
@@ -83,6 +84,7 @@ class clip_count(block):
         *,
         low: float | None = None,
         high: float | None = None,
+        inside: bool = False,
         **options: Unpack[WindowOptions],
     ) -> None:
         given = dict(
@@ -90,6 +92,7 @@ class clip_count(block):
             dtype=dtype,
             low=low,
             high=high,
+            inside=inside,
         )
         super().__init__("clip_count", window, given)
 
@@ -292,6 +295,65 @@ class cross_spectrum(block):
         super().__init__("cross_spectrum", window, given)
 
 
+class distance(block):
+    """A norm of the difference between two streams, which never wraps. With average it is the mean
+    absolute, mean squared or RMS error.
+
+    distance = Σ|a − b|, √(Σ|a − b|²) or max|a − b|
+
+    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
+        means byte − 127.5.
+    out: The output's type. A real port beside a complex one takes the real type of the same width.
+        An integer result is scaled, rounded once (ties to even) and saturated.
+    window: Input items in each result.
+    hop: Items from one window's start to the next's; `window` if unset. Below that the windows
+        overlap, and above it the items between are skipped.
+    partial: Results begin after one hop, and cover what has arrived until the window is full, as in
+        blocks.moving_average.
+    sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
+        `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
+    vlen: Samples in an item. Each position is reduced on its own across items, as in
+        blocks.integrate.
+    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    order: 1 sums the magnitudes, 2 is the root of the sum of their squares, and infinity is the
+        greatest.
+    squared: With `order` 2, leaves the root out.
+    average: Divides the sum by n, before any root.
+    scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
+    tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
+        emitted with a count tag.
+    reset_tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
+    rate_tag: A tag with this key gives the input's rate, in place of `sample_rate`. Make it empty
+        behind a decimator, since no stock block corrects rx_rate.
+    backend: The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
+    device: The CUDA device's index.
+    max_latency: Seconds that a finished window may wait for a batch to fill.
+    batch_bytes: Bytes of one input in a batch, or 0 for automatic. It also sizes the upstream
+        buffer, in place of `sample_rate`.
+    transfer: A staged transfer copies input through the block's own pinned memory, and never pins
+        the upstream buffer.
+    """
+
+    def __init__(
+        self,
+        window: float,
+        dtype: str = "f32",
+        order: float = 2.0,
+        squared: bool = False,
+        average: bool = False,
+        **options: Unpack[WindowOptions],
+    ) -> None:
+        given = dict(
+            options,
+            dtype=dtype,
+            order=order,
+            squared=squared,
+            average=average,
+        )
+        super().__init__("distance", window, given)
+
+
 class dot_product(block):
     """The dot product over each window: of two streams, or of one stream and either fixed taps or
     its own past.
@@ -408,6 +470,70 @@ class evm(block):
             dtype=dtype,
         )
         super().__init__("evm", window, given)
+
+
+class histogram(block):
+    """How many values of each window fall in each bin. I and Q each count, and a NaN does not. With
+    vectors, each position has its own bins.
+
+    counts[k] = the number of values v with ⌊bins · (v − low) / (high − low)⌋ = k
+
+    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
+        means byte − 127.5.
+    out: The output's type. A real port beside a complex one takes the real type of the same width.
+        An integer result is scaled, rounded once (ties to even) and saturated.
+    window: Input items in each result.
+    hop: Items from one window's start to the next's; `window` if unset. Below that the windows
+        overlap, and above it the items between are skipped.
+    partial: Results begin after one hop, and cover what has arrived until the window is full, as in
+        blocks.moving_average.
+    sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
+        `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
+    vlen: Samples in an item. Each position is reduced on its own across items, as in
+        blocks.integrate.
+    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    bins: Equal bins from `low` to `high`, each closed below.
+    low: The first bin's lower edge; lower values count in that bin. If unset it is the least of an
+        integer type, −128 for cu8, and −1 for floats.
+    high: The last bin's upper edge; higher values count in that bin. If unset it is one past the
+        greatest of an integer type, 128 for cu8, and 1 for floats.
+    quantiles: 1 to 128 shares, such as [0.5, 0.99]. They add a port with the centre of the first
+        bin at which the running count reaches each.
+    scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
+    tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
+        emitted with a count tag.
+    reset_tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
+    rate_tag: A tag with this key gives the input's rate, in place of `sample_rate`. Make it empty
+        behind a decimator, since no stock block corrects rx_rate.
+    backend: The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
+    device: The CUDA device's index.
+    max_latency: Seconds that a finished window may wait for a batch to fill.
+    batch_bytes: Bytes of one input in a batch, or 0 for automatic. It also sizes the upstream
+        buffer, in place of `sample_rate`.
+    transfer: A staged transfer copies input through the block's own pinned memory, and never pins
+        the upstream buffer.
+    """
+
+    def __init__(
+        self,
+        window: float,
+        dtype: str = "f32",
+        bins: float = 256,
+        low: float | None = None,
+        high: float | None = None,
+        quantiles: ArrayLike | None = None,
+        **options: Unpack[WindowOptions],
+    ) -> None:
+        given = dict(
+            options,
+            dtype=dtype,
+            bins=bins,
+            low=low,
+            high=high,
+            quantiles=quantiles,
+        )
+        super().__init__("histogram", window, given)
 
 
 class max_every(block):
@@ -607,6 +733,7 @@ class min_max(block):
     per_bin: If off, all `window` × `vlen` samples are reduced to one value.
     indices: Adds ports with the position of each, as s64: the first of equals, counted from the
         window's start (from the reset, if `cumulative`).
+    absolute: Compares and gives |x|.
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
     cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
     tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
@@ -629,14 +756,71 @@ class min_max(block):
         dtype: str = "f32",
         *,
         indices: bool = False,
+        absolute: bool = False,
         **options: Unpack[WindowOptions],
     ) -> None:
         given = dict(
             options,
             dtype=dtype,
             indices=indices,
+            absolute=absolute,
         )
         super().__init__("min_max", window, given)
+
+
+class norm(block):
+    """The size of each window: its Euclidean length, the sum of its magnitudes or the greatest.
+
+    norm = Σ|x|, √(Σ|x|²) or max|x|
+
+    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
+        means byte − 127.5.
+    out: The output's type. A real port beside a complex one takes the real type of the same width.
+        An integer result is scaled, rounded once (ties to even) and saturated.
+    window: Input items in each result.
+    hop: Items from one window's start to the next's; `window` if unset. Below that the windows
+        overlap, and above it the items between are skipped.
+    partial: Results begin after one hop, and cover what has arrived until the window is full, as in
+        blocks.moving_average.
+    sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
+        `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
+    vlen: Samples in an item. Each position is reduced on its own across items, as in
+        blocks.integrate.
+    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    order: 1 sums the magnitudes, 2 is the root of the sum of their squares, and infinity is the
+        greatest.
+    squared: With `order` 2, leaves the root out.
+    scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
+    tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
+        emitted with a count tag.
+    reset_tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
+    rate_tag: A tag with this key gives the input's rate, in place of `sample_rate`. Make it empty
+        behind a decimator, since no stock block corrects rx_rate.
+    backend: The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
+    device: The CUDA device's index.
+    max_latency: Seconds that a finished window may wait for a batch to fill.
+    batch_bytes: Bytes of one input in a batch, or 0 for automatic. It also sizes the upstream
+        buffer, in place of `sample_rate`.
+    transfer: A staged transfer copies input through the block's own pinned memory, and never pins
+        the upstream buffer.
+    """
+
+    def __init__(
+        self,
+        window: float,
+        dtype: str = "f32",
+        order: float = 2.0,
+        squared: bool = False,
+        **options: Unpack[WindowOptions],
+    ) -> None:
+        given = dict(
+            options,
+            dtype=dtype,
+            order=order,
+            squared=squared,
+        )
+        super().__init__("norm", window, given)
 
 
 class power(block):
@@ -710,6 +894,7 @@ class relative_error(block):
     vlen: Samples in an item. Each position is reduced on its own across items, as in
         blocks.integrate.
     per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    worst: Gives the greatest term, and not the mean.
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
     cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
     tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
@@ -730,11 +915,14 @@ class relative_error(block):
         self,
         window: float,
         dtype: str = "f32",
+        *,
+        worst: bool = False,
         **options: Unpack[WindowOptions],
     ) -> None:
         given = dict(
             options,
             dtype=dtype,
+            worst=worst,
         )
         super().__init__("relative_error", window, given)
 
@@ -910,3 +1098,56 @@ class sum(block):
             dtype=dtype,
         )
         super().__init__("sum", window, given)
+
+
+class zero_crossings(block):
+    """How often a real stream changes sign. Neighbours p and q count in the window of q, so no pair
+    is lost at a boundary.
+
+    crossings = the number of neighbours with p·q < 0
+
+    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
+        means byte − 127.5.
+    out: The output's type. A real port beside a complex one takes the real type of the same width.
+        An integer result is scaled, rounded once (ties to even) and saturated.
+    window: Input items in each result.
+    hop: Items from one window's start to the next's; `window` if unset. Below that the windows
+        overlap, and above it the items between are skipped.
+    partial: Results begin after one hop, and cover what has arrived until the window is full, as in
+        blocks.moving_average.
+    sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
+        `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
+    vlen: Samples in an item. Each position is reduced on its own across items, as in
+        blocks.integrate.
+    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    rule: With strict a pair counts if p·q < 0, and with sign if (p < 0) ≠ (q < 0). With half it
+        adds |sgn p − sgn q| / 2.
+    scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
+    tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
+        emitted with a count tag.
+    reset_tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
+    rate_tag: A tag with this key gives the input's rate, in place of `sample_rate`. Make it empty
+        behind a decimator, since no stock block corrects rx_rate.
+    backend: The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
+    device: The CUDA device's index.
+    max_latency: Seconds that a finished window may wait for a batch to fill.
+    batch_bytes: Bytes of one input in a batch, or 0 for automatic. It also sizes the upstream
+        buffer, in place of `sample_rate`.
+    transfer: A staged transfer copies input through the block's own pinned memory, and never pins
+        the upstream buffer.
+    """
+
+    def __init__(
+        self,
+        window: float,
+        dtype: str = "f32",
+        rule: str = "strict",
+        **options: Unpack[WindowOptions],
+    ) -> None:
+        given = dict(
+            options,
+            dtype=dtype,
+            rule=rule,
+        )
+        super().__init__("zero_crossings", window, given)

@@ -3,6 +3,7 @@
 
 import json
 import lzma
+import math
 from collections import defaultdict
 from pathlib import Path
 
@@ -18,36 +19,45 @@ def load_cases():
     by_function = defaultdict(list)
     with lzma.open(Path(__file__).parents[1] / "data" / "npp.jsonl.xz", "rt") as lines:
         for case in map(json.loads, lines):
+            if case["args"].get("order") == "inf":  # which JSON has no number for
+                case["args"]["order"] = math.inf
             by_function[case["function"]].append(case)
     return by_function
 
 
 CASES = load_cases()
+FUNCTIONS = {function["name"]: function for function in cureduce.npp_functions()}
 
 
 def numbers(values, dtype):
     return np.array([float(v) for v in values] if is_float(dtype) else values, PART[dtype])
 
 
-def test_the_vectors_and_the_catalog_name_the_same_74_functions():
-    assert sum(map(len, CASES.values())) == 2254
+def test_the_vectors_and_the_catalog_name_the_same_197_functions():
+    assert sorted(FUNCTIONS) == sorted(CASES) and len(CASES) == 197
+    for name, function in FUNCTIONS.items():
+        case = CASES[name][0]
+        args = {"dtype_b": case["args"]["dtype"], "out": case["args"]["dtype"]} | case["args"]
+        assert function["block"] == case["block"]
+        assert function["options"].items() <= args.items(), name
+
+
+def test_variants_name_the_functions_that_types_alone_pick():
     named = [variant for variant in cureduce.variants() if variant["npp"] is not None]
-    assert sorted(variant["npp"] for variant in named) == sorted(CASES)
     assert len(named) == 74
     for variant in named:
-        case = CASES[variant["npp"]][0]
-        args = case["args"]
-        assert (variant["block"], variant["dtype"]) == (case["block"], args["dtype"])
-        assert variant["out"] == args.get("out", args["dtype"])
-        assert (variant["dtype_b"] or args["dtype"]) == args.get("dtype_b", args["dtype"])
+        function = FUNCTIONS[variant["npp"]]
+        assert function["block"] == variant["block"]
+        assert function["options"].items() <= variant.items()
 
 
 @pytest.mark.parametrize("function", CASES)
 def test_function(make, backend, function):
-    # Cases with the same arguments follow one another through one block.
+    # Cases with the same arguments follow one another through one block, unless they would touch.
     by_arguments = defaultdict(list)
-    for case in CASES[function]:
-        by_arguments[json.dumps(case["args"], sort_keys=True)].append(case)
+    for index, case in enumerate(CASES[function]):
+        alone = index * (case["block"] == "zero_crossings")
+        by_arguments[json.dumps(case["args"], sort_keys=True), alone].append(case)
 
     graph, chains = Graph(), []
     for cases in by_arguments.values():
@@ -64,6 +74,7 @@ def test_function(make, backend, function):
     for block, cases, outputs in chains:
         assert (block.stats()["gpu_batches"] > 0) == (backend == "cuda")
         streams = [output.raw().tolist() for output in outputs]
+        streams = [streams[port] for port in FUNCTIONS[function]["ports"]]
         for index, case in enumerate(cases):
             if "window" in case["args"]:
                 widths = [len(stream) // len(cases) for stream in streams]

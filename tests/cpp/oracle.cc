@@ -72,6 +72,12 @@ public:
             clip_count();
         } else if (block == "evm") {
             evm();
+        } else if (block == "norm" || block == "distance") {
+            distance(block == "distance");
+        } else if (block == "zero_crossings") {
+            zero_crossings();
+        } else if (block == "histogram") {
+            histogram();
         } else if (block == "min_every" || block == "max_every") {
             const auto [least, greatest] = std::minmax({d_a.at(0, 0), d_b.at(0, 0)});
             give({exactly(block == "min_every" ? least : greatest, d_a.input.exponent)});
@@ -197,14 +203,98 @@ private:
         const auto squared = [](whole re, whole im) {
             return std::norm(std::complex(static_cast<double>(re), static_cast<double>(im)));
         };
-        long double total = 0;
+        long double total = 0, worst = 0;
         for (std::size_t i = 0; i < d_count; ++i) {
             const double apart = squared(d_a.at(i, 0) - d_b.at(i, 0), d_a.at(i, 1) - d_b.at(i, 1));
             const double larger =
                 std::max(squared(d_a.at(i, 0), d_a.at(i, 1)), squared(d_b.at(i, 0), d_b.at(i, 1)));
-            total += larger == 0 ? 0 : std::sqrt(apart / larger);
+            const long double term = larger == 0 ? 0 : std::sqrt(apart / larger);
+            total += term;
+            worst = std::max(worst, term);
         }
-        give({truth::real(total / d_count, 1e-6L * total / d_count)});
+        const long double error = d_opts.worst ? worst : total / d_count;
+        give({truth::real(error, 1e-6L * error)});
+    }
+
+    /// From b, or else from zero.
+    void distance(bool from_b)
+    {
+        Int squares = 0, sizes = 0, greatest = 0;
+        long double magnitudes = 0;
+        for (std::size_t i = 0; i < d_count; ++i) {
+            const whole re = d_a.at(i, 0) - (from_b ? d_b.at(i, 0) : 0);
+            const whole im = d_a.at(i, 1) - (from_b ? d_b.at(i, 1) : 0);
+            if (d_opts.order != 1) {
+                const Int square = norm(re, im);
+                squares += square;
+                greatest = std::max(greatest, square);
+            } else if (d_a.parts == 1) {
+                sizes += Int(re < 0 ? -re : re);
+            } else {
+                magnitudes += std::sqrt(double(re) * double(re) + double(im) * double(im));
+            }
+        }
+        const std::size_t divisor = d_opts.average ? d_count : 1;
+        const int exponent = d_a.input.exponent;
+        const long double mean = std::ldexp(magnitudes, exponent) / divisor;
+        give({d_opts.squared ? truth::ratio(big(squares), divisor, 2 * exponent, big(squares))
+              : d_opts.order > 1
+                  ? truth::root(big(d_opts.order == 2 ? squares : greatest), divisor, exponent)
+              : d_a.parts == 1 ? truth::ratio(big(sizes), divisor, exponent, big(sizes))
+                               : truth::real(mean, float_tolerance * mean)});
+    }
+
+    void zero_crossings()
+    {
+        const bool has_predecessor = d_a.first >= d_a.stride;
+        const slice x{d_a.input, d_a.first - (has_predecessor ? d_a.stride : 0), d_a.stride,
+                      d_count + has_predecessor, 1};
+        const auto sign = [&](std::size_t i) { return int(x.at(i, 0) > 0) - int(x.at(i, 0) < 0); };
+        std::size_t halves = 0;
+        for (std::size_t i = 1; i < x.count; ++i) {
+            const int p = sign(i - 1), q = sign(i);
+            halves += d_opts.rule == "strict" ? 2 * (p * q < 0)
+                      : d_opts.rule == "sign" ? 2 * ((p < 0) != (q < 0))
+                                              : std::abs(p - q);
+        }
+        append({x.count > 1 && x.first_nan() < x.count ? truth::not_a_number()
+                                                       : truth::ratio(halves, 2, 0, 0)});
+    }
+
+    /// The edges must be few bits long, so that each is a double.
+    void histogram()
+    {
+        const double span =
+            is_float(d_a.input.type) ? 2 : std::ldexp(1, 8 * int(size_of(part_of(d_a.input.type))));
+        const double least = name_of(d_a.input.type)[0] == 'u' ? 0 : -span / 2;
+        const long double low = d_opts.low.value_or(least),
+                          width = d_opts.high.value_or(least + span) - low;
+        const std::size_t bins = d_opts.bins;
+        std::vector<std::size_t> counts(bins);
+        std::size_t all = 0;
+        for (std::size_t i = 0; i < d_count * d_a.parts; ++i) {
+            const long double value = d_a.input.value(d_a.index(i / d_a.parts, i % d_a.parts));
+            std::size_t bin = 0;
+            while (bin + 1 < bins && value * bins >= low * bins + width * (bin + 1)) {
+                ++bin;
+            }
+            counts[bin] += !std::isnan(value);
+            all += !std::isnan(value);
+        }
+        std::vector<truth> exact_counts(bins), centres;
+        std::transform(counts.begin(), counts.end(), exact_counts.begin(),
+                       [](std::size_t count) { return exactly(count); });
+        append(exact_counts);
+        for (const double share : d_opts.quantiles.value()) {
+            std::size_t bin = 0;
+            for (std::size_t running = counts[0]; double(running) < share * double(all);) {
+                running += counts[++bin];
+            }
+            centres.push_back(
+                all == 0 ? truth::not_a_number()
+                         : truth::real(low + width * (bin + 0.5L) / bins, float_tolerance * width));
+        }
+        append(centres);
     }
 
     void evm()
@@ -222,7 +312,8 @@ private:
         const bool by_magnitude = d_a.parts == 2;
         std::vector<Int> keys(d_count);
         for (std::size_t i = 0; i < d_count; ++i) {
-            keys[i] = by_magnitude ? norm(d_a.at(i, 0), d_a.at(i, 1)) : Int(d_a.at(i, 0));
+            const whole real = d_opts.absolute && d_a.at(i, 0) < 0 ? -d_a.at(i, 0) : d_a.at(i, 0);
+            keys[i] = by_magnitude ? norm(real, d_a.at(i, 1)) : Int(real);
         }
         // Both algorithms give the first of equals.
         const std::array extremes{std::min_element(keys.begin(), keys.end()),
@@ -255,7 +346,7 @@ private:
                            value >= d_opts.high.value_or(rails.second);
             }
         }
-        give({exactly(clipped)});
+        give({exactly(d_opts.inside ? d_count * d_a.parts - clipped : clipped)});
     }
 
     const slice& d_a;
@@ -282,7 +373,7 @@ port_truths oracle(const std::string& block, std::uint64_t window, const reducti
         for (std::size_t bin = 0; bin < bins; ++bin) {
             const slice of_a{a, start + opts.lag * vlen + bin, bins, span / bins, a.parts()};
             const slice of_b{b, start + bin, bins, span / bins, b.parts()};
-            if (is_float(a.type)) {
+            if (is_float(a.type) || size_of(part_of(a.type)) == 8) {
                 formulas<mp::int256_t>(of_a, of_b, opts, ports).reduce(block);
             } else {
                 formulas<mp::int128_t>(of_a, of_b, opts, ports).reduce(block);

@@ -204,7 +204,7 @@ TEST_P(Property, AnInputOfZeros)
 TEST_P(Property, SameBitsAtEveryAlignment)
 {
     for (const operation& op : operations()) {
-        if (!is_float(op.dtype) && op.block != "relative_error") {
+        if (!is_float(op.dtype) && op.block != "relative_error" && !op.takes("order")) {
             continue; // integer arithmetic has no order to depend on
         }
         for (const shape& size : typical_shapes(op)) {
@@ -227,7 +227,10 @@ TEST_P(Property, SameBitsForAWindowAloneAsAmongOthers)
         return byte_vector(bytes.end() - bytes.size() / windows, bytes.end());
     };
     for (const operation& op : operations()) {
-        for (const shape& size : typical_shapes(op)) {
+        for (shape size : typical_shapes(op)) {
+            if (op.block == "zero_crossings") {
+                size.windows = 1; // any other also reads the sample before it
+            }
             const trial data = make_trial(op, size, pattern::full_range);
             const reducer reduction = data.make(op.finest_out());
             auto expected = execute(where(), reduction, data.inputs(), data.windows());

@@ -172,7 +172,14 @@ trial::trial(backend where, operation op, shape size, pattern kind, random_bits&
     if (d_op.takes("ddof")) {
         d_opts.ddof = random() % std::min<std::size_t>(3, size.per_bin ? size.window : period);
     }
-    if (d_op.takes("low")) {
+    if (d_op.takes("order")) {
+        d_opts.order = std::array{1.0, 2.0, HUGE_VAL}[random() % 3];
+        d_opts.squared &= d_opts.order == 2;
+        d_opts.average = d_op.takes("average") && d_opts.order <= 2 && random() % 2 == 0;
+    }
+    if (d_op.takes("bins")) {
+        choose_bins();
+    } else if (d_op.takes("low")) {
         choose_clip_levels();
     }
     solve();
@@ -216,6 +223,17 @@ void trial::choose_clip_levels()
     } else if (choice == 3 && low < high) {
         d_opts.low = low;
         d_opts.high = high;
+    }
+}
+
+/// Over the whole type, or over the few values that the small pattern has.
+void trial::choose_bins()
+{
+    d_opts.bins = 2 + std::int64_t(d_random() % 5);
+    d_opts.quantiles = {0.5, double(d_random() % 9) / 8};
+    if (d_random() % 2 == 0) {
+        d_opts.low = -2.5 + double(d_random() % 4) / 2;
+        d_opts.high = double(1 + d_random() % 3);
     }
 }
 
@@ -267,6 +285,9 @@ testing::AssertionResult trial::matches(sample_type out, int scale)
     if (d_op.elementwise()) {
         scale = 0;
     }
+    if (d_opts.order == 1 && is_complex(d_op.dtype) && !is_float(out)) {
+        out = d_op.finest_out(); // such a sum has no integer output
+    }
     const bool db = d_op.takes("db") && is_float(out) && d_random() % 3 == 0;
     const reducer reduction = make(out, scale, db);
     if (reduction.items_for(d_shape.windows) != d_shape.items() ||
@@ -305,9 +326,13 @@ testing::AssertionResult trial::compare(const std::vector<port_info>& ports,
         wrong = "the ports are not those of the variant";
     }
     for (std::size_t port = 0; port < ports.size() && wrong.empty(); ++port) {
-        const bool is_position = d_op.info().ports[port].kind == port_kind::position;
-        const sample_type type = is_position ? sample_type::s64 : port == 0 ? out : part_of(out);
-        wrong = first_wrong(d_truths[port], results[port], type, is_position ? 0 : scale, db);
+        const port_kind kind = d_op.info().ports[port].kind;
+        const bool is_own = kind == port_kind::position || kind == port_kind::level;
+        const sample_type type = kind == port_kind::position ? sample_type::s64
+                                 : kind == port_kind::level  ? ports[port].type
+                                 : port == 0                 ? out
+                                                             : part_of(out);
+        wrong = first_wrong(d_truths[port], results[port], type, is_own ? 0 : scale, db);
         if (!wrong.empty()) {
             wrong.insert(0, "port " + ports[port].name + ": ");
         }

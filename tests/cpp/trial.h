@@ -87,6 +87,7 @@ public:
 private:
     void choose_own_options();
     void choose_clip_levels();
+    void choose_bins();
     void solve();
     testing::AssertionResult compare(const std::vector<port_info>& ports,
                                      const std::vector<byte_vector>& results, sample_type out,

@@ -157,6 +157,8 @@ const job jobs[] = {
      1e-6, 3000},
     {"cross_spectrum", 300, [](options& o) { o.taps_per_bin = 2, o.cumulative = true; }, 100, 1e-4,
      10},
+    {"zero_crossings", 5001, [](options& o) { o.dtype = "f32"; }},
+    {"histogram", 50'001, [](options& o) { o.dtype = "f32", o.bins = 8, o.cumulative = true; }},
 };
 
 /// Runs each job with the first, and then the third, use of each of its call sites failing, and

@@ -149,6 +149,18 @@ TEST(History, TheCpuTakesOverAnOpenMatrix)
     check_every_takeover("covariance", 20'001, opts);
 }
 
+TEST(History, TheCpuTakesOverCrossingsAndHistograms)
+{
+    options opts;
+    opts.batch_bytes = 4096;
+    check_every_takeover("zero_crossings", 7, opts);
+    check_every_takeover("zero_crossings", 9001, opts);
+    opts.low = -500, opts.high = 500;
+    opts.vlen = 4;
+    opts.bins = 10;
+    check_every_takeover("histogram", 1100, opts);
+}
+
 TEST(History, TheCpuTakesOverAFilterBank)
 {
     options opts;

@@ -83,6 +83,22 @@ def _pairs(pattern, options):
     return block, RepeatChecker(block, _sums(terms, window, window))
 
 
+def _statistics(pattern, options):
+    """The pattern's I and Q, as one real stream and as the values of a histogram."""
+    window = 100_003
+    signs = np.sign(pattern.astype(np.int64))
+    crossed = signs * np.roll(signs, 1, 0) < 0
+    crossed[0] = False
+    crossings = cureduce.zero_crossings(window, vlen=2, out="s64", **options | {"dtype": "s16"})
+    bins = (pattern.astype(np.int64) + 2**15) >> 14
+    counts = (bins[:, :, None] == np.arange(4)).sum(1)
+    histogram = cureduce.histogram(window, bins=4, **options)
+    return [
+        (crossings, RepeatChecker(crossings, _sums(crossed.astype(np.int64), window, window))),
+        (histogram, RepeatChecker(histogram, _sums(counts, window, window))),
+    ]
+
+
 def make_sliders(pattern, backend):
     """Each block with its checker."""
     options = {"dtype": "sc16", "backend": backend, "reset_tag": LOOP_TAG}
@@ -96,4 +112,5 @@ def make_sliders(pattern, backend):
         _search(x, options),
         *_spectra(x, options),
         _pairs(pattern, options),
+        *_statistics(pattern, options),
     ]

@@ -68,6 +68,12 @@ struct cross_spectrum : framed<cross_spectrum> {
     static constexpr const char* name = "cross_spectrum";
 };
 
+/// A norm of the difference between two streams, which never wraps. With average it is the mean
+/// absolute, mean squared or RMS error.
+struct distance : windowed<distance> {
+    static constexpr const char* name = "distance";
+};
+
 /// The dot product over each window: of two streams, or of one stream and either fixed taps or its
 /// own past.
 struct dot_product : windowed<dot_product> {
@@ -78,6 +84,12 @@ struct dot_product : windowed<dot_product> {
 /// are 0.
 struct evm : windowed<evm> {
     static constexpr const char* name = "evm";
+};
+
+/// How many values of each window fall in each bin. I and Q each count, and a NaN does not. With
+/// vectors, each position has its own bins.
+struct histogram : windowed<histogram> {
+    static constexpr const char* name = "histogram";
 };
 
 /// The greatest of the inputs, element by element: one output item for each input item.
@@ -106,6 +118,11 @@ struct min_max : windowed<min_max> {
     static constexpr const char* name = "min_max";
 };
 
+/// The size of each window: its Euclidean length, the sum of its magnitudes or the greatest.
+struct norm : windowed<norm> {
+    static constexpr const char* name = "norm";
+};
+
 /// The mean power of each window.
 struct power : windowed<power> {
     static constexpr const char* name = "power";
@@ -131,6 +148,12 @@ struct stddev : windowed<stddev> {
 /// The sum of each window.
 struct sum : windowed<sum> {
     static constexpr const char* name = "sum";
+};
+
+/// How often a real stream changes sign. Neighbours p and q count in the window of q, so no pair is
+/// lost at a boundary.
+struct zero_crossings : windowed<zero_crossings> {
+    static constexpr const char* name = "zero_crossings";
 };
 
 } // namespace gr::cureduce

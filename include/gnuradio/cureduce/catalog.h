@@ -51,6 +51,7 @@ struct option_info {
     std::string range_words; ///< Companion's wording of the range, if not the usual
     std::string unset_words; ///< what Companion calls its default, if that is to be unset
     std::vector<choice> choices;
+    std::vector<choice> suggestions; ///< numbers that Companion offers, in a field that takes any
     std::vector<rule> rules;
     std::string list_form; ///< the option that takes over if this one is given numbers
 
@@ -71,12 +72,13 @@ enum class port_kind : std::uint8_t {
     real,
     position, ///< s64
     complex,
+    level, ///< in the input's units: f64 if its parts are, and otherwise f32
 };
 
 struct port_rule {
     std::string name;
     port_kind kind = port_kind::real;
-    std::string option = {}; ///< the flag that adds the port; empty if it is always there
+    std::string option = {}; ///< the option that adds the port; empty if it is always there
 };
 
 struct reduction_info {
@@ -100,6 +102,16 @@ struct reduction_info {
 
 /// Every reduction.
 CUREDUCE_API const std::vector<reduction_info>& reductions();
+
+/// How to compute what one of NPP's functions does. `window` is its length, and `scale` its factor.
+struct npp_equivalent {
+    std::string name;
+    std::string block;
+    keywords options;
+    std::vector<int> ports; ///< that hold its results, in the order of its arguments
+};
+
+CUREDUCE_API std::vector<npp_equivalent> npp_functions();
 
 /// An option of some reduction, or null.
 CUREDUCE_API const option_info* find_option(const std::string& name);

@@ -36,7 +36,7 @@ struct variant {
     sample_type dtype;
     std::optional<sample_type> dtype_b; ///< set for dot_product alone
     sample_type out;
-    std::string npp; ///< the matching NPP function, or empty
+    std::string npp; ///< the NPP function that these alone pick, or empty; see npp_functions()
 };
 
 CUREDUCE_API std::vector<variant> variants();

@@ -41,10 +41,12 @@ struct reduction_options {
     /// window's start (from the reset, if `cumulative`).
     bool indices = false;
     /// clip_count: Values at or below it count. If unset it is the type's rail: −127.5 for cu8, −1
-    /// for floats.
+    /// for floats. histogram: The first bin's lower edge; lower values count in that bin. If unset
+    /// it is the least of an integer type, −128 for cu8, and −1 for floats.
     std::optional<double> low;
     /// clip_count: Values at or above it count. If unset it is the type's rail: 127.5 for cu8, 1
-    /// for floats.
+    /// for floats. histogram: The last bin's upper edge; higher values count in that bin. If unset
+    /// it is one past the greatest of an integer type, 128 for cu8, and 1 for floats.
     std::optional<double> high;
     /// Items from one window's start to the next's; `window` if unset. Below that the windows
     /// overlap, and above it the items between are skipped.
@@ -64,8 +66,9 @@ struct reduction_options {
     /// covariance, cross_spectrum: One port carries all the inputs: each sample or bin of an item
     /// is one of each input in turn.
     bool interleaved = false;
-    /// covariance: If off, it gives sums and not means.
-    bool average = true;
+    /// covariance, true unless set: If off, it gives sums and not means. distance, false unless
+    /// set: Divides the sum by n, before any root.
+    defaulted_flag average;
     /// covariance, cross_spectrum: Keeps only j ≤ i, with V[i, j] at i·(i + 1)/2 + j.
     bool triangle = false;
     /// cross_spectrum, spectrum: Below 1. Frames start `fft_size` − round(`overlap` × `fft_size`)
@@ -80,6 +83,25 @@ struct reduction_options {
     /// spectrum: Adds a port with each bin's spectral kurtosis: 1 for noise, near 0 for a carrier
     /// and above 1 for pulses. It is never scaled or in decibels.
     bool kurtosis = false;
+    /// clip_count: Counts the values with `low` < v < `high` instead.
+    bool inside = false;
+    /// distance, norm: 1 sums the magnitudes, 2 is the root of the sum of their squares, and
+    /// infinity is the greatest.
+    double order = 2;
+    /// distance, norm: With `order` 2, leaves the root out.
+    bool squared = false;
+    /// histogram: Equal bins from `low` to `high`, each closed below.
+    std::int64_t bins = 256;
+    /// histogram: 1 to 128 shares, such as [0.5, 0.99]. They add a port with the centre of the
+    /// first bin at which the running count reaches each.
+    std::optional<std::vector<double>> quantiles;
+    /// min_max: Compares and gives |x|.
+    bool absolute = false;
+    /// relative_error: Gives the greatest term, and not the mean.
+    bool worst = false;
+    /// zero_crossings: With strict a pair counts if p·q < 0, and with sign if (p < 0) ≠ (q < 0).
+    /// With half it adds |sgn p − sgn q| / 2.
+    std::string rule = "strict";
 };
 
 /// Calls `visit(name, member)` for each.
@@ -111,6 +133,14 @@ void for_each_option(const reduction_options& opts, Visit visit)
     visit("taps_per_bin", opts.taps_per_bin);
     visit("scaling", opts.scaling);
     visit("kurtosis", opts.kurtosis);
+    visit("inside", opts.inside);
+    visit("order", opts.order);
+    visit("squared", opts.squared);
+    visit("bins", opts.bins);
+    visit("quantiles", opts.quantiles);
+    visit("absolute", opts.absolute);
+    visit("worst", opts.worst);
+    visit("rule", opts.rule);
 }
 
 /// What to compute, and how a block treats the stream.

@@ -12,6 +12,8 @@ struct CUstream_st; // cudaStream_t points to this
 
 namespace gr::cureduce {
 
+struct recipe;
+
 /// A reduction over plain memory, with no flowgraph. Any number of threads may share one.
 ///
 ///     reducer dot("dot_product", n, opts);
@@ -21,8 +23,8 @@ namespace gr::cureduce {
 /// An input is items_for(windows) items of `vlen` samples, and an output is `windows` results.
 /// Pointers are aligned to their sample's size. A null output is not computed.
 ///
-/// "correlate", "spectrum", "covariance" and "cross_spectrum" hold GPU memory. The first run() on a
-/// device allocates that, and runs on one device take turns.
+/// "correlate", "histogram", "covariance" and those with an FFT hold GPU memory. The first run() on
+/// a device allocates that, and runs on one device take turns.
 class CUREDUCE_API reducer
 {
 public:
@@ -45,6 +47,8 @@ public:
 
     const std::vector<port_info>& ports() const;
 
+    bool holds_memory() const;
+
     /// The items that so many results read: `windows * window`, but for hops, lags or frames.
     std::uint64_t items_for(std::uint64_t windows) const;
     /// The results that so many items give.
@@ -63,12 +67,14 @@ public:
     /// The same reduction of host memory, on the calling thread.
     void run_on_host(const inputs& in, const outputs& out, std::uint64_t windows = 1) const;
 
-    /// Both, for any number of inputs.
+    /// Both, for any number of inputs. One that holds memory may take many launches, and calls
+    /// `between` before each, which may throw to stop it.
     template <class Sample>
     void run(const std::vector<Sample*>& in, const outputs& out, std::uint64_t windows,
-             void* scratch, CUstream_st* stream = nullptr) const
+             void* scratch, CUstream_st* stream = nullptr,
+             const std::function<void()>& between = {}) const
     {
-        run_list(pointer_list(in.begin(), in.end()), out, windows, scratch, stream);
+        run_list(pointer_list(in.begin(), in.end()), out, windows, scratch, stream, between);
     }
     template <class Sample>
     void run_on_host(const std::vector<Sample*>& in, const outputs& out,
@@ -78,13 +84,15 @@ public:
     }
 
 private:
+    friend class array_reduction;
     struct plan;
     using pointer_list = std::vector<const void*>;
 
+    explicit reducer(const recipe& chosen);
     static std::shared_ptr<const plan> make_plan(const std::string& reduction, std::uint64_t window,
                                                  const options& opts, std::uint64_t fft_size);
     void run_list(const pointer_list& in, const outputs& out, std::uint64_t windows, void* scratch,
-                  CUstream_st* stream) const;
+                  CUstream_st* stream, const std::function<void()>& between = {}) const;
     void run_list_on_host(const pointer_list& in, const outputs& out, std::uint64_t windows) const;
 
     std::shared_ptr<const plan> d_plan;

@@ -14,6 +14,10 @@ namespace gr::cureduce::cuda {
 /// from `scratch`, in whole multiples of 16 bytes.
 std::unique_ptr<queue> make_queue(CUstream_st* stream, void* scratch);
 
+using launcher = int (*)(const kernels::job&, CUstream_st*);
+/// Queues one of an operator's kernels, with no queue.
+void launch(launcher kernel, const kernels::job& work, CUstream_st* stream);
+
 /// A queue on a stream of its own, for what must last from one of the caller's streams to the next.
 class side_queue
 {

@@ -62,7 +62,12 @@ public:
     void run_within(CUstream_st* caller, const std::function<void()>& work) override
     {
         follow(caller, d_stream.get());
-        work();
+        try {
+            work();
+        } catch (...) { // the caller must not free what the queued part still writes
+            follow(d_stream.get(), caller);
+            throw;
+        }
         follow(d_stream.get(), caller);
     }
 
@@ -117,6 +122,11 @@ void cuda_queue::launch(const char* text, const std::function<void()>&,
 std::unique_ptr<queue> make_queue(CUstream_st* stream, void* scratch)
 {
     return std::make_unique<scratch_queue>(stream, scratch);
+}
+
+void launch(launcher kernel, const kernels::job& work, CUstream_st* stream)
+{
+    call("cudaLaunchKernel", [&] { return kernel(work, stream); });
 }
 
 int current_device()

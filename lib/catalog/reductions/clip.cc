@@ -33,13 +33,13 @@ void prepare(const arguments& given, draft& plan)
         refuse("high", high, "it must be a number above low, which is " + shown(low));
     }
 
-    constexpr double beyond = std::numeric_limits<std::int32_t>::max();
+    const double beyond = 4 * rail; // no value reaches it
     const double unit = type == t::cu8 ? 2 : 1;
     const bool single = part_of(type) == t::f32;
     plan.parameters = kernels::clip_parameters{
         single ? float_limit(low, -HUGE_VAL) : low, single ? float_limit(high, HUGE_VAL) : high,
-        std::int32_t(std::clamp(std::floor(low * unit), -beyond, beyond)),
-        std::int32_t(std::clamp(std::ceil(high * unit), -beyond, beyond))};
+        std::int64_t(std::clamp(std::floor(low * unit), -beyond, beyond)),
+        std::int64_t(std::clamp(std::ceil(high * unit), -beyond, beyond)), given.flag("inside")};
 }
 
 option_list own_options()
@@ -54,7 +54,9 @@ option_list own_options()
                 .unset_means("The type's rail")
                 .checked("The limits are numbers, and Low Limit is below High Limit",
                          "(@dtype.rails[0] if @low is None else @low) < (@dtype.rails[1] if @high "
-                         "is None else @high)")};
+                         "is None else @high)"),
+            option::flag("inside", false, "Count Inside",
+                         "Counts the values with `low` < v < `high` instead.")};
 }
 
 catalog_entry clip_count()
@@ -69,6 +71,7 @@ catalog_entry clip_count()
     entry.operators = "clip";
     entry.outputs = output_rule::count;
     entry.prepare = prepare;
+    entry.npp = npp_family("CountInRange", "32s", {{"inside", true}});
     return entry;
 }
 

@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
+#include "kernels/pairs.h"
 #include "lib/catalog/frames.h"
-#include "lib/pipeline/all_pairs.h"
 
 namespace gr::cureduce {
 namespace {
 
 using t = sample_type;
 
-constexpr std::uint64_t most_result_bytes = 256 << 20;
+namespace pairs = kernels::pairs;
+using kernels::total_word;
 
 input_wiring wire_inputs(const arguments& given, draft& plan)
 {
@@ -19,20 +20,50 @@ input_wiring wire_inputs(const arguments& given, draft& plan)
     return inputs;
 }
 
-all_pairs checked_pairs(const arguments& given, const draft& plan, const input_wiring& inputs,
-                        std::uint32_t bins)
+/// Throws if they are too many.
+std::uint32_t result_values(const arguments& given, const draft& plan, std::uint32_t bins)
 {
-    const all_pairs pairs{inputs,
-                          bins,
-                          {given.flag("average"), given.flag("normalize"), given.flag("triangle")},
-                          given.flag("cumulative")};
-    const std::uint64_t bytes = pairs.result_values() * size_of(output_type(given, plan));
-    if (bytes > most_result_bytes)
-        refuse("inputs", inputs.count,
-               "with " + shown(bins) + " bins a result would take " +
-                   shown(kernels::divide_up(bytes, 1 << 20)) + " MiB, and the limit is 256 MiB" +
-                   (pairs.wanted.triangle ? "" : "; triangle=True nearly halves it"));
-    return pairs;
+    const auto inputs = std::uint32_t(given.integer("inputs"));
+    const bool triangle = given.flag("triangle");
+    const std::uint64_t values =
+        std::uint64_t(bins) * (triangle ? pairs::triangle_of(inputs) : inputs * inputs);
+    require_result_fits("inputs", inputs, "with " + shown(bins) + " bins",
+                        values * size_of(output_type(given, plan)),
+                        triangle ? "" : "; triangle=True nearly halves it");
+    return std::uint32_t(values);
+}
+
+/// Ends a recipe with the dot product of every pair of inputs, for each of its bins.
+void add_pairs(const arguments& given, const input_wiring& inputs, draft& plan)
+{
+    const pairs::layout rows{inputs.type, is_complex(inputs.type) ? 2U : 1U, inputs.count,
+                             plan.bins};
+    const pairs::form wanted{given.entry.find("average") == nullptr || given.flag("average"),
+                             given.flag("normalize"), given.flag("triangle")};
+    const bool cumulative = given.flag("cumulative");
+    // 64 bits hold a window of 8-bit products, and halve what a GPU sends back with each batch.
+    const bool fits_64_bits = size_of(part_of(inputs.type)) == 1 && !cumulative && !plan.hop;
+    const total_word kind = is_float(inputs.type) ? total_word::real
+                            : fits_64_bits        ? total_word::integer
+                                                  : total_word::wide_integer;
+    accumulation steps{inputs,
+                       rows.words(),
+                       kind,
+                       cumulative,
+                       result_values(given, plan, rows.bins),
+                       pairs::longest_tile(rows)};
+    steps.load = [=](queue& backend) { backend.run(pairs::load, rows, "cudaFuncGetAttributes"); };
+    steps.reduce = [=](queue& backend, const auto& in, const auto& tiles, void* partials) {
+        backend.run(pairs::multiply, {rows, in, tiles, partials});
+    };
+    steps.finish = [=](queue& backend, const ended_windows& ended) {
+        backend.run(pairs::finish,
+                    {rows, ended.totals, kind, wanted, ended.count, ended.rows,
+                     ended.work.tiles.origin_step, ended.work.to, ended.work.first_value});
+    };
+    plan.bins = rows.states();
+    plan.state_factor = " * pairs";
+    accumulate(plan, steps);
 }
 
 void prepare_covariance(const arguments& given, draft& plan)
@@ -40,16 +71,15 @@ void prepare_covariance(const arguments& given, draft& plan)
     const input_wiring inputs = wire_inputs(given, plan);
     plan.row_samples *= inputs.stride();
     plan.row_option = plan.bins > 1 ? "vlen" : "inputs";
-    checked_pairs(given, plan, inputs, plan.bins).conclude(plan);
+    add_pairs(given, inputs, plan);
 }
 
 void prepare_cross_spectrum(const arguments& given, draft& plan)
 {
     const input_wiring inputs = wire_inputs(given, plan);
-    const all_pairs pairs =
-        checked_pairs(given, plan, {t::fc32, inputs.count}, bins_of(given, plan.dtype));
+    result_values(given, plan, bins_of(given, plan.dtype)); // before the weights are worked out
     add_fft(given, inputs, plan);
-    pairs.conclude(plan);
+    add_pairs(given, {t::fc32, inputs.count}, plan);
 }
 
 option_list wiring_options()
@@ -81,8 +111,8 @@ catalog_entry covariance()
     const option average =
         option::flag("average", true, "Average", "If off, it gives sums and not means.")
             .checked("Window / gcd(Window, Hop) times Vector Length and the pairs is at most 2^24",
-                     "not $overlaps or #window // __import__('math').gcd(#window, #hop) * "
-                     "(#vlen if @per_bin else 1) * #inputs * (#inputs + 1) <= 2**25")
+                     "not $overlaps or $panes * #inputs * (#inputs + 1) <= 2**25")
+            .marked(&option::own_default)
             .marked(&option::positional);
     catalog_entry entry;
     entry.name = "covariance";

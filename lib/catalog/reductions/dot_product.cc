@@ -56,6 +56,7 @@ void replace_b_with_taps(const number_list& given, draft& plan)
     plan.operators = "taps";
     plan.qualifier = " with taps";
     plan.stages = {table_stage()};
+    plan.holds_memory = true;
     plan.first.table = make_table(*taps.values, vlen, complex);
     plan.setters["taps"] = [=](const option_value& next) {
         const constants table =

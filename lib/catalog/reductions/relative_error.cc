@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
+#include "kernels/ops/relative_error.h"
 #include "lib/catalog/catalog.h"
 
 namespace gr::cureduce {
@@ -17,24 +18,15 @@ catalog_entry relative_error()
     entry.formula = "relative_error = Σ(|a − b| / max(|a|, |b|)) / n";
     entry.inputs = {"a", "b"};
     entry.ports = {{"relative_error"}};
-    entry.options = windowed_options();
+    entry.options = windowed_options(
+        {option::flag("worst", false, "Worst", "Gives the greatest term, and not the mean.")});
     entry.operators = "relative_error";
-    entry.npp = {
-        {"nppsAverageRelativeError_8u", t::u8, t::f64},
-        {"nppsAverageRelativeError_8s", t::s8, t::f64},
-        {"nppsAverageRelativeError_16u", t::u16, t::f64},
-        {"nppsAverageRelativeError_16s", t::s16, t::f64},
-        {"nppsAverageRelativeError_16sc", t::sc16, t::f64},
-        {"nppsAverageRelativeError_32u", t::u32, t::f64},
-        {"nppsAverageRelativeError_32s", t::s32, t::f64},
-        {"nppsAverageRelativeError_32sc", t::sc32, t::f64},
-        {"nppsAverageRelativeError_64s", t::s64, t::f64},
-        {"nppsAverageRelativeError_64sc", t::sc64, t::f64},
-        {"nppsAverageRelativeError_32f", t::f32, t::f64},
-        {"nppsAverageRelativeError_32fc", t::fc32, t::f64},
-        {"nppsAverageRelativeError_64f", t::f64, t::f64},
-        {"nppsAverageRelativeError_64fc", t::fc64, t::f64},
+    entry.prepare = [](const arguments& given, draft& plan) {
+        plan.parameters = kernels::relative_error_parameters{given.flag("worst")};
     };
+    entry.npp = npp_family("AverageRelativeError", npp_error_types, {}, {}, t::f64);
+    entry.add_npp(
+        npp_family("MaximumRelativeError", npp_error_types, {{"worst", true}}, {}, t::f64));
     return entry;
 }
 

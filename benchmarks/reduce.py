@@ -1,0 +1,97 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Times cureduce.reduce beside NumPy and CuPy, and checks its answers."""
+
+import importlib
+import os
+import statistics
+import sys
+import time
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+import peers
+from peers import Case, Figures, require_close
+
+HOST_SAMPLES, SMALL_SAMPLES, SMALL_CALLS = 1 << 25, 1024, 1000
+
+# Each job's element type, its keywords, and the plain NumPy expression.
+ON_HOST: dict[str, tuple[str, dict[str, str], Callable[..., Any]]] = {
+    "power f32": ("float32", {}, lambda x: (x**2).mean()),
+    "power fc32": ("complex64", {}, lambda x: (abs(x) ** 2).mean()),
+    "mean_stddev f32": ("float32", {}, lambda x: (x.mean(), x.std(ddof=1))),
+    "dot_product s16": ("int16", {"out": "s64"}, lambda a, b: a.astype("int64") @ b),
+}
+
+
+def seconds_of(run: Callable[[], Any]) -> tuple[Any, float]:
+    times = []
+    for _ in range(6):
+        began = time.perf_counter()
+        answer = run()
+        times.append(time.perf_counter() - began)
+    return answer, statistics.median(times[1:])
+
+
+def measure_host(reduce: Any, job: str, ours: bool) -> Figures:
+    np = importlib.import_module("numpy")
+    name, (element, options, plain) = job.split()[0], ON_HOST[job]
+    random = np.random.default_rng(0)
+    arrays = [
+        random.integers(-500, 1000, HOST_SAMPLES).astype(element)
+        for _ in range(1 + (name == "dot_product"))
+    ]
+    answer, seconds = seconds_of(
+        partial(reduce, name, *arrays, **options) if ours else partial(plain, *arrays)
+    )
+    require_close(np.ravel(answer)[-1], np.ravel(plain(*arrays))[-1], 0)
+    return {"msps": HOST_SAMPLES / seconds / 1e6}
+
+
+def measure_large(reduce: Any, name: str, window: int | None) -> Figures:
+    library = peers.CuPy()
+    x = library.random(peers.INPUT_BYTES // 4, "f32")
+    answer, milliseconds = peers.timed(library, lambda: reduce(name, x, window=window))
+    last = (answer if name == "sum" else answer.stddev).ravel()[-1]
+    require_close(last, peers.reference(name, [x[-(window or 0) :].astype(float)]), 0)
+    return {"gbps": x.nbytes / milliseconds / 1e6}
+
+
+def measure_small(reduce: Any, ours: bool) -> Figures:
+    """Calls one after another, until the GPU has done the last."""
+    cupy = peers.CuPy().cupy
+    x = cupy.ones(SMALL_SAMPLES, "float32")
+    call = partial(reduce, "sum", x) if ours else partial(cupy.sum, x)
+    total, seconds = seconds_of(lambda: [call() for _ in range(SMALL_CALLS)][-1].get())
+    require_close(total, SMALL_SAMPLES, 0)
+    return {"microseconds": 1e6 * seconds / SMALL_CALLS}
+
+
+def all_cases() -> Iterator[Case]:
+    for job in ON_HOST:
+        for who in ("cpu", "numpy"):
+            yield "reduce_host", job, who, partial(measure_host, job=job, ours=who == "cpu")
+    for name in ("sum", "mean_stddev"):
+        for window in (1024, None):
+            run = partial(measure_large, name=name, window=window)
+            yield "reduce_device", f"{name} f32 {window or 'all'}", "cuda", run
+    for who in ("cuda", "cupy"):
+        yield "reduce_small", "sum f32", who, partial(measure_small, ours=who == "cuda")
+
+
+@cache
+def load(who: str) -> Any:
+    if who in ("cuda", "cupy") and not peers.load("cupy"):
+        return None
+    build = os.environ.get("CUREDUCE_BUILD_DIR") or Path(__file__).parents[1] / "build"
+    sys.path.append(f"{build}/python")  # behind one that scripts/build-arrays has installed
+    try:
+        return importlib.import_module("gnuradio.cureduce").reduce
+    except ImportError as failure:
+        print(f"skipped: reduce: {failure}; see scripts/build-arrays", file=sys.stderr)
+        return None
+
+
+if __name__ == "__main__":
+    peers.main(all_cases(), load)

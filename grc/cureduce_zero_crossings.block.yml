@@ -1,0 +1,274 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# Written by scripts/generate from lib/catalog/. Edit that, not this file.
+id: cureduce_zero_crossings
+label: CUDA Zero Crossings
+category: '[CUDA Reduce]'
+flags: [python, cpp]
+
+parameters:
+- id: dtype
+  label: Input Type
+  dtype: enum
+  default: f32
+  options: [f32, f64, s8, s16]
+  option_labels: [f32 (float), f64 (float), s8 (integer), s16 (integer)]
+  option_attributes:
+    port: [float, float, byte, short]
+    lanes: [1, 2, 1, 1]
+    size: [4, 8, 1, 2]
+  hide: none
+- id: out
+  label: Output Type
+  dtype: enum
+  default: f32
+  options: [f32, f64, s8, s16, s32, s64]
+  option_labels: [f32 (float), f64 (float), s8 (integer), s16 (integer), s32 (integer), s64 (integer)]
+  option_attributes:
+    port: [float, float, byte, short, int, int]
+    lanes: [1, 2, 1, 1, 1, 2]
+    size: [4, 8, 1, 2, 4, 8]
+  hide: ${ 'none' if out != 'f32' else 'part' }
+- id: window
+  label: Window
+  dtype: real
+  default: '1024'
+  hide: none
+- id: hop
+  label: Hop
+  dtype: raw
+  default: None
+  hide: ${ 'none' if hop != None else 'part' }
+  options: [None]
+  option_labels: [As Window]
+- id: partial
+  label: Partial Windows
+  dtype: bool
+  default: 'False'
+  hide: ${ 'none' if partial != False else 'part' }
+  options: ['False', 'True']
+  option_labels: ['No', 'Yes']
+- id: sample_rate
+  label: Sample Rate
+  dtype: real
+  default: vars().get('samp_rate', 0)
+  hide: none
+  options: ['vars().get(''samp_rate'', 0)', '0']
+  option_labels: [samp_rate, 0 (full speed)]
+- id: vlen
+  label: Vector Length
+  dtype: real
+  default: '1'
+  hide: ${ 'none' if vlen != 1 else 'part' }
+- id: per_bin
+  label: Per Bin
+  dtype: bool
+  default: 'True'
+  hide: ${ ('none') if round(vlen) > 1 else 'all' }
+  options: ['False', 'True']
+  option_labels: ['No', 'Yes']
+- id: rule
+  label: Rule
+  dtype: enum
+  default: strict
+  hide: ${ 'none' if rule != 'strict' else 'part' }
+  options: [strict, sign, half]
+  option_labels: [Opposite signs, Zero is positive, Zero is half way]
+- id: scale
+  label: Scale (÷ 2^n)
+  dtype: int
+  default: '0'
+  hide: ${ 'none' if scale != 0 else 'part' }
+- id: cumulative
+  label: Cumulative
+  dtype: bool
+  default: 'False'
+  hide: ${ 'none' if cumulative != False else 'part' }
+  options: ['False', 'True']
+  option_labels: ['No', 'Yes']
+  category: Control
+- id: tail
+  label: Unfinished Window
+  dtype: enum
+  default: drop
+  hide: ${ 'none' if tail != 'drop' else 'part' }
+  options: [drop, emit]
+  option_labels: [Drop, Emit]
+  category: Control
+- id: reset_tag
+  label: Reset Tag
+  dtype: string
+  default: ''
+  hide: ${ 'none' if reset_tag != '' else 'part' }
+  category: Control
+- id: rate_tag
+  label: Rate Tag
+  dtype: string
+  default: rx_rate
+  hide: ${ 'none' if rate_tag != 'rx_rate' else 'part' }
+  category: Control
+- id: backend
+  label: Backend
+  dtype: enum
+  default: auto
+  hide: ${ 'none' if backend != 'auto' else 'part' }
+  options: [auto, cuda, cpu]
+  option_labels: [Automatic, CUDA, CPU]
+  category: Advanced
+- id: device
+  label: CUDA Device
+  dtype: int
+  default: '0'
+  hide: ${ 'none' if device != 0 else 'part' }
+  category: Advanced
+- id: max_latency
+  label: Max Latency (s)
+  dtype: real
+  default: '0.01'
+  hide: ${ 'none' if max_latency != 0.01 else 'part' }
+  category: Advanced
+- id: batch_bytes
+  label: 'Batch Bytes (0: auto)'
+  dtype: real
+  default: '0'
+  hide: ${ 'none' if batch_bytes != 0 else 'part' }
+  category: Advanced
+- id: transfer
+  label: Transfer to GPU
+  dtype: enum
+  default: auto
+  hide: ${ 'none' if transfer != 'auto' else 'part' }
+  options: [auto, staged]
+  option_labels: [Automatic, Staged]
+  category: Advanced
+
+inputs:
+- label: in
+  domain: stream
+  dtype: ${ dtype.port }
+  vlen: ${ round(vlen) * dtype.lanes }
+- id: reset
+  domain: message
+  optional: true
+
+outputs:
+- label: crossings
+  domain: stream
+  dtype: ${ out.port }
+  vlen: ${ (round(vlen) if per_bin else 1) * out.lanes }
+  optional: true
+- id: result
+  domain: message
+  optional: true
+
+asserts:
+- ${ 'Window is a whole number' and (abs(window - round(window)) <= 1e-13 * max(abs(window), 1)) }
+- ${ 'Window is a whole number from 1 to 2^40' and (1 <= round(window) <= 1099511627776) }
+- ${ 'A result covers at most 2^40 samples' and (round(window) * (1 if per_bin else round(vlen)) <= 2**40) }
+- ${ 'Hop is a whole number' and (hop is None or abs(hop - round(hop)) <= 1e-13 * max(abs(hop), 1)) }
+- ${ 'Hop is a whole number from 1 to 2^40' and (hop is None or 1 <= round(hop) <= 1099511627776) }
+- ${ 'Overlapping windows are not Cumulative, and drop an Unfinished Window' and (not (hop is not None and round(hop) < round(window)) or not cumulative and tail == 'drop') }
+- ${ 'Window / gcd(Window, Hop) times Vector Length is at most 2^24' and (not (hop is not None and round(hop) < round(window)) or round(window) // __import__('math').gcd(round(window), round(hop)) * (round(vlen) if per_bin else 1) <= 2**24) }
+- ${ 'Sample Rate is 0 or more, and finite' and (0 <= sample_rate < 1e999) }
+- ${ 'Vector Length is a whole number' and (abs(vlen - round(vlen)) <= 1e-13 * max(abs(vlen), 1)) }
+- ${ 'Vector Length is 1 to 2^20' and (1 <= round(vlen) <= 1048576) }
+- ${ 'Scale is -63 to 63' and (-63 <= scale <= 63) }
+- ${ 'CUDA Device is 0 to 2^31 − 1' and (0 <= device <= 2147483647) }
+- ${ 'Max Latency is 0 to 3600' and (0 <= max_latency <= 3600) }
+- ${ 'Batch Bytes is a whole number' and (abs(batch_bytes - round(batch_bytes)) <= 1e-13 * max(abs(batch_bytes), 1)) }
+- ${ 'Batch Bytes is 0 to 2^28' and (0 <= round(batch_bytes) <= 268435456) }
+- "${ 'A large Vector Length is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [(round(vlen) if per_bin else 1) * out.size, round(vlen) * dtype.size]))) }"
+
+templates:
+  imports: from gnuradio import cureduce
+  make: |-
+    cureduce.zero_crossings(
+        ${window},
+        dtype="${ dtype }",
+        out="${ out() }",
+        hop=${ hop if hop() is not None else None },
+        partial=${partial},
+        sample_rate=(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if vlen == '1' else ' / ' + vlen },
+        vlen=${vlen},
+        per_bin=${per_bin},
+        rule="${rule}",
+        scale=${scale},
+        cumulative=${cumulative},
+        tail="${tail}",
+        reset_tag=${reset_tag},
+        rate_tag=${rate_tag},
+        backend="${backend}",
+        device=${device},
+        max_latency=${max_latency},
+        batch_bytes=${batch_bytes},
+        transfer="${transfer}",
+    )
+  callbacks:
+  - try_set_window(${window})
+
+cpp_templates:
+  includes: ['#include <gnuradio/cureduce/blocks.h>']
+  declarations: cureduce::zero_crossings::sptr ${id};
+  make: |-
+    cureduce::options ${id}_options;
+    ${id}_options.dtype = "${ dtype }";
+    ${id}_options.out = "${ out() }";
+    % if hop() is not None:
+    ${id}_options.hop = ${ hop if hop.isdigit() else 'cureduce::whole_number("hop", %s)' % (hop if any(map(str.isalpha, hop)) else hop()) };
+    % endif
+    ${id}_options.partial = ${partial};
+    ${id}_options.sample_rate = double(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() }) / ${ vlen if vlen.isdigit() else 'cureduce::whole_number("vlen", %s)' % (vlen if any(map(str.isalpha, vlen)) else vlen()) };
+    ${id}_options.vlen = ${ vlen if vlen.isdigit() else 'cureduce::whole_number("vlen", %s)' % (vlen if any(map(str.isalpha, vlen)) else vlen()) };
+    ${id}_options.per_bin = ${per_bin};
+    ${id}_options.rule = "${rule}";
+    ${id}_options.scale = ${ scale if any(map(str.isalpha, scale)) else scale() };
+    ${id}_options.cumulative = ${cumulative};
+    ${id}_options.tail = "${tail}";
+    ${id}_options.reset_tag = ${ reset_tag if reset_tag.isidentifier() else 'R"(%s)"' % reset_tag() };
+    ${id}_options.rate_tag = ${ rate_tag if rate_tag.isidentifier() else 'R"(%s)"' % rate_tag() };
+    ${id}_options.backend = "${backend}";
+    ${id}_options.device = ${ device if any(map(str.isalpha, device)) else device() };
+    ${id}_options.max_latency = ${ max_latency if any(map(str.isalpha, max_latency)) else max_latency() };
+    ${id}_options.batch_bytes = ${ batch_bytes if batch_bytes.isdigit() else 'cureduce::whole_number("batch_bytes", %s)' % (batch_bytes if any(map(str.isalpha, batch_bytes)) else batch_bytes()) };
+    ${id}_options.transfer = "${transfer}";
+    this->${id} = cureduce::zero_crossings::make(${ window if window.isdigit() else 'cureduce::whole_number("window", %s)' % (window if any(map(str.isalpha, window)) else window()) }, ${id}_options);
+  callbacks:
+  - try_set_window(${ window if any(map(str.isalpha, window)) else window() })
+  packages: [gnuradio-cureduce]
+  link: ['gnuradio::gnuradio-cureduce']
+  translations:
+    = True;: = true;
+    = False;: = false;
+
+documentation: |-
+  How often a real stream changes sign. Neighbours p and q count in the window of q, so no pair is lost at a boundary.
+
+  Formula:
+      crossings = the number of neighbours with p·q < 0
+
+  Parameters:
+  • Input Type: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte means byte − 127.5.
+  • Output Type: The output's type. A real port beside a complex one takes the real type of the same width. An integer result is scaled, rounded once (ties to even) and saturated.
+  • Window: Input items in each result. A change while running applies at the next window boundary; a bad one is logged, and the old value stays.
+  • Hop: Items from one window's start to the next's; Window if unset. Below that the windows overlap, and above it the items between are skipped.
+  • Partial Windows: Results begin after one hop, and cover what has arrived until the window is full, as in blocks.moving_average.
+  • Sample Rate: Input items a second, or 0 if unknown. It sizes batches and buffers for Max Latency, and corrects rx_time until a rate tag does. Use 0 for full speed from a file. Here it is samples a second: Companion divides it by any Vector Length.
+  • Vector Length: Samples in an item. Each position is reduced on its own across items, as in blocks.integrate.
+  • Per Bin: If off, all Window × Vector Length samples are reduced to one value.
+  • Rule: With strict a pair counts if p·q < 0, and with sign if (p < 0) ≠ (q < 0). With half it adds |sgn p − sgn q| / 2.
+  • Scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+  • Cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
+  • Unfinished Window: An unfinished window at the end of the stream or at a reset is dropped and counted, or emitted with a count tag.
+  • Reset Tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
+  • Rate Tag: A tag with this key gives the input's rate, in place of Sample Rate. Make it empty behind a decimator, since no stock block corrects rx_rate.
+  • Backend: The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
+  • CUDA Device: The CUDA device's index.
+  • Max Latency: Seconds that a finished window may wait for a batch to fill.
+  • Batch Bytes: Bytes of one input in a batch, or 0 for automatic. It also sizes the upstream buffer, in place of Sample Rate.
+  • Transfer to GPU: A staged transfer copies input through the block's own pinned memory, and never pins the upstream buffer.
+
+  Ports:
+  • Stream outputs are optional, but connect them from the top with no gap: give a Null Sink to one that you skip.
+  • result: a dict with the newest value of each output. A Function Probe can call last.
+  • reset: a message from a button or a strobe starts a new window and clears what is cumulative.
+  • Stock blocks lack some types, so these ports are vectors: cu8 is byte × 2, f64 is float × 2, fc64 is complex × 2, s64 and sc32 are int × 2, and sc64 is int × 4.
+file_format: 1

@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// A histogram for each column of some rows:
+//
+//   count   each tile gives a 64-bit count for each column and bin
+//   finish  their totals, from totals.h, become counts and quantiles
+
+#include "output.h"
+#include "samples.h"
+#include "tiling.h"
+#include "totals.h"
+
+namespace gr::cureduce::kernels::histogram {
+
+constexpr uint32_t most_quantiles = 128;
+
+template <class Action>
+void with_counted_part(sample_type part, Action action)
+{
+    with_sample<u8, s8, u16, s16, u32, s32, f32, f64>(part, action);
+}
+
+/// A row is `columns` samples of `parts` values. Its counts go by column, and then by bin.
+struct layout {
+    sample_type part;
+    uint32_t parts;
+    uint32_t columns;
+    uint32_t bins;
+    double low;
+    double width;  ///< of all the bins
+    double offset; ///< a stored value less the value that it means
+
+    CUREDUCE_INLINE uint32_t words() const { return columns * bins; }
+
+    /// `bins` for a NaN. Multiplying before dividing keeps a value that is on an edge there.
+    template <class Part>
+    CUREDUCE_INLINE uint32_t bin_of(Part stored) const
+    {
+        const double x = stored;
+        double place = quotient((x - (low + offset)) * bins, width);
+        // Subtracting rounds a float such as -1e-20 up onto the edge above it.
+        if constexpr (std::is_floating_point_v<Part>)
+            place -= (place == trunc(place)) & (x * bins < low * bins + place * width);
+        return uint32_t(int32_t(is_nan(stored) ? bins
+                                : place >= 1   ? lesser(place, bins - 1.0)
+                                               : 0));
+    }
+};
+
+/// The longest tile. None has 2^31 values.
+uint32_t longest_tile(const layout& rows);
+
+struct count_job : layout {
+    const void* in;
+    tiling tiles;
+    int64_t* partials;
+};
+
+struct finish_job : layout {
+    const void* totals;
+    total_word kind;
+    uint64_t results;
+    destination to;
+    uint64_t first_value;
+    sample_type quantile_type;
+    uint32_t quantiles;
+    double shares[most_quantiles];
+
+    CUREDUCE_INLINE uint64_t entries() const { return results * columns * (bins + quantiles); }
+};
+
+/// Writes one of a column's counts, or one of its quantiles.
+template <class Total>
+CUREDUCE_INLINE void finish_entry(const finish_job& work, uint64_t column, uint32_t entry)
+{
+    const Total* counts = static_cast<const Total*>(work.totals) + column * work.bins;
+    const uint64_t first_value = work.first_value + column * work.bins;
+    if (entry < work.bins) {
+        if (const output out(work.to, first_value + entry); out.wants(0))
+            out.at(0).ratio(int128(counts[entry]), 1);
+        return;
+    }
+    if (!output(work.to, first_value).wants(1))
+        return;
+    int64_t all = 0, running = 0;
+    for (uint32_t bin = 0; bin < work.bins; ++bin)
+        all += int64_t(counts[bin]);
+    // Dividing gets 7 of 100 to 0.07, which 0.07 * 100 would put out of reach.
+    uint32_t bin = 0;
+    for (; bin + 1 < work.bins; ++bin)
+        if (running += int64_t(counts[bin]);
+            quotient(double(running), double(all)) >= work.shares[entry - work.bins])
+            break;
+    const double centre = all == 0 ? double(NAN) : work.low + (bin + 0.5) * work.width / work.bins;
+    const uint64_t at = first_value / work.bins * work.quantiles + entry - work.bins;
+    if (work.quantile_type == sample_type::f32)
+        static_cast<float*>(work.to.port[1])[at] = float(centre);
+    else
+        static_cast<double*>(work.to.port[1])[at] = centre;
+}
+
+/// Loads the kernels for such rows.
+extern const kernel<layout> load;
+extern const kernel<count_job> count;
+extern const kernel<finish_job> finish;
+
+// Each returns a cudaError_t.
+int load_on_cuda(const layout&, CUstream_st*);
+int count_on_cuda(const count_job&, CUstream_st*);
+int finish_on_cuda(const finish_job&, CUstream_st*);
+
+} // namespace gr::cureduce::kernels::histogram

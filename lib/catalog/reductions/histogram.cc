@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "kernels/histogram.h"
+#include "lib/catalog/catalog.h"
+
+namespace gr::cureduce {
+namespace {
+
+using t = sample_type;
+using kernels::total_word;
+namespace counting = kernels::histogram;
+
+counting::layout layout_of(const arguments& given, const draft& plan)
+{
+    const sample_type part = part_of(plan.dtype);
+    const bool is_unsigned = plan.dtype == t::u8 || plan.dtype == t::u16 || plan.dtype == t::u32;
+    const double span = is_float(part) ? 2 : std::ldexp(1, 8 * int(size_of(part)));
+    const double least = is_unsigned ? 0 : -span / 2;
+    const double low = given.is_set("low") ? given.real("low") : least;
+    const double high = given.is_set("high") ? given.real("high") : least + span;
+    // A wider or a narrower range would overflow on its way to a bin's number.
+    if (!(std::abs(low) <= 1e150))
+        refuse("low", low, "it must be a number from -1e150 to 1e150");
+    if (!(high - low >= 1e-150 && high <= 1e150)) {
+        if (!given.is_set("high"))
+            refuse("low", low, "it must be below high, which is " + shown(high));
+        refuse("high", high,
+               "it must be a number above low, which is " + shown(low) + ", and at most 1e150");
+    }
+    return {part,
+            is_complex(plan.dtype) ? 2U : 1U,
+            plan.bins,
+            std::uint32_t(given.integer("bins")),
+            low,
+            high - low,
+            plan.dtype == t::cu8 ? 127.5 : 0};
+}
+
+void read_quantiles(const number_list& given, counting::finish_job& into)
+{
+    if (given.size < 1 || given.size > counting::most_quantiles)
+        refuse_list("quantiles", given.size,
+                    "there must be 1 to " + shown(counting::most_quantiles));
+    const auto shares = given.read().values;
+    for (const std::complex<double>& share : *shares) {
+        if (!(share.real() >= 0 && share.real() <= 1))
+            refuse("quantiles", share.real(), "each must be a share from 0 to 1, such as 0.99");
+        into.shares[into.quantiles++] = share.real();
+    }
+}
+
+void prepare(const arguments& given, draft& plan)
+{
+    const counting::layout rows = layout_of(given, plan);
+    require_result_fits("bins", rows.bins, "with vlen=" + shown(rows.columns),
+                        std::uint64_t(rows.columns) * rows.bins * sizeof(std::int64_t));
+    counting::finish_job finishing{};
+    static_cast<counting::layout&>(finishing) = rows;
+    finishing.kind = plan.hop ? total_word::wide_integer : total_word::integer;
+    finishing.quantile_type = level_type(plan.dtype);
+    if (given.is_set("quantiles"))
+        read_quantiles(given.list("quantiles"), finishing);
+
+    accumulation steps{{plan.dtype},   rows.words(),
+                       finishing.kind, given.flag("cumulative"),
+                       rows.words(),   counting::longest_tile(rows)};
+    steps.load = [=](queue& backend) {
+        backend.run(counting::load, rows, "cudaFuncGetAttributes");
+    };
+    steps.reduce = [=](queue& backend, const auto& in, const auto& tiles, void* partials) {
+        backend.run(counting::count, {rows, in.first, tiles, static_cast<std::int64_t*>(partials)});
+    };
+    steps.finish = [=](queue& backend, const ended_windows& ended) {
+        counting::finish_job work = finishing;
+        work.totals = ended.totals;
+        work.results = ended.count;
+        work.to = ended.work.to;
+        work.first_value = ended.work.first_value;
+        backend.run(counting::finish, work);
+    };
+    plan.levels = rows.columns * finishing.quantiles;
+    plan.bins = rows.words();
+    plan.state_factor = " * bins";
+    plan.row_option = rows.columns > 1 ? "vlen" : "bins";
+    accumulate(plan, steps);
+}
+
+option_list own_options()
+{
+    option_list all{
+        option::count("bins", 256, "Bins", "Equal bins from `low` to `high`, each closed below.")
+            .from(2, 65536)
+            .checked("A result is at most 256 MiB", "#bins * (#vlen if @per_bin else 1) <= 2**25")
+            .checked("Window / gcd(Window, Hop) times Vector Length and Bins is at most 2^24",
+                     "not $overlaps or $panes * #bins <= 2**24")
+            .marked(&option::on_canvas),
+        option::real("low", std::nullopt, "Low Edge",
+                     "The first bin's lower edge; lower values count in that bin. If unset it is "
+                     "the least of an integer type, −128 for cu8, and −1 for floats.")
+            .unset_means("The type's least"),
+        option::real("high", std::nullopt, "High Edge",
+                     "The last bin's upper edge; higher values count in that bin. If unset it is "
+                     "one past the greatest of an integer type, 128 for cu8, and 1 for floats.")
+            .unset_means("Past the type's greatest")
+            .checked("The edges are finite, and Low Edge is below High Edge",
+                     "-1e150 <= (@dtype.edges[0] if @low is None else @low) < (@dtype.edges[1] if "
+                     "@high is None else @high) <= 1e150"),
+        option::list("quantiles", option_kind::real_list, "Quantiles",
+                     "1 to 128 shares, such as [0.5, 0.99]. They add a port with the centre of the "
+                     "first bin at which the running count reaches each.")
+            .checked("There are at most 128 Quantiles, each from 0 to 1",
+                     "len(@quantiles) <= 128 and all(map(lambda q: 0 <= q <= 1, @quantiles))")};
+    for (option_info& row : all)
+        row.positional = true;
+    return all;
+}
+
+catalog_entry histogram()
+{
+    catalog_entry entry;
+    entry.name = "histogram";
+    entry.label = "Histogram";
+    entry.summary = "How many values of each window fall in each bin. I and Q each count, and a "
+                    "NaN does not. With vectors, each position has its own bins.";
+    entry.formula = "counts[k] = the number of values v with ⌊bins · (v − low) / (high − low)⌋ = k";
+    entry.ports = {{"counts"}, {"quantiles", port_kind::level, "quantiles"}};
+    entry.options = windowed_options(own_options());
+    entry.operators = "sum";
+    entry.outputs = output_rule::count;
+    entry.stage_inputs = {t::u8,  t::s8,  t::u16, t::s16,  t::u32,  t::s32, t::f32,
+                          t::f64, t::cu8, t::sc8, t::sc16, t::fc32, t::fc64};
+    entry.stage_output = t::s32;
+    entry.prepare = prepare;
+    return entry;
+}
+
+const enrolment enrolled{histogram};
+
+} // namespace
+} // namespace gr::cureduce

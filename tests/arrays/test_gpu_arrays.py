@@ -1,0 +1,151 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""cureduce.reduce on CuPy and PyTorch arrays. These need no GNU Radio; see scripts/build-arrays."""
+
+import _thread
+import threading
+from math import inf
+
+import numpy as np
+import pytest
+from gnuradio.cureduce import reduce
+
+
+class CuPy:
+    def __init__(self):
+        self.module = pytest.importorskip("cupy")
+        if not self.module.cuda.is_available():
+            pytest.skip("no GPU for CuPy")
+        self.array, self.host = self.module.asarray, self.module.asnumpy
+
+    def side_stream(self):
+        return self.module.cuda.Stream(non_blocking=True)
+
+    def bytes_in_use(self):
+        return self.module.get_default_memory_pool().total_bytes()
+
+
+class Torch:
+    def __init__(self):
+        self.module = pytest.importorskip("torch")
+        if not self.module.cuda.is_available():
+            pytest.skip("no GPU for PyTorch")
+
+    def array(self, x):
+        return self.module.from_numpy(x).cuda()
+
+    def host(self, x):
+        return x.cpu().numpy()
+
+    def side_stream(self):
+        return self.module.cuda.stream(self.module.cuda.Stream())
+
+    def bytes_in_use(self):
+        return self.module.cuda.memory_reserved()
+
+
+@pytest.fixture(params=[CuPy, Torch])
+def library(request):
+    return request.param()
+
+
+def samples(seed=0):
+    return np.random.default_rng(seed).integers(-3000, 3000, (200_077, 2), np.int16)
+
+
+@pytest.mark.parametrize(
+    ("name", "inputs", "options"),
+    [
+        ("power", 1, {}),
+        ("sum", 1, {"window": 100, "out": "sc64"}),
+        ("sum", 1, {"window": 100, "cumulative": True, "tail": "emit"}),
+        ("mean_stddev", 1, {"window": 9000, "hop": 3, "partial": True}),
+        ("dot_product", 1, {"window": 100, "taps": [1, 2, 3, 4j] * 25}),
+        ("distance", 2, {"order": inf}),
+        ("min_max", 1, {"window": 7, "indices": True}),
+        ("histogram", 1, {"quantiles": (0.5, 0.9)}),
+        ("covariance", 3, {"window": 5000, "out": "sc64"}),
+        ("spectrum", 1, {"fft_size": 256, "overlap": 0.5, "kurtosis": True}),
+        ("correlate", 1, {"window": 999, "templates": samples()[500:600] @ [1, 1j]}),
+    ],
+)
+def test_it_gives_what_numpy_arrays_give(library, name, inputs, options):
+    arrays = [samples(seed) for seed in range(inputs)]
+    expected = reduce(name, *arrays, dtype="sc16", **options)
+    on_gpu = list(map(library.array, arrays))
+    got = reduce(name, *on_gpu, dtype="sc16", **options)
+    ports = zip(got, expected, strict=True) if isinstance(got, tuple) else [(got, expected)]
+    for ours, right in ports:
+        assert type(ours) is type(on_gpu[0]) and ours.device == on_gpu[0].device
+        assert (library.host(ours).dtype, ours.shape) == (right.dtype, right.shape)
+        rough = name in ("spectrum", "correlate")
+        np.testing.assert_allclose(library.host(ours), right, 1e-3 if rough else 1e-6, 1e-3 * rough)
+
+
+def test_many_inputs_element_by_element(library):
+    arrays = [samples(seed).astype(np.float32) for seed in range(3)]
+    got = reduce("max_every", *map(library.array, arrays))
+    assert (library.host(got) == np.max(arrays, 0)).all()
+
+
+@pytest.mark.parametrize(("name", "options"), [("min_max", {}), ("histogram", {"bins": 2})])
+def test_an_array_that_another_stream_is_still_writing(library, name, options):
+    x = library.array(np.full(1 << 26, -200, np.float32))
+    reduce(name, x, **options)  # so that nothing is left to load or allocate
+    library.host(x[:1])
+    with library.side_stream():
+        for _ in range(201):  # tens of milliseconds, all queued before the first has run
+            x += 1
+        got = reduce(name, x, **options)
+        answer = library.host(got.min if name == "min_max" else got).tolist()
+    assert answer == (1 if name == "min_max" else [0, len(x)])
+
+
+def test_other_layouts_are_copied_and_never_misread(library):
+    x = samples()[:1000]
+    on_gpu, exact = library.array(x), {"dtype": "sc16", "out": "sc64"}
+    for cut in (lambda a: a[::3], lambda a: a.reshape(-1)[1:-1], lambda a: a.T):
+        assert (
+            library.host(reduce("sum", cut(on_gpu), **exact)).tolist()
+            == reduce("sum", cut(x), **exact).tolist()
+        )
+    z = (x @ [1, 1j]).astype(np.complex64)
+    assert library.host(reduce("sum", library.array(z).conj())) == reduce("sum", z).conjugate()
+
+
+def test_a_contiguous_array_is_not_copied(library):
+    x = library.array(np.ones(3 << 26, np.float32))
+    before = library.bytes_in_use()
+    assert library.host(reduce("sum", x)) == len(x)
+    assert library.bytes_in_use() - before < len(x)
+
+
+def test_ctrl_c_ends_a_long_call(library):
+    x = library.array(np.ones(1 << 27, np.complex64))
+    options = {"templates": np.ones((64, 20_000)), "frequencies": np.linspace(0, 0.1, 1000)}
+    timer = threading.Timer(1.5, _thread.interrupt_main)
+    with pytest.raises(KeyboardInterrupt):
+        timer.start()
+        reduce("correlate", x, **options)  # would take minutes
+    assert library.host(reduce("sum", x[:5])) == 5
+
+
+def test_mismatches_are_named(library):
+    x = samples()[:, 0].copy()
+    on_gpu = library.array(x)
+    with pytest.raises(ValueError, match=r"one device, not .* on GPU 0 and NumPy"):
+        reduce("distance", on_gpu, x)
+    with pytest.raises(ValueError, match="lengths differ"):
+        reduce("distance", on_gpu, on_gpu[1:])
+    with pytest.raises(ValueError, match="types differ: s16 and f32"):
+        reduce("distance", on_gpu, library.array(x.astype(np.float32)))
+    with pytest.raises(ValueError, match="too short"):
+        reduce("sum", on_gpu, window=1e6)
+    with pytest.raises(ValueError, match=r"backend='cpu' .* on GPU 0"):
+        reduce("sum", on_gpu, backend="cpu")
+
+
+def test_a_tensor_on_the_cpu_or_with_a_gradient():
+    torch = Torch().module
+    for device in ("cpu", "cuda"):
+        total = reduce("sum", torch.ones(5, device=device, requires_grad=True))
+        assert (total.item(), total.device.type) == (5, device)
