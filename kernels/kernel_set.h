@@ -119,6 +119,7 @@ struct cpu_kernels {
     /// Writes the results of one row of the job's `states`, which cover `samples` samples each.
     void (*finish)(const job&, uint64_t samples);
     void (*slide)(const slide_job&); ///< null if the operator's windows never overlap
+    bool never_rounds = false;
 };
 
 /// Each function returns a cudaError_t.

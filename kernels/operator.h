@@ -7,6 +7,7 @@
 //   parameters       a struct of the options that it reads, which its catalog entry fills in
 //   any_order        true if the order of steps cannot change the result
 //   any_number       optional: start() and step() are templates that also take SIMD vectors
+//   never_rounds     optional: the order of steps matters, but the cut into tiles does not
 //   never_slides     optional: its windows cannot overlap, so no kernel is built for that
 //   is_seldom_short  optional: very short windows get no loops of their own, to save compiling
 //   b_is_predecessor optional: b is the row before a, which a run's first row does not have
@@ -171,6 +172,11 @@ template <class Op, class = void>
 constexpr bool is_seldom_short = false;
 template <class Op>
 constexpr bool is_seldom_short<Op, std::enable_if_t<Op::is_seldom_short>> = true;
+
+template <class Op, class = void>
+constexpr bool never_rounds = Op::any_order;
+template <class Op>
+constexpr bool never_rounds<Op, std::enable_if_t<Op::never_rounds>> = true;
 
 template <class Op, class = void>
 constexpr bool b_is_predecessor = false;

@@ -63,11 +63,18 @@ struct tiling {
     }
 };
 
+/// Whether such states take so long to merge and finish that there should be few.
+constexpr bool is_costly(size_t state_bytes) { return state_bytes > 32; }
+
 /// Cuts a window into near-equal tiles of at most `longest` rows, with `count` left at 0.
 tiling cut_window(uint64_t window, uint32_t bins, uint32_t longest);
 
 /// The longest tile for data that is already on the device.
 uint32_t longest_resident_tile(size_t sample_bytes, uint32_t bins);
+
+/// A flat tile so short that one window of some 2^16 samples spreads over many of a GPU's cores.
+/// It is 0 for a window that gains nothing by that.
+uint32_t spread_tile(uint64_t window, size_t both_samples_bytes);
 
 /// The longest tile for a stream, where the block must be able to keep an unfinished one.
 uint32_t longest_stream_tile(size_t sample_bytes, uint32_t bins, bool on_gpu);

@@ -62,8 +62,8 @@ bool trial::wants(std::size_t port) const
 
 double trial::seconds(const std::function<void()>& launch) const
 {
-    // An event takes about as long as a small job does.
-    const int together = results() * task.hop() <= 1 << 20 ? 50 : 1;
+    // An event takes about as long as a small job does, and a pause of the host far longer.
+    const int together = results() * task.hop() <= 1 << 20 ? 250 : 1;
     return space.seconds([&] {
         for (int i = 0; i < together; ++i)
             launch();

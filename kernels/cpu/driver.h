@@ -260,6 +260,7 @@ cpu_kernels erase_types()
         set.b_type = Op::b_type::type;
     if constexpr (!is_elementwise<Op>) {
         set.state_bytes = sizeof(typename Op::state);
+        set.never_rounds = never_rounds<Op>;
         set.merge = merge<Op>;
         set.finish = finish<Op>;
     }

@@ -18,12 +18,12 @@ struct bin_shape {
 };
 
 /// Bins a thread: a 16-byte load, unless their lanes would take more than 32 registers. Integer
-/// samples also need registers to be unpacked into, so their lanes get half that.
+/// samples also need registers to be unpacked into, so their lanes get half that for each input.
 template <class Op>
 constexpr int bins_per_pack = [] {
     const size_t by_size = pack_bytes / widest_sample<Op>;
-    const size_t by_registers =
-        floor_power_of_two((Op::any_order ? 64 : 128) / sizeof(typename Op::lane));
+    const size_t unpacked = Op::any_order ? 1 + (has_two_inputs<Op> && widest_sample<Op> < 4) : 0;
+    const size_t by_registers = floor_power_of_two((128 >> unpacked) / sizeof(typename Op::lane));
     const size_t most = by_registers < 8 ? by_registers : 8;
     return int(by_size < most ? by_size : most);
 }();
@@ -37,7 +37,7 @@ run_down_rows(typename Op::lane (&runs)[Width], const job_of<Op>& work, const ti
     using B = typename Op::b_type;
     // 64 bytes a thread, or as near as the registers allow once loads also have to be shifted.
     constexpr int whole_packs =
-        has_two_inputs<Op> ? (Aligned ? 2 : 1) : (Aligned || sizeof(A) >= 4 ? 4 : 2);
+        has_two_inputs<Op> ? (Aligned ? 2 : 1) : (Aligned || sizeof(A) >= 4 ? 4 : 3);
     constexpr int in_flight = whole_packs * (Width * widest_sample<Op> < pack_bytes ? 2 : 1);
     const uint32_t bins = work.tiles.bins, lanes = 1U << shape.lanes_log2;
     const A* a = static_cast<const A*>(work.a) + (tile.a_row + first_row) * bins + bin;
@@ -79,20 +79,23 @@ run_down_rows(typename Op::lane (&runs)[Width], const job_of<Op>& work, const ti
         last = left > first && (taps || tile.a_row + tile.rows == shape.rows);
         left -= first + last;
     }
+    // A last round that is not full saves a wait for each of its rows, but floats' lanes leave no
+    // registers for that.
+    constexpr int fewest = Op::any_order ? 1 : in_flight;
     CUREDUCE_KEEP_LOOP
-    for (; left >= in_flight; left -= in_flight) {
+    for (; left >= fewest; left -= in_flight) {
         incoming<A, Width, Aligned> x[in_flight] = {};
         incoming<B, Width, Aligned> y[in_flight] = {};
         CUREDUCE_UNROLL
         for (int i = 0; i < in_flight; ++i) {
-            x[i].load(true, a + i * stride, skew_of(a + i * stride));
-            y[i].load(true, b + i * stride, skew_of(b + i * stride));
+            x[i].load(i < fewest || i < left, a + i * stride, skew_of(a + i * stride));
+            y[i].load(i < fewest || i < left, b + i * stride, skew_of(b + i * stride));
         }
         CUREDUCE_UNROLL
-        for (int i = 0; i < in_flight; ++i, a += stride, b += stride)
+        for (int i = 0; i < in_flight && (i < fewest || i < left); ++i, a += stride, b += stride)
             take(x[i].extract(skew_of(a)), y[i].extract(skew_of(b)));
     }
-    take_exactly(left + last);
+    take_exactly(max(left, 0) + last);
 }
 
 template <class Op>

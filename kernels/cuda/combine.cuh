@@ -4,7 +4,7 @@
 // The second pass over a window of several tiles: their states become its result.
 
 #include "../kernel_set.h"
-#include "shape.h"
+#include "launch.cuh"
 
 namespace gr::cureduce::kernels::cuda {
 
@@ -23,6 +23,7 @@ __global__ __launch_bounds__(combine_threads) void combine_tiles(job_of<Op> work
         static_cast<const state*>(work.states) + index / bins * tiles * bins + index % bins;
 
     constexpr int in_flight = sizeof(state) <= 16 ? 8 : sizeof(state) <= 48 ? 4 : 2;
+    wait_for_earlier_kernels();
     state total = Op::widen(Op::identity());
     CUREDUCE_KEEP_LOOP
     for (uint64_t t = lane; t < tiles; t += in_flight * lanes) {

@@ -14,12 +14,18 @@
 namespace gr::cureduce::kernels::cuda {
 
 template <class Op>
+constexpr operator_sizes sizes_of{
+    widest_sample<Op>,
+    sizeof(typename Op::a_type) + (has_two_inputs<Op> ? sizeof(typename Op::b_type) : 0),
+    sizeof(typename Op::state), Op::any_order, Op::a_type::parts == 1};
+
+template <class Op>
 int launch_elementwise(const job& work, cudaStream_t stream)
 {
     using part = typename Op::part;
     const uint64_t count = work.tiles.count * work.tiles.bins;
     const uint64_t blocks = divide_up(count * widest_sample<Op>, block_threads * pack_bytes);
-    return launch(pick_every<Op>, {blocks}, stream, static_cast<const part*>(work.a),
+    return launch(pick_every<Op>, waiting_grid(blocks), stream, static_cast<const part*>(work.a),
                   static_cast<const part*>(work.b), static_cast<part*>(work.to.port[0]), count,
                   is_pack_aligned(work.a) && is_pack_aligned(work.b) &&
                       is_pack_aligned(work.to.port[0]),
@@ -30,10 +36,10 @@ template <class Op>
 int launch_bins(const job& work, cudaStream_t stream)
 {
     const tiling& tiles = work.tiles;
-    const bin_shape shape{bin_lanes_log2(tiles), uint32_t(divide_up(tiles.bins, bins_per_pack<Op>)),
-                          is_pack_aligned(work.a) && is_pack_aligned(work.b) &&
-                              tiles.bins % bins_per_pack<Op> == 0,
-                          tiles.rows()};
+    const bin_shape shape{
+        bin_lanes_log2(tiles, sizes_of<Op>), uint32_t(divide_up(tiles.bins, bins_per_pack<Op>)),
+        is_pack_aligned(work.a) && is_pack_aligned(work.b) && tiles.bins % bins_per_pack<Op> == 0,
+        tiles.rows()};
     const uint64_t threads = tiles.count * shape.row_packs << shape.lanes_log2;
     return launch(reduce_bins<Op>, {divide_up(threads, block_threads)}, stream, job_of<Op>(work),
                   shape);
@@ -45,12 +51,12 @@ constexpr bool has_short_kernel = !is_for_taps<Op> && !b_is_predecessor<Op>;
 template <class Op>
 int launch_flat(const job& work, cudaStream_t stream)
 {
-    constexpr size_t a_bytes = sizeof(typename Op::a_type);
-    constexpr size_t b_bytes = has_two_inputs<Op> ? sizeof(typename Op::b_type) : 0;
     const tiling& tiles = work.tiles;
 
     if constexpr (has_short_kernel<Op>) {
-        if (const uint32_t windows = short_windows(tiles, widest_sample<Op>, a_bytes + b_bytes)) {
+        if (const uint32_t windows = short_windows(tiles, sizes_of<Op>)) {
+            constexpr size_t a_bytes = sizeof(typename Op::a_type);
+            constexpr size_t b_bytes = sizes_of<Op>.both_samples_bytes - a_bytes;
             const size_t samples = windows * tiles.tile;
             const grid size{divide_up(tiles.count, windows), lesser(windows, block_threads),
                             staging_bytes(samples * a_bytes) + staging_bytes(samples * b_bytes)};
@@ -59,13 +65,12 @@ int launch_flat(const job& work, cudaStream_t stream)
     }
 
     const bool one_window = tiles.first + tiles.count <= tiles.per_window;
-    const flat_shape shape{
-        flat_lanes_log2(tiles, widest_sample<Op>, a_bytes + b_bytes, sizeof(typename Op::partial)),
-        is_pack_aligned(work.a) && is_pack_aligned(work.b) &&
-            (one_window || tiles.hop() % samples_per_pack<Op> == 0),
-        tiles.rows()};
+    const flat_shape shape{flat_lanes_log2(tiles, sizes_of<Op>),
+                           is_pack_aligned(work.a) && is_pack_aligned(work.b) &&
+                               (one_window || tiles.hop() % samples_per_pack<Op> == 0),
+                           tiles.rows()};
     const uint64_t blocks = divide_up(tiles.count << shape.lanes_log2, block_threads);
-    return launch(reduce_flat<Op>, {blocks}, stream, job_of<Op>(work), shape);
+    return launch(reduce_flat<Op>, waiting_grid(blocks), stream, job_of<Op>(work), shape);
 }
 
 template <class Op>
@@ -79,7 +84,8 @@ int combine(const job& work, cudaStream_t stream)
 {
     const uint32_t lanes_log2 = combine_lanes_log2(work.tiles);
     const uint64_t results = work.tiles.count / work.tiles.per_window * work.tiles.bins;
-    const grid size{divide_up(results << lanes_log2, combine_threads), combine_threads};
+    const grid size =
+        waiting_grid(divide_up(results << lanes_log2, combine_threads), combine_threads);
     return launch(combine_tiles<Op>, size, stream, job_of<Op>(work), lanes_log2, results);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../kernel_set.h"
+#include "launch.cuh"
 #include "pack.cuh"
 
 namespace gr::cureduce::kernels::cuda {
@@ -16,6 +17,7 @@ __global__ __launch_bounds__(block_threads) void pick_every(const part* a, const
     constexpr int width = pack_bytes / sizeof(T);
     const uint64_t start = uint64_t(blockIdx.x) * block_threads * width;
 
+    wait_for_earlier_kernels();
     if (aligned && start + block_threads * width <= count) {
         const uint64_t at = start + threadIdx.x * width;
         const auto x = *reinterpret_cast<const pack<T, width>*>(a + at);

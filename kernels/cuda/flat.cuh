@@ -5,6 +5,7 @@
 // p mod lanes, whatever its address, so alignment changes how it is loaded but never the bits.
 
 #include "../kernel_set.h"
+#include "launch.cuh"
 #include "merge.cuh"
 #include "pack.cuh"
 
@@ -26,6 +27,7 @@ class flat_lane
     static constexpr uint32_t width = samples_per_pack<Op>;
     // 64 bytes in flight for each thread saturate the bus at half occupancy.
     static constexpr int in_flight = has_two_inputs<Op> ? 2 : 4;
+    static constexpr int lines = has_two_inputs<Op> ? 1 : 2;
 
 public:
     __device__ __forceinline__ flat_lane(const job_of<Op>& work, const tile_extent& tile,
@@ -94,8 +96,8 @@ private:
         const uint32_t a_skew = skew_of(a), b_skew = skew_of(b);
         // Zeroed, or registers that a load might leave alone would be held from the kernel's start.
         // A single spill costs a tenth of the bandwidth.
-        incoming<A, width, Aligned> x[in_flight] = {};
-        incoming<B, width, Aligned> y[in_flight] = {};
+        incoming<A, width, Aligned, lines> x[in_flight] = {};
+        incoming<B, width, Aligned, lines> y[in_flight] = {};
         CUREDUCE_KEEP_LOOP
         for (; left > 0; left -= in_flight) {
             CUREDUCE_UNROLL
@@ -136,6 +138,7 @@ __global__ __launch_bounds__(block_threads, 4) void reduce_flat(job_of<Op> work,
     const bool present = index < work.tiles.count;
     const tile_extent tile = tile_at<Op>(work, index);
 
+    wait_for_earlier_kernels();
     auto total = Op::identity();
     if (flat_lane<Op> mine(work, tile, lane, shape.lanes_log2); present && !mine.is_empty())
         total = mine.reduce(shape);

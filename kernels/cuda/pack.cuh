@@ -94,24 +94,31 @@ __device__ __forceinline__ pack<T, N> load_aligned(const T* from)
 }
 
 /// As load_aligned, if `wanted`. With a plain `if`, the compiler would move each of several such
-/// loads down to its use, and only one would be in flight. Whole cache lines are fetched, which
-/// helps windows that do not start on one.
-template <int N, class T>
+/// loads down to its use, and only one would be in flight. One or two whole cache lines are
+/// fetched, which helps windows and rows that do not start on one.
+template <int Lines, int N, class T>
 __device__ __forceinline__ void load_if(bool wanted, pack<T, N>& into, const T* from)
 {
 #if __CUDA_ARCH__ >= 750
-    if constexpr (sizeof(into) == pack_bytes / 2) {
+    constexpr int fetched = __CUDA_ARCH__ >= 800 ? Lines * 128 : 128;
+    if constexpr (sizeof(into) == pack_bytes / 4) {
+        asm volatile("{ .reg .pred p; setp.ne.u32 p, %2, 0;"
+                     "  @p ld.global.nc.L2::%3B.u32 %0, [%1]; }"
+                     : "+r"(into.words[0])
+                     : "l"(from), "r"(uint32_t(wanted)), "n"(fetched));
+        return;
+    } else if constexpr (sizeof(into) == pack_bytes / 2) {
         asm volatile("{ .reg .pred p; setp.ne.u32 p, %3, 0;"
-                     "  @p ld.global.nc.L2::128B.v2.u32 {%0, %1}, [%2]; }"
+                     "  @p ld.global.nc.L2::%4B.v2.u32 {%0, %1}, [%2]; }"
                      : "+r"(into.words[0]), "+r"(into.words[1])
-                     : "l"(from), "r"(uint32_t(wanted)));
+                     : "l"(from), "r"(uint32_t(wanted)), "n"(fetched));
         return;
     } else if constexpr (sizeof(into) == pack_bytes) {
         asm volatile("{ .reg .pred p; setp.ne.u32 p, %5, 0;"
-                     "  @p ld.global.nc.L2::128B.v4.u32 {%0, %1, %2, %3}, [%4]; }"
+                     "  @p ld.global.nc.L2::%6B.v4.u32 {%0, %1, %2, %3}, [%4]; }"
                      : "+r"(into.words[0]), "+r"(into.words[1]), "+r"(into.words[2]),
                        "+r"(into.words[3])
-                     : "l"(from), "r"(uint32_t(wanted)));
+                     : "l"(from), "r"(uint32_t(wanted)), "n"(fetched));
         return;
     }
 #endif
@@ -147,16 +154,16 @@ __device__ __forceinline__ uint32_t skew_of(const void* address)
 
 /// A pack on its way from memory. Loading and extracting are apart so that a thread can have many
 /// loads in flight before it uses the first.
-template <class T, int N, bool Aligned,
-          bool Straddles =
-              !Aligned && !std::is_same_v<T, nothing> && sizeof(T) * N == pack_bytes && (N > 1)>
+template <class T, int N, bool Aligned, int Lines = 2,
+          bool Straddles = !Aligned && !std::is_same_v<T, nothing> &&
+                           (sizeof(T) * N >= pack_bytes / 2) && (N > 1)>
 struct incoming {
     pack<T, N> samples;
 
     __device__ __forceinline__ void load(bool wanted, const T* from, uint32_t)
     {
         if constexpr (Aligned || N == 1)
-            load_if(wanted, samples, from);
+            load_if<Lines>(wanted, samples, from);
         else
             samples = gather<N>(from, wanted ? N : 0);
     }
@@ -166,34 +173,35 @@ struct incoming {
 
 /// At any address, from the aligned half packs that cover it. It reads up to 7 bytes either side.
 /// Two whole packs would take a third more registers, and twice the instructions to shift.
-template <class T, int N>
-struct incoming<T, N, false, true> {
+template <class T, int N, int Lines>
+struct incoming<T, N, false, Lines, true> {
     static constexpr int half = N / 2;
     static constexpr int halves = half == 1 ? 2 : 3;
+    static constexpr int half_words = sizeof(T) * half / 4;
     pack<T, half> parts[halves];
 
     __device__ __forceinline__ void load(bool wanted, const T* from, uint32_t skew)
     {
-        const uint32_t within = half == 1 ? 0 : skew % (pack_bytes / 2);
+        const uint32_t within = half == 1 ? 0 : skew % sizeof(parts[0]);
         const auto* aligned =
             reinterpret_cast<const T*>(reinterpret_cast<const char*>(from) - within);
         CUREDUCE_UNROLL
         for (int i = 0; i < halves; ++i)
-            load_if(wanted && (i < 2 || within != 0), parts[i], aligned + i * half);
+            load_if<Lines>(wanted && (i < 2 || within != 0), parts[i], aligned + i * half);
     }
 
     __device__ __forceinline__ pack<T, N> extract(uint32_t skew) const
     {
-        const auto word = [&](int i) { return parts[i / 2].words[i % 2]; };
+        const auto word = [&](int i) { return parts[i / half_words].words[i % half_words]; };
         const auto from_start = [&](int i) {
-            if constexpr (half == 1)
+            if constexpr (half == 1 || half_words == 1)
                 return word(i);
             else
                 return skew & 4 ? word(i + 1) : word(i);
         };
         pack<T, N> shifted;
         CUREDUCE_UNROLL
-        for (int i = 0; i < 4; ++i) {
+        for (int i = 0; i < 2 * half_words; ++i) {
             if constexpr (sizeof(T) < 4)
                 shifted.words[i] = __funnelshift_r(from_start(i), from_start(i + 1), skew * 8);
             else

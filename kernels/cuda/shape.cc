@@ -13,11 +13,11 @@ namespace {
 constexpr size_t lane_bytes = 256;
 
 // But a group should span whole cache lines, so short tiles get more threads with less each: two
-// lines' worth where merging is cheap, and one where it is not.
+// lines' worth where merging is cheap, and where it is not, one, or half for the shortest.
 constexpr size_t short_lane_bytes = 128;
 constexpr uint32_t cheap_merge_lanes = 16;
 constexpr uint32_t costly_merge_lanes = 8;
-constexpr size_t cheap_partial_bytes = 32;
+constexpr size_t shortest_costly_bytes = 1280;
 
 // With a few packs a thread does too little for what it costs to start, and a short window that is
 // not whole packs spends most of its time on the odd samples. Longer windows of whole packs are not
@@ -25,12 +25,19 @@ constexpr size_t cheap_partial_bytes = 32;
 constexpr size_t longest_short_bytes = 128;
 constexpr size_t most_short_packs = 4;
 
+// One warp keeps up with the bus on odd windows of 16-bit integers, which groups would load in
+// ragged pieces.
+constexpr uint32_t staged_odd_windows = 32;
+constexpr uint32_t fewest_odd_rows = 257;
+
 // What a block stages: enough to keep the bus busy, and little enough for several blocks a core.
 constexpr size_t staged_bytes = 32 << 10;
 constexpr size_t most_staged_rounds = 32;
 
-// Fewer rows a thread give narrower strips of each row. Twice this is max_float_run.
-constexpr uint32_t bin_lane_rows = 64;
+// A thread takes this many rows to twice this, which for floats is max_float_run. Fewer give
+// narrower strips of each row and more to merge, but keep more of a card busy on a small job.
+constexpr uint32_t float_lane_rows = 64;
+constexpr uint32_t integer_lane_rows = 128;
 
 constexpr uint32_t combine_lane_states = 4;
 
@@ -41,31 +48,41 @@ uint32_t floor_log2(uint64_t wanted, uint32_t most)
 
 } // namespace
 
-uint32_t short_windows(const tiling& tiles, size_t sample_bytes, size_t both_samples_bytes)
+uint32_t short_windows(const tiling& tiles, const operator_sizes& op)
 {
-    const size_t bytes = tiles.tile * sample_bytes;
-    const bool awkward = bytes % pack_bytes != 0 ? bytes < longest_short_bytes
-                                                 : bytes <= most_short_packs * pack_bytes;
-    if (!awkward || tiles.per_window > 1 || tiles.window != tiles.tile || tiles.b_repeats ||
-        tiles.gap != 0)
+    if (tiles.per_window > 1 || tiles.window != tiles.tile || tiles.b_repeats || tiles.gap != 0)
         return 0;
-    const size_t rounds = staged_bytes / (block_threads * tiles.tile * both_samples_bytes);
+    if (op.is_integer && op.is_real && op.both_samples_bytes == 2 && op.sample_bytes == 2 &&
+        tiles.tile % 2 == 1 && tiles.tile >= fewest_odd_rows && tiles.tile <= most_staged_rows)
+        return staged_odd_windows;
+    const size_t bytes = tiles.tile * op.sample_bytes;
+    if (bytes % pack_bytes != 0 ? bytes >= longest_short_bytes
+                                : bytes > most_short_packs * pack_bytes)
+        return 0;
+    const size_t rounds = staged_bytes / (block_threads * tiles.tile * op.both_samples_bytes);
     return rounds == 0 ? block_threads / 2
                        : uint32_t(block_threads * std::min(rounds, most_staged_rounds));
 }
 
-uint32_t flat_lanes_log2(const tiling& tiles, size_t sample_bytes, size_t both_samples_bytes,
-                         size_t partial_bytes)
+uint32_t flat_lanes_log2(const tiling& tiles, const operator_sizes& op)
 {
-    const uint32_t enough =
-        partial_bytes <= cheap_partial_bytes ? cheap_merge_lanes : costly_merge_lanes;
-    return std::max(floor_log2(tiles.tile * sample_bytes / lane_bytes, block_threads),
-                    floor_log2(tiles.tile * both_samples_bytes / short_lane_bytes, enough));
+    if (tiles.per_window > 1)
+        return floor_log2(block_threads, block_threads);
+    const size_t bytes = tiles.tile * op.both_samples_bytes;
+    uint32_t enough = cheap_merge_lanes;
+    if (is_costly(op.state_bytes) && bytes < shortest_costly_bytes)
+        enough = costly_merge_lanes / 2;
+    else if (is_costly(op.state_bytes) && !op.is_integer)
+        enough = costly_merge_lanes;
+    return std::max(floor_log2(tiles.tile * op.sample_bytes / lane_bytes, block_threads),
+                    floor_log2(bytes / short_lane_bytes, enough));
 }
 
-uint32_t bin_lanes_log2(const tiling& tiles)
+uint32_t bin_lanes_log2(const tiling& tiles, const operator_sizes& op)
 {
-    return floor_log2(tiles.tile / bin_lane_rows, block_threads);
+    // One row less puts a power of two at the long end of the range.
+    const uint32_t rows = tiles.tile - (op.is_integer || is_costly(op.state_bytes));
+    return floor_log2(rows / (op.is_integer ? integer_lane_rows : float_lane_rows), block_threads);
 }
 
 uint32_t combine_lanes_log2(const tiling& tiles)

@@ -98,7 +98,7 @@ __global__ __launch_bounds__(block_threads, 4) void reduce_short(job_of<Op> work
     char* shared = reinterpret_cast<char*>(staging);
 
     const uint32_t rows = work.tiles.tile;
-    __builtin_assume(rows < 256);
+    __builtin_assume(rows <= most_staged_rows);
     const uint64_t first = uint64_t(blockIdx.x) * per_block;
     const auto windows = uint32_t(lesser<uint64_t>(per_block, work.tiles.count - first));
     const auto* a = stage(static_cast<const A*>(work.a) + first * rows, windows * rows, shared);

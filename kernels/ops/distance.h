@@ -5,51 +5,57 @@
 
 namespace gr::cureduce::kernels {
 
-/// The norms of a - b for real integers of 32 and 64 bits. The two halves of each 128-bit square
-/// have sums of their own.
+/// The norms of a - b for real integers of 32 and 64 bits. Each 32 bits of a square have a sum of
+/// their own, which no tile can overflow.
 template <class T>
-struct wide_distance_op : never_widens {
+struct wide_distance_op {
     using a_type = T;
     using b_type = T;
     using parameters = norm_parameters;
-    using size = std::make_unsigned_t<typename T::value>;
     static constexpr bool any_order = true;
     static constexpr bool is_seldom_short = true;
     static constexpr int halves = T::bits / 32;
     enum { largest = halves };
-    using lane = vec_pair<vec<int128, halves>, vec<size, 1>>;
+    using lane = vec<uint64_t, 2 * halves + 1>; ///< the largest is last
+    using partial = lane;
     using state = vec<int128, halves + 1>;
-    using partial = state;
 
     CUREDUCE_INLINE static lane start(const T&, uint32_t) { return {}; }
-    CUREDUCE_INLINE static state identity() { return {}; }
+    CUREDUCE_INLINE static partial identity() { return {}; }
+    CUREDUCE_INLINE static partial seal(const lane& run, uint32_t, uint64_t) { return run; }
 
     CUREDUCE_INLINE static void step(lane& run, const T& a, const T& b, uint32_t,
                                      const norm_parameters& params)
     {
         using product = std::conditional_t<halves == 1, uint64_t, uint128>;
-        const size apart = integer_distance(a[0], b[0]);
-        const product term = product(apart) * (params.order == norm_order::two ? apart : 1);
-        run.first[0] += uint64_t(term);
-        if constexpr (halves == 2)
-            run.first[1] += uint64_t(term >> 64);
-        run.second[0] = greater(run.second[0], apart);
+        const auto apart = integer_distance(a[0], b[0]);
+        const product term = params.order == norm_order::two ? product(apart) * apart : apart;
+        lane one;
+        CUREDUCE_UNROLL
+        for (int i = 0; i < 2 * halves; ++i)
+            one[i] = uint32_t(term >> 32 * i);
+        one[2 * halves] = apart;
+        run = merge(run, one);
     }
 
-    CUREDUCE_INLINE static state seal(const lane& run, uint32_t, uint64_t)
+    CUREDUCE_INLINE static state widen(const partial& tile)
     {
-        if constexpr (halves == 2)
-            return {{run.first[0], run.first[1], run.second[0]}};
-        else
-            return {{run.first[0], run.second[0]}};
-    }
-
-    CUREDUCE_INLINE static state merge(state x, const state& y)
-    {
+        state whole;
         CUREDUCE_UNROLL
         for (int half = 0; half < halves; ++half)
-            x[half] += y[half];
-        x[largest] = greater(x[largest], y[largest]);
+            whole[half] = tile[2 * half] + (int128(tile[2 * half + 1]) << 32);
+        whole[largest] = tile[2 * halves];
+        return whole;
+    }
+
+    template <class Totals>
+    CUREDUCE_INLINE static Totals merge(Totals x, const Totals& y)
+    {
+        constexpr int last = Totals::size - 1;
+        CUREDUCE_UNROLL
+        for (int i = 0; i < last; ++i)
+            x[i] += y[i];
+        x[last] = greater(x[last], y[last]);
         return x;
     }
 

@@ -19,6 +19,7 @@ struct min_max_op : never_widens {
     using a_type = T;
     using b_type = nothing;
     static constexpr bool any_order = false; // a lane must see its samples in order
+    static constexpr bool never_rounds = true;
     static constexpr bool is_seldom_short =
         T::is_integer && (T::bits == 32 || (T::parts == 1 && std::is_unsigned_v<typename T::part>));
     static constexpr bool any_number = !T::is_integer;

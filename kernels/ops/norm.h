@@ -24,6 +24,7 @@ struct norm_op {
     static constexpr bool any_number = !A::is_integer || A::bits < 64;
     static constexpr bool is_seldom_short = true;
     static constexpr bool is_exact = A::is_integer && A::bits <= 16;
+    static constexpr bool never_rounds = is_exact && A::parts == 1;
     enum { total, largest };
     /// `largest` is a magnitude, or for complex samples its square.
     using lane = vec<double, 2>;

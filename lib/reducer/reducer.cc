@@ -21,6 +21,8 @@ namespace {
 constexpr std::uint64_t most_readings = 4;
 // Results times templates that a framed reduction works on at once.
 constexpr std::uint64_t most_matches = 1 << 20;
+// With more long tiles than this, a GPU is busy without their being cut shorter.
+constexpr std::uint64_t most_spread_tiles = 64;
 
 recipe recipe_for(const std::string& name, const keywords& given)
 {
@@ -45,6 +47,8 @@ struct reducer::plan {
     window_grid grid;
     kernels::tiling on_device;
     kernels::tiling on_host;
+    kernels::tiling spread; ///< takes the place of `on_device` for up to `most_spread` windows
+    std::uint64_t most_spread = 0;
 
     // A reduction that holds memory keeps it, and its FFT plans, on each device that has run it.
     mutable std::mutex mutex;
@@ -56,6 +60,27 @@ struct reducer::plan {
           on_device(cut(reduction.longest_resident_tile())),
           on_host(cut(reduction.longest_stream_tile(false)))
     {
+        const kernels::cpu_kernels* op = reduction.holds_memory ? nullptr : &reduction.code->cpu;
+        if (!op || reduction.bins > 1 || grid.overlaps())
+            return;
+        const std::uint32_t tile = kernels::spread_tile(
+            grid.length, size_of(op->a_type) + (op->b_type ? size_of(*op->b_type) : 0));
+        if (tile == 0 || (!op->never_rounds && kernels::is_costly(op->state_bytes)))
+            return;
+        spread = cut(tile);
+        // A result that rounds must not depend on how many others come with it.
+        most_spread = op->never_rounds ? most_spread_tiles / on_device.per_window : kernels::never;
+    }
+
+    /// Short tiles need scratch memory, which the caller of a window of one tile may not give.
+    const kernels::tiling& device_tiles(std::uint64_t windows, const void* scratch) const
+    {
+        return windows <= most_spread && scratch ? spread : on_device;
+    }
+
+    std::size_t state_bytes(const kernels::tiling& tiles, std::uint64_t windows) const
+    {
+        return has_states(tiles) ? windows * tiles.per_window * reduction.row_state_bytes() : 0;
     }
 
     kernels::tiling cut(std::uint32_t longest_tile) const
@@ -117,8 +142,8 @@ struct reducer::plan {
         return work;
     }
 
-    pass make_pass(const pointer_list& in, const outputs& out, std::uint64_t windows,
-                   bool device) const
+    pass make_pass(const kernels::tiling& tiles, const pointer_list& in, const outputs& out,
+                   std::uint64_t windows) const
     {
         if (in.size() < reduction.input_types.size() ||
             in.size() > std::max<std::size_t>(reduction.input_types.size(), 2))
@@ -126,8 +151,8 @@ struct reducer::plan {
                    "it reads " + shown(reduction.input_types.size()) + " inputs");
         pass whole{{}, {}, reduction.first.table};
         for (std::size_t i = 0; i < reduction.input_types.size(); ++i)
-            whole.inputs.push_back(first_sample(i, in[i], device));
-        whole.job = make_job(device ? on_device : on_host, out, windows);
+            whole.inputs.push_back(first_sample(i, in[i], &tiles != &on_host));
+        whole.job = make_job(tiles, out, windows);
         whole.job.opening = in[0];
         if (const std::uint64_t end = grid.end_of(windows - 1); sweeps())
             whole.rows = sweep{++runs, grid, 0, end, end + reduction.frames.lookahead};
@@ -138,7 +163,7 @@ struct reducer::plan {
     void run_bare(const inputs& in, const outputs& out, std::uint64_t windows, void* scratch,
                   CUstream_st* stream) const
     {
-        kernels::job work = make_job(on_device, out, windows);
+        kernels::job work = make_job(device_tiles(windows, scratch), out, windows);
         work.a = first_sample(0, in[0], true);
         work.b = reduction.input_types.size() > 1 ? first_sample(1, in[1], true) : nullptr;
         if (has_states(work.tiles)) {
@@ -243,8 +268,9 @@ std::size_t reducer::scratch_bytes(std::uint64_t windows) const
     if (d_plan->sweeps())
         return slider::device_bytes(*reduction.code, reduction.bins, d_plan->grid.length,
                                     d_plan->limits(windows).rows);
-    const kernels::tiling& tiles = d_plan->on_device;
-    return d_plan->has_states(tiles) ? windows * tiles.per_window * reduction.row_state_bytes() : 0;
+    // Enough for any fewer windows too.
+    return std::max(d_plan->state_bytes(d_plan->on_device, windows),
+                    d_plan->state_bytes(d_plan->spread, std::min(windows, d_plan->most_spread)));
 }
 
 void reducer::run(const inputs& in, const outputs& out, std::uint64_t windows, void* scratch,
@@ -267,8 +293,8 @@ void reducer::run_list(const pointer_list& in, const outputs& out, std::uint64_t
 {
     if (windows == 0)
         return;
-    pass whole = d_plan->make_pass(in, out, windows, true);
-    if (scratch_bytes(windows) > 0) {
+    pass whole = d_plan->make_pass(d_plan->device_tiles(windows, scratch), in, out, windows);
+    if (whole.rows ? scratch_bytes(windows) > 0 : d_plan->has_states(whole.job.tiles)) {
         require_aligned("scratch", 0, scratch, 16);
         whole.job.states = whole.rows ? nullptr : scratch;
     }
@@ -285,7 +311,7 @@ void reducer::run_list_on_host(const pointer_list& in, const outputs& out,
     if (windows == 0)
         return;
     const recipe& reduction = d_plan->reduction;
-    const pass whole = d_plan->make_pass(in, out, windows, false);
+    const pass whole = d_plan->make_pass(d_plan->on_host, in, out, windows);
     const kernels::tiling& tiles = whole.job.tiles;
     const std::unique_ptr<queue> backend = cpu::make_queue();
     pipeline steps(reduction, *backend, {tiles.tile, d_plan->limits(windows)});

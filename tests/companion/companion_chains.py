@@ -191,6 +191,15 @@ def _option_chains():
         chain("covariance", "f32", inputs=4, triangle=True, normalize=True, hop=2),
         chain("cross_spectrum", "s8", fft_size=16, inputs=3, interleaved=True, triangle=True),
         chain("cross_spectrum", "fc32", fft_size=16, scaling="density", sample_rate=2),
+        chain("norm", "sc16", {"order": "1e999"}, order=float("inf"), out="s16"),
+        chain("norm", "f32", squared=True, vlen=2),
+        chain("distance", "u32", order=1, average=True, out="s64"),
+        chain("zero_crossings", "s8", rule="half", hop=3),
+        chain("histogram", "cu8", bins=5, low=-100, high=-0.5, quantiles=[0.5, 0.9], vlen=2),
+        chain("histogram", "f64", bins=3, high=90, quantiles=[0.25], out="f32"),
+        chain("min_max", "s32", absolute=True, out="u32"),
+        chain("relative_error", "u8", worst=True),
+        chain("clip_count", "s32", low=-9, high=70, inside=True),
     ]
 
 

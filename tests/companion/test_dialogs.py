@@ -90,6 +90,17 @@ BAD_VALUES = [
     ("covariance", {"inputs": 1024, "vlen": 33}, "at most 256 MiB"),
     ("covariance", {"inputs": 181, "hop": 1}, "and the pairs"),
     ("covariance", {"dtype": "sc8", "out": "sc32", "normalize": True}, "Output Type goes with"),
+    ("norm", {"order": 3}, "Order is 1, 2 or"),
+    ("norm", {"order": 1, "squared": True}, "Squared"),
+    ("norm", {"dtype": "sc16", "order": 1, "out": "s32"}, "Output Type"),
+    ("distance", {"order": float("inf"), "average": True}, "Average"),
+    ("histogram", {"bins": 1}, "Bins is"),
+    ("histogram", {"bins": 65536, "vlen": 513}, "at most 256 MiB"),
+    ("histogram", {"bins": 65536, "hop": 1}, "and Bins is at most"),
+    ("histogram", {"low": 1}, "Low Edge is below"),
+    ("histogram", {"dtype": "u8", "high": 0}, "Low Edge is below"),
+    ("histogram", {"high": float("nan")}, "edges are finite"),
+    ("histogram", {"quantiles": [50]}, "each from 0 to 1"),
 ]
 
 GOOD_VALUES = [
@@ -116,6 +127,9 @@ GOOD_VALUES = [
     ("cross_spectrum", {"scaling": "density", "sample_rate": 1e6, "inputs": 1}),
     ("covariance", {"inputs": 1024, "interleaved": True, "triangle": True}),
     ("covariance", {"inputs": 7, "hop": 1}),
+    ("norm", {"dtype": "sc16", "order": float("inf"), "out": "s32"}),
+    ("histogram", {"dtype": "u8", "low": 255, "quantiles": [0, 1]}),
+    ("clip_count", {"dtype": "s32", "low": 2**31 - 2, "inside": True}),
 ]
 
 
@@ -130,6 +144,8 @@ def in_python(block, keywords):
 
 def in_companion(platform, block, keywords):
     dialog = {key: str(value).replace("nan", "float('nan')") for key, value in keywords.items()}
+    if dialog.get("order") == "inf":
+        dialog["order"] = "float('inf')"
     if "taper" in dialog:
         dialog |= {"taper": "custom", "taper_values": dialog["taper"]}
     return lone_block(platform, block, **dialog)

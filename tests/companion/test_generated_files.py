@@ -39,14 +39,15 @@ def test_there_is_one_definition_for_each_block():
 
 def test_each_call_in_the_npp_table_makes_its_variant():
     page = (CHECKOUT / "docs/npp.md").read_text()
-    calls = dict(re.findall(r"^\| `(npps\w+)` \| `(\w+\(.*\))` \|$", page, re.MULTILINE))
-    catalog = {row["npp"]: row for row in cureduce.variants() if row["npp"]}
-    assert len(calls) == 74
+    calls = dict(re.findall(r"^\| `(npps\w+)` \| `(\w+\(.*\))`", page, re.MULTILINE))
+    catalog = {row["name"]: row for row in cureduce.npp_functions()}
+    assert len(calls) == 197
     assert calls.keys() == catalog.keys()
     for function, call in calls.items():
-        block = eval(call, {**vars(cureduce), "n": 8, "s": 1})
+        block = eval(call, {**vars(cureduce), "n": 8, "s": 1, "inf": float("inf")})
+        options = catalog[function]["options"]
         assert type(block) is getattr(cureduce, catalog[function]["block"])
-        assert block.ports()[0]["type"] == catalog[function]["out"], function
+        assert block.ports()[0]["type"] == options.get("out", options["dtype"]), function
 
 
 def test_what_release_1_0_0_stored_is_still_understood():

@@ -7,7 +7,7 @@ import pytest
 from companion_cpp import build_project
 from companion_support import CHECKOUT, run, run_python
 
-PAGES = ["README.md", "docs/blocks.md", "docs/sliding.md", "docs/npp.md"]
+PAGES = ["README.md", "docs/blocks.md", "docs/sliding.md", "docs/arrays.md", "docs/npp.md"]
 
 PROJECT = """\
 cmake_minimum_required(VERSION 3.18)

@@ -227,7 +227,11 @@ TEST_P(Property, SameBitsForAWindowAloneAsAmongOthers)
         return byte_vector(bytes.end() - bytes.size() / windows, bytes.end());
     };
     for (const operation& op : operations()) {
-        for (shape size : typical_shapes(op)) {
+        std::vector<shape> sizes = typical_shapes(op);
+        if (where() == backend::gpu) {
+            sizes.push_back({32769, 33}); // alone, it is spread over the card
+        }
+        for (shape size : sizes) {
             if (op.block == "zero_crossings") {
                 size.windows = 1; // any other also reads the sample before it
             }

@@ -155,6 +155,19 @@ TEST(CpuReducerArguments, ShortWindowsNeedNoScratchMemory)
     EXPECT_EQ(reducer("mean_stddev", 256).scratch_bytes(1'000'000), 0U);
 }
 
+TEST(CpuReducerArguments, ScratchMemoryForManyWindowsServesFewer)
+{
+    reduction_options shorts;
+    shorts.dtype = "s16";
+    for (const std::uint64_t window : {40'000, 65'536, 300'001}) {
+        const reducer sum("sum", window, shorts);
+        ASSERT_GT(sum.scratch_bytes(1), 0U);
+        for (std::uint64_t windows = 1; windows < 100; ++windows) {
+            ASSERT_LE(sum.scratch_bytes(windows), sum.scratch_bytes(windows + 1)) << window;
+        }
+    }
+}
+
 #ifdef CUREDUCE_TEST_CUDA
 class GpuStream : public testing::Test
 {
@@ -192,6 +205,49 @@ TEST_F(GpuStream, AGraphCanCaptureARun)
     cudaGraphExecDestroy(runnable);
     cudaGraphDestroy(graph);
     cudaStreamDestroy(stream);
+}
+
+template <class Number>
+byte_vector bytes_of(const std::vector<Number>& numbers)
+{
+    const auto* first = reinterpret_cast<const std::byte*>(numbers.data());
+    return {first, first + numbers.size() * sizeof(Number)};
+}
+
+TEST_F(GpuStream, AWindowOfOneLongTileGoesWithoutScratchMemory)
+{
+    reduction_options shorts;
+    shorts.dtype = "s16";
+    const memory in(backend::gpu, bytes_of(std::vector<std::int16_t>(1U << 16U, 3)));
+    const memory out(backend::gpu, 4);
+    launch(backend::gpu, reducer("sum", 1U << 16U, shorts), {in.data()}, {out.data()}, 1);
+    EXPECT_EQ(out.read(), bytes_of<float>({3 << 16}));
+}
+
+TEST_F(GpuStream, EachRunSeesWhatTheOneBeforeItWrote)
+{
+    constexpr std::size_t samples = 1U << 16U, rounds = 200;
+    std::vector<float> levels, expected;
+    for (std::size_t round = 1; round <= rounds; ++round) {
+        levels.insert(levels.end(), samples, float(round));
+        expected.push_back(float(round));
+    }
+    const memory in(backend::gpu, bytes_of(levels));
+    const memory held(backend::gpu, byte_vector(samples * sizeof(float)));
+    const memory means(backend::gpu, rounds * sizeof(float));
+    const reducer greatest("max_every", 1), mean("mean", samples);
+    const memory scratch(backend::gpu, mean.scratch_bytes(), 16);
+    // A long job first, so that all of these are queued by the time that they may start.
+    const memory bulk(backend::gpu, byte_vector(256U << 20U));
+    for (int i = 0; i < 40; ++i) {
+        greatest.run({bulk.data(), bulk.data()}, {bulk.data()}, 64U << 20U, nullptr);
+    }
+    for (std::size_t round = 0; round < rounds; ++round) {
+        greatest.run({in.data() + round * samples * sizeof(float), held.data()}, {held.data()},
+                     samples, nullptr);
+        mean.run({held.data()}, {means.data() + round * sizeof(float)}, 1, scratch.data());
+    }
+    EXPECT_EQ(means.read(), bytes_of(expected));
 }
 
 TEST_F(GpuStream, MissingScratchMemoryIsRefused)
