@@ -2,7 +2,7 @@
 # Written by scripts/generate from lib/catalog/. Edit that, not this file.
 id: cureduce_clip_count
 label: CUDA Clip Count
-category: '[CUDA Reduce]'
+category: '[CUDA Reduce]/Counts'
 flags: [python, cpp]
 
 parameters:
@@ -67,6 +67,13 @@ parameters:
   hide: ${ ('none') if round(vlen) > 1 else 'all' }
   options: ['False', 'True']
   option_labels: ['No', 'Yes']
+- id: side
+  label: Count At
+  dtype: enum
+  default: both
+  hide: none
+  options: [both, high, low]
+  option_labels: [Both limits, High Limit only, Low Limit only]
 - id: low
   label: Low Limit
   dtype: raw
@@ -186,7 +193,8 @@ asserts:
 - ${ 'Sample Rate is 0 or more, and finite' and (0 <= sample_rate < 1e999) }
 - ${ 'Vector Length is a whole number' and (abs(vlen - round(vlen)) <= 1e-13 * max(abs(vlen), 1)) }
 - ${ 'Vector Length is 1 to 2^20' and (1 <= round(vlen) <= 1048576) }
-- ${ 'The limits are numbers, and Low Limit is below High Limit' and ((dtype.rails[0] if low is None else low) < (dtype.rails[1] if high is None else high)) }
+- ${ "A limit that does not count is left at the type's rail" and ((side != 'high' or low is None) and (side != 'low' or high is None)) }
+- ${ 'The limits are numbers, and Low Limit is below High Limit' and ((-1e999 if side == 'high' else dtype.rails[0] if low is None else low) < (1e999 if side == 'low' else dtype.rails[1] if high is None else high)) }
 - ${ 'Scale is -63 to 63' and (-63 <= scale <= 63) }
 - ${ 'CUDA Device is 0 to 2^31 − 1' and (0 <= device <= 2147483647) }
 - ${ 'Max Latency is 0 to 3600' and (0 <= max_latency <= 3600) }
@@ -203,9 +211,10 @@ templates:
         out="${ out() }",
         hop=${ hop if hop() is not None else None },
         partial=${partial},
-        sample_rate=(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if vlen == '1' else ' / ' + vlen },
+        sample_rate=(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if context['VLEN'.casefold()] == '1' else ' / ' + context['VLEN'.casefold()] },
         vlen=${vlen},
         per_bin=${per_bin},
+        side="${side}",
         low=${ low if low() is not None else None },
         high=${ high if high() is not None else None },
         inside=${inside},
@@ -222,6 +231,20 @@ templates:
     )
   callbacks:
   - try_set_window(${window})
+  - try_set_sample_rate((${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if context['VLEN'.casefold()] == '1' else ' / ' + context['VLEN'.casefold()] })
+  - try_set_limits(${low}, ${high})
+  - warn_of_fixed("${ 'HOP'.casefold() }", (${ context['HOP'.casefold()] }))
+  - warn_of_fixed("${ 'PARTIAL'.casefold() }", (${ context['PARTIAL'.casefold()] }))
+  - warn_of_fixed("${ 'VLEN'.casefold() }", (${ context['VLEN'.casefold()] }))
+  - warn_of_fixed("${ 'PER_BIN'.casefold() }", (${ context['PER_BIN'.casefold()] }))
+  - warn_of_fixed("${ 'INSIDE'.casefold() }", (${ context['INSIDE'.casefold()] }))
+  - warn_of_fixed("${ 'SCALE'.casefold() }", (${ context['SCALE'.casefold()] }))
+  - warn_of_fixed("${ 'CUMULATIVE'.casefold() }", (${ context['CUMULATIVE'.casefold()] }))
+  - warn_of_fixed("${ 'RESET_TAG'.casefold() }", (${ context['RESET_TAG'.casefold()] }))
+  - warn_of_fixed("${ 'RATE_TAG'.casefold() }", (${ context['RATE_TAG'.casefold()] }))
+  - warn_of_fixed("${ 'DEVICE'.casefold() }", (${ context['DEVICE'.casefold()] }))
+  - warn_of_fixed("${ 'MAX_LATENCY'.casefold() }", (${ context['MAX_LATENCY'.casefold()] }))
+  - warn_of_fixed("${ 'BATCH_BYTES'.casefold() }", (${ context['BATCH_BYTES'.casefold()] }))
 
 cpp_templates:
   includes: ['#include <gnuradio/cureduce/blocks.h>']
@@ -237,6 +260,7 @@ cpp_templates:
     ${id}_options.sample_rate = double(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() }) / ${ vlen if vlen.isdigit() else 'cureduce::whole_number("vlen", %s)' % (vlen if any(map(str.isalpha, vlen)) else vlen()) };
     ${id}_options.vlen = ${ vlen if vlen.isdigit() else 'cureduce::whole_number("vlen", %s)' % (vlen if any(map(str.isalpha, vlen)) else vlen()) };
     ${id}_options.per_bin = ${per_bin};
+    ${id}_options.side = "${side}";
     % if low() is not None:
     ${id}_options.low = ${ low if any(map(str.isalpha, low)) else low() };
     % endif
@@ -257,6 +281,20 @@ cpp_templates:
     this->${id} = cureduce::clip_count::make(${ window if window.isdigit() else 'cureduce::whole_number("window", %s)' % (window if any(map(str.isalpha, window)) else window()) }, ${id}_options);
   callbacks:
   - try_set_window(${ window if any(map(str.isalpha, window)) else window() })
+  - try_set_sample_rate(double(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() }) / ${ vlen if vlen.isdigit() else 'cureduce::whole_number("vlen", %s)' % (vlen if any(map(str.isalpha, vlen)) else vlen()) })
+  - try_set_limits(${ 'std::nullopt' if low() is None else low if any(map(str.isalpha, low)) else low() }, ${ 'std::nullopt' if high() is None else high if any(map(str.isalpha, high)) else high() })
+  - warn_of_fixed("${ 'HOP'.casefold() }" /* ${ context['HOP'.casefold()] } */)
+  - warn_of_fixed("${ 'PARTIAL'.casefold() }" /* ${ context['PARTIAL'.casefold()] } */)
+  - warn_of_fixed("${ 'VLEN'.casefold() }" /* ${ context['VLEN'.casefold()] } */)
+  - warn_of_fixed("${ 'PER_BIN'.casefold() }" /* ${ context['PER_BIN'.casefold()] } */)
+  - warn_of_fixed("${ 'INSIDE'.casefold() }" /* ${ context['INSIDE'.casefold()] } */)
+  - warn_of_fixed("${ 'SCALE'.casefold() }" /* ${ context['SCALE'.casefold()] } */)
+  - warn_of_fixed("${ 'CUMULATIVE'.casefold() }" /* ${ context['CUMULATIVE'.casefold()] } */)
+  - warn_of_fixed("${ 'RESET_TAG'.casefold() }" /* ${ context['RESET_TAG'.casefold()] } */)
+  - warn_of_fixed("${ 'RATE_TAG'.casefold() }" /* ${ context['RATE_TAG'.casefold()] } */)
+  - warn_of_fixed("${ 'DEVICE'.casefold() }" /* ${ context['DEVICE'.casefold()] } */)
+  - warn_of_fixed("${ 'MAX_LATENCY'.casefold() }" /* ${ context['MAX_LATENCY'.casefold()] } */)
+  - warn_of_fixed("${ 'BATCH_BYTES'.casefold() }" /* ${ context['BATCH_BYTES'.casefold()] } */)
   packages: [gnuradio-cureduce]
   link: ['gnuradio::gnuradio-cureduce']
   translations:
@@ -269,17 +307,21 @@ documentation: |-
   Formula:
       count_clipped = the number of values v with v ≤ low or v ≥ high
 
-  Parameters:
-  • Input Type: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte means byte − 127.5.
-  • Output Type: The output's type. A real port beside a complex one takes the real type of the same width. An integer result is scaled, rounded once (ties to even) and saturated.
-  • Window: Input items in each result. A change while running applies at the next window boundary; a bad one is logged, and the old value stays.
-  • Hop: Items from one window's start to the next's; Window if unset. Below that the windows overlap, and above it the items between are skipped.
-  • Partial Windows: Results begin after one hop, and cover what has arrived until the window is full, as in blocks.moving_average.
-  • Sample Rate: Input items a second, or 0 if unknown. It sizes batches and buffers for Max Latency, and corrects rx_time until a rate tag does. Use 0 for full speed from a file. Here it is samples a second: Companion divides it by any Vector Length.
-  • Vector Length: Samples in an item. Each position is reduced on its own across items, as in blocks.integrate.
-  • Per Bin: If off, all Window × Vector Length samples are reduced to one value.
+  Parameters that follow their variables while running:
+  • Window: Input items in each result.
+  • Sample Rate: Input items a second, or 0 if unknown. It sizes batches and buffers for Max Latency, and corrects rx_time until a rate tag does. Use 0 for full speed from a file. Here it is samples a second: Companion divides it by Vector Length.
   • Low Limit: Values at or below it count. If unset it is the type's rail: −127.5 for cu8, −1 for floats.
   • High Limit: Values at or above it count. If unset it is the type's rail: 127.5 for cu8, 1 for floats.
+  • A bad new value is logged, and the old one stays. A good one applies at the next window boundary.
+
+  Parameters that are read once, at the start:
+  • Input Type: The input's sample type. Integers count as they are. Each cu8 byte means byte − 127.5.
+  • Output Type: The output's type.
+  • Hop: Items from one window's start to the next's; Window if unset. Below that the windows overlap, and above it the items between are skipped.
+  • Partial Windows: Results begin after one hop, and cover what has arrived until the window is full, as in blocks.moving_average.
+  • Vector Length: Samples in an item. Each position is reduced on its own across items, as in blocks.integrate.
+  • Per Bin: If off, all Window × Vector Length samples are reduced to one value.
+  • Count At: Which limits count. With high it counts only what reaches a threshold from below, as for levels in decibels.
   • Count Inside: Counts the values with Low Limit < v < High Limit instead.
   • Scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
   • Cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
@@ -293,8 +335,7 @@ documentation: |-
   • Transfer to GPU: A staged transfer copies input through the block's own pinned memory, and never pins the upstream buffer.
 
   Ports:
-  • Stream outputs are optional, but connect them from the top with no gap: give a Null Sink to one that you skip.
   • result: a dict with the newest value of each output. A Function Probe can call last.
   • reset: a message from a button or a strobe starts a new window and clears what is cumulative.
-  • Stock blocks lack some types, so these ports are vectors: cu8 is byte × 2, f64 is float × 2, fc64 is complex × 2, s64 and sc32 are int × 2, and sc64 is int × 4.
+  • Stock blocks lack some types, so these ports are vectors: f64 is float × 2, s64 is int × 2, fc64 is complex × 2, cu8 is byte × 2.
 file_format: 1

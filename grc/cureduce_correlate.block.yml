@@ -2,7 +2,7 @@
 # Written by scripts/generate from lib/catalog/. Edit that, not this file.
 id: cureduce_correlate
 label: CUDA Correlate
-category: '[CUDA Reduce]'
+category: '[CUDA Reduce]/Spectra and Searches'
 flags: [python, cpp]
 
 parameters:
@@ -64,6 +64,20 @@ parameters:
   hide: ${ 'none' if threshold != None else 'part' }
   options: [None]
   option_labels: [No detections]
+- id: full_scale
+  label: Full Scale
+  dtype: raw
+  default: None
+  hide: ${ 'none' if full_scale != None else 'part' }
+  options: [None, '''auto''']
+  option_labels: [None (raw counts), The type's]
+- id: outputs
+  label: Outputs
+  dtype: raw
+  default: None
+  hide: none
+  options: [None, '[''peak'']', '[''index'']', '[''frequency'']', '[''phase'']']
+  option_labels: [All, Only peak, Only index, Only frequency, Only phase]
 - id: cumulative
   label: Cumulative
   dtype: bool
@@ -139,24 +153,28 @@ inputs:
 outputs:
 - label: peak
   domain: stream
-  dtype: ${ out.port }
+  dtype: ${ 'message' if outputs is not None and 'peak' not in ([outputs] if isinstance(outputs, str) else outputs) else out.port }
   vlen: ${ len((templates if len(templates) and hasattr(templates[0], '__len__') else [templates])) * out.lanes }
   optional: true
+  hide: ${ outputs is not None and 'peak' not in ([outputs] if isinstance(outputs, str) else outputs) }
 - label: index
   domain: stream
-  dtype: int
+  dtype: ${ 'message' if outputs is not None and 'index' not in ([outputs] if isinstance(outputs, str) else outputs) else 'int' }
   vlen: ${ len((templates if len(templates) and hasattr(templates[0], '__len__') else [templates])) * 2 }
   optional: true
+  hide: ${ outputs is not None and 'index' not in ([outputs] if isinstance(outputs, str) else outputs) }
 - label: frequency
   domain: stream
-  dtype: ${ out.port }
+  dtype: ${ 'message' if outputs is not None and 'frequency' not in ([outputs] if isinstance(outputs, str) else outputs) else out.port }
   vlen: ${ len((templates if len(templates) and hasattr(templates[0], '__len__') else [templates])) * out.lanes }
   optional: true
+  hide: ${ outputs is not None and 'frequency' not in ([outputs] if isinstance(outputs, str) else outputs) }
 - label: phase
   domain: stream
-  dtype: ${ out.port }
+  dtype: ${ 'message' if outputs is not None and 'phase' not in ([outputs] if isinstance(outputs, str) else outputs) else out.port }
   vlen: ${ len((templates if len(templates) and hasattr(templates[0], '__len__') else [templates])) * out.lanes }
   optional: true
+  hide: ${ outputs is not None and 'phase' not in ([outputs] if isinstance(outputs, str) else outputs) }
 - id: result
   domain: message
   optional: true
@@ -175,10 +193,13 @@ asserts:
 - ${ 'Templates times Frequencies is at most 65536' and (len((templates if len(templates) and hasattr(templates[0], '__len__') else [templates])) * len(frequencies) <= 65536) }
 - ${ 'Threshold is 0 or more, and finite' and (threshold is None or 0 <= threshold < 1e999) }
 - ${ 'A normalised Threshold is at most 1' and (threshold is None or not normalize or threshold <= 1) }
+- ${ "Full Scale is 'auto' or a positive number" and (full_scale in (None, 'auto') or 1e-50 <= full_scale <= 1e+50) }
+- ${ 'A normalised result has no Full Scale' and (full_scale is None or not normalize) }
 - ${ 'CUDA Device is 0 to 2^31 − 1' and (0 <= device <= 2147483647) }
 - ${ 'Max Latency is 0 to 3600' and (0 <= max_latency <= 3600) }
 - ${ 'Batch Bytes is a whole number' and (abs(batch_bytes - round(batch_bytes)) <= 1e-13 * max(abs(batch_bytes), 1)) }
 - ${ 'Batch Bytes is 0 to 2^28' and (0 <= round(batch_bytes) <= 268435456) }
+- "${ 'Outputs are ports that the options give, in this order: peak, index, frequency, phase' and (outputs is None or bool((lambda chosen, ports: chosen and chosen == list(filter(chosen.__contains__, ports)))(list(([outputs] if isinstance(outputs, str) else outputs)), ['peak'] + ['index'] + ['frequency'] + ['phase']))) }"
 
 templates:
   imports: from gnuradio import cureduce
@@ -192,6 +213,8 @@ templates:
         frequencies=${ frequencies if len(frequencies()) > 0 else None },
         normalize=${normalize},
         threshold=${ threshold if threshold() is not None else None },
+        full_scale=${ full_scale if full_scale() is not None else None },
+        outputs=${ outputs if outputs() is not None else None },
         cumulative=${cumulative},
         tail="${tail}",
         reset_tag=${reset_tag},
@@ -205,7 +228,18 @@ templates:
   callbacks:
   - try_set_templates(${templates})
   - try_set_window(${window})
+  - try_set_sample_rate(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })
   - try_set_threshold(${threshold})
+  - warn_of_fixed("${ 'FREQUENCIES'.casefold() }", (${ context['FREQUENCIES'.casefold()] }))
+  - warn_of_fixed("${ 'NORMALIZE'.casefold() }", (${ context['NORMALIZE'.casefold()] }))
+  - warn_of_fixed("${ 'FULL_SCALE'.casefold() }", (${ context['FULL_SCALE'.casefold()] }))
+  - warn_of_fixed("${ 'OUTPUTS'.casefold() }", (${ context['OUTPUTS'.casefold()] }))
+  - warn_of_fixed("${ 'CUMULATIVE'.casefold() }", (${ context['CUMULATIVE'.casefold()] }))
+  - warn_of_fixed("${ 'RESET_TAG'.casefold() }", (${ context['RESET_TAG'.casefold()] }))
+  - warn_of_fixed("${ 'RATE_TAG'.casefold() }", (${ context['RATE_TAG'.casefold()] }))
+  - warn_of_fixed("${ 'DEVICE'.casefold() }", (${ context['DEVICE'.casefold()] }))
+  - warn_of_fixed("${ 'MAX_LATENCY'.casefold() }", (${ context['MAX_LATENCY'.casefold()] }))
+  - warn_of_fixed("${ 'BATCH_BYTES'.casefold() }", (${ context['BATCH_BYTES'.casefold()] }))
 
 cpp_templates:
   includes: ['#include <gnuradio/cureduce/blocks.h>']
@@ -222,6 +256,12 @@ cpp_templates:
     % if threshold() is not None:
     ${id}_options.threshold = ${ threshold if any(map(str.isalpha, threshold)) else threshold() };
     % endif
+    % if full_scale() is not None:
+    ${id}_options.full_scale = ${ '"auto"' if full_scale() == 'auto' else 'double(%s)' % (full_scale if any(map(str.isalpha, full_scale)) else full_scale()) };
+    % endif
+    % if outputs() is not None:
+    ${id}_options.outputs = cureduce::name_list${ '{%s}' % ', '.join(map(lambda name: '"%s"' % name, ([outputs()] if isinstance(outputs(), str) else outputs()))) };
+    % endif
     ${id}_options.cumulative = ${cumulative};
     ${id}_options.tail = "${tail}";
     ${id}_options.reset_tag = ${ reset_tag if reset_tag.isidentifier() else 'R"(%s)"' % reset_tag() };
@@ -235,7 +275,18 @@ cpp_templates:
   callbacks:
   - 'try_set_templates(cureduce::template_list${ ''{%s}'' % '', ''.join(map(lambda row: ''cureduce::tap_list{%s}'' % '', ''.join(map(lambda x: ''std::complex<double>(%r, %r)'' % (float(x.real), float(x.imag)), row)), (templates() if len(templates()) and hasattr(templates()[0], ''__len__'') else [templates()]))) })'
   - try_set_window(${ window if any(map(str.isalpha, window)) else window() })
-  - try_set_threshold(${ threshold if any(map(str.isalpha, threshold)) else threshold() })
+  - try_set_sample_rate(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() })
+  - try_set_threshold(${ 'std::nullopt' if threshold() is None else threshold if any(map(str.isalpha, threshold)) else threshold() })
+  - warn_of_fixed("${ 'FREQUENCIES'.casefold() }" /* ${ context['FREQUENCIES'.casefold()] } */)
+  - warn_of_fixed("${ 'NORMALIZE'.casefold() }" /* ${ context['NORMALIZE'.casefold()] } */)
+  - warn_of_fixed("${ 'FULL_SCALE'.casefold() }" /* ${ context['FULL_SCALE'.casefold()] } */)
+  - warn_of_fixed("${ 'OUTPUTS'.casefold() }" /* ${ context['OUTPUTS'.casefold()] } */)
+  - warn_of_fixed("${ 'CUMULATIVE'.casefold() }" /* ${ context['CUMULATIVE'.casefold()] } */)
+  - warn_of_fixed("${ 'RESET_TAG'.casefold() }" /* ${ context['RESET_TAG'.casefold()] } */)
+  - warn_of_fixed("${ 'RATE_TAG'.casefold() }" /* ${ context['RATE_TAG'.casefold()] } */)
+  - warn_of_fixed("${ 'DEVICE'.casefold() }" /* ${ context['DEVICE'.casefold()] } */)
+  - warn_of_fixed("${ 'MAX_LATENCY'.casefold() }" /* ${ context['MAX_LATENCY'.casefold()] } */)
+  - warn_of_fixed("${ 'BATCH_BYTES'.casefold() }" /* ${ context['BATCH_BYTES'.casefold()] } */)
   packages: [gnuradio-cureduce]
   link: ['gnuradio::gnuradio-cureduce']
   translations:
@@ -249,15 +300,20 @@ documentation: |-
       c = Σ x[n + m] · conj(h[m] · e^(2πj·f·m))
       score = |c|² / (Σ|x[n + m]|² · Σ|h[m]|²)
 
-  Parameters:
-  • Input Type: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte means byte − 127.5.
-  • Output Type: The output's type. A real port beside a complex one takes the real type of the same width. An integer result is scaled, rounded once (ties to even) and saturated.
+  Parameters that follow their variables while running:
   • Templates: The waveforms to look for: 1 to 1,024 rows of 2 to 2^18 numbers, all of one length, or one such row. Their scale does not matter to a normalised score.
-  • Window: Start positions in each result. 1 gives every score. A change while running applies at the next window boundary; a bad one is logged, and the old value stays.
-  • Sample Rate: Input items a second, or 0 if unknown. It sizes batches and buffers for Max Latency, and corrects rx_time until a rate tag does. Use 0 for full speed from a file. Here it is samples a second: Companion divides it by any Vector Length.
+  • Window: Start positions in each result. 1 gives every score.
+  • Sample Rate: Input items a second, or 0 if unknown. It sizes batches and buffers for Max Latency, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
+  • Threshold: Each peak that reaches it is sent from the detection port.
+  • A bad new value is logged, and the old one stays. A good one applies at the next window boundary.
+
+  Parameters that are read once, at the start:
+  • Input Type: The input's sample type. Integers count as they are. Each cu8 byte means byte − 127.5.
+  • Output Type: The output's type.
   • Frequencies: The offsets to try, in cycles a sample: hertz over the sample rate. If unset, 0 alone.
   • Normalize: Scores run from 0 to 1 at any gain, and are 0 over silence. If off, the score is |c|².
-  • Threshold: Each peak that reaches it is sent from the detection port.
+  • Full Scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8, 2^(bits − 1) for other integers, and 1 for floats.
+  • Outputs: The names of the stream ports to have, in order; all if unset. Write them as ['a', 'b'], in the order of the ports.
   • Cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
   • Unfinished Window: An unfinished window at the end of the stream or at a reset is dropped and counted, or emitted with a count tag.
   • Reset Tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
@@ -269,9 +325,9 @@ documentation: |-
   • Transfer to GPU: A staged transfer copies input through the block's own pinned memory, and never pins the upstream buffer.
 
   Ports:
-  • Stream outputs are optional, but connect them from the top with no gap: give a Null Sink to one that you skip.
+  • Stream ports are optional, but GNU Radio needs those that are wired to run from the top with no gap. To skip one, name the rest in Outputs.
   • result: a dict with the newest value of each output. A Function Probe can call last.
   • detection: a dict for each peak that reaches Threshold: template, offset, score, frequency, phase, and time where known.
   • reset: a message from a button or a strobe starts a new window and clears what is cumulative.
-  • Stock blocks lack some types, so these ports are vectors: cu8 is byte × 2, f64 is float × 2, fc64 is complex × 2, s64 and sc32 are int × 2, and sc64 is int × 4.
+  • Stock blocks lack some types, so these ports are vectors: f64 is float × 2, s64 is int × 2, cu8 is byte × 2.
 file_format: 1

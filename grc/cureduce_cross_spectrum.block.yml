@@ -2,7 +2,7 @@
 # Written by scripts/generate from lib/catalog/. Edit that, not this file.
 id: cureduce_cross_spectrum
 label: CUDA Cross Spectrum
-category: '[CUDA Reduce]'
+category: '[CUDA Reduce]/Spectra and Searches'
 flags: [python, cpp]
 
 parameters:
@@ -34,7 +34,7 @@ parameters:
   default: '1024'
   hide: none
 - id: window
-  label: Window (frames)
+  label: Frames Averaged
   dtype: real
   default: '256'
   hide: none
@@ -50,8 +50,8 @@ parameters:
   dtype: enum
   default: hann
   hide: none
-  options: [hann, rect, hamming, blackman, blackman_harris, flattop, custom]
-  option_labels: [Hann, Rectangular, Hamming, Blackman, Blackman-Harris, Flat top, Custom]
+  options: [hann, rect, hamming, blackman, blackman_harris, flattop, bartlett, kaiser_6.76, nuttall, nuttall_cfd, parzen, riemann, welch, custom]
+  option_labels: [Hann, Rectangular, Hamming, Blackman, Blackman-Harris, Flat top, Bartlett, 'Kaiser, β = 6.76', Nuttall, 'Nuttall, continuous', Parzen, Riemann, Welch, Custom]
 - id: taper_values
   label: Taper Values
   dtype: real_vector
@@ -105,6 +105,13 @@ parameters:
   dtype: int
   default: '0'
   hide: ${ 'none' if scale != 0 else 'part' }
+- id: full_scale
+  label: Full Scale
+  dtype: raw
+  default: None
+  hide: ${ 'none' if full_scale != None else 'part' }
+  options: [None, '''auto''']
+  option_labels: [None (raw counts), The type's]
 - id: cumulative
   label: Cumulative
   dtype: bool
@@ -191,8 +198,8 @@ outputs:
 asserts:
 - ${ 'FFT Size is a whole number' and (abs(fft_size - round(fft_size)) <= 1e-13 * max(abs(fft_size), 1)) }
 - ${ 'FFT Size is 16 to 2^20' and (16 <= round(fft_size) <= 1048576) }
-- ${ 'Window is a whole number' and (abs(window - round(window)) <= 1e-13 * max(abs(window), 1)) }
-- ${ 'Window is a whole number from 1 to 2^40' and (1 <= round(window) <= 1099511627776) }
+- ${ 'Frames Averaged is a whole number' and (abs(window - round(window)) <= 1e-13 * max(abs(window), 1)) }
+- ${ 'Frames Averaged is a whole number from 1 to 2^40' and (1 <= round(window) <= 1099511627776) }
 - ${ 'A result covers at most 2^40 samples' and (round(window) <= 2**40) }
 - ${ 'Sample Rate is 0 or more, and finite' and (0 <= sample_rate < 1e999) }
 - ${ 'There are as many Taper Values as FFT Size times Taps per Bin, with a finite sum that is not 0' and (taper != 'custom' or len(taper_values) == round(fft_size) * round(taps_per_bin) and 0 < abs(sum(taper_values)) < 1e999) }
@@ -205,6 +212,8 @@ asserts:
 - ${ 'There are 1 to 1024 Inputs' and (1 <= round(inputs) <= 1024) }
 - ${ 'A result is at most 256 MiB' and ((round(fft_size) if 'c' in dtype else round(fft_size) // 2) * (round(inputs) * (round(inputs) + 1) // 2 if triangle else round(inputs)**2) * out.size <= 2**28) }
 - ${ 'Scale is -63 to 63' and (-63 <= scale <= 63) }
+- ${ "Full Scale is 'auto' or a positive number" and (full_scale in (None, 'auto') or 1e-50 <= full_scale <= 1e+50) }
+- ${ 'A normalised result has no Full Scale' and (full_scale is None or not normalize) }
 - ${ 'CUDA Device is 0 to 2^31 − 1' and (0 <= device <= 2147483647) }
 - ${ 'Max Latency is 0 to 3600' and (0 <= max_latency <= 3600) }
 - ${ 'Batch Bytes is a whole number' and (abs(batch_bytes - round(batch_bytes)) <= 1e-13 * max(abs(batch_bytes), 1)) }
@@ -229,6 +238,7 @@ templates:
         normalize=${normalize},
         triangle=${triangle},
         scale=${scale},
+        full_scale=${ full_scale if full_scale() is not None else None },
         cumulative=${cumulative},
         tail="${tail}",
         reset_tag=${reset_tag},
@@ -241,6 +251,23 @@ templates:
     )
   callbacks:
   - try_set_window(${window})
+  - try_set_sample_rate(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })
+  - warn_of_fixed("${ 'FFT_SIZE'.casefold() }", (${ context['FFT_SIZE'.casefold()] }))
+  - warn_of_fixed("${ 'TAPER_VALUES'.casefold() }", (${ context['TAPER_VALUES'.casefold()] }))
+  - warn_of_fixed("${ 'OVERLAP'.casefold() }", (${ context['OVERLAP'.casefold()] }))
+  - warn_of_fixed("${ 'TAPS_PER_BIN'.casefold() }", (${ context['TAPS_PER_BIN'.casefold()] }))
+  - warn_of_fixed("${ 'INPUTS'.casefold() }", (${ context['INPUTS'.casefold()] }))
+  - warn_of_fixed("${ 'INTERLEAVED'.casefold() }", (${ context['INTERLEAVED'.casefold()] }))
+  - warn_of_fixed("${ 'NORMALIZE'.casefold() }", (${ context['NORMALIZE'.casefold()] }))
+  - warn_of_fixed("${ 'TRIANGLE'.casefold() }", (${ context['TRIANGLE'.casefold()] }))
+  - warn_of_fixed("${ 'SCALE'.casefold() }", (${ context['SCALE'.casefold()] }))
+  - warn_of_fixed("${ 'FULL_SCALE'.casefold() }", (${ context['FULL_SCALE'.casefold()] }))
+  - warn_of_fixed("${ 'CUMULATIVE'.casefold() }", (${ context['CUMULATIVE'.casefold()] }))
+  - warn_of_fixed("${ 'RESET_TAG'.casefold() }", (${ context['RESET_TAG'.casefold()] }))
+  - warn_of_fixed("${ 'RATE_TAG'.casefold() }", (${ context['RATE_TAG'.casefold()] }))
+  - warn_of_fixed("${ 'DEVICE'.casefold() }", (${ context['DEVICE'.casefold()] }))
+  - warn_of_fixed("${ 'MAX_LATENCY'.casefold() }", (${ context['MAX_LATENCY'.casefold()] }))
+  - warn_of_fixed("${ 'BATCH_BYTES'.casefold() }", (${ context['BATCH_BYTES'.casefold()] }))
 
 cpp_templates:
   includes: ['#include <gnuradio/cureduce/blocks.h>']
@@ -264,6 +291,9 @@ cpp_templates:
     ${id}_options.normalize = ${normalize};
     ${id}_options.triangle = ${triangle};
     ${id}_options.scale = ${ scale if any(map(str.isalpha, scale)) else scale() };
+    % if full_scale() is not None:
+    ${id}_options.full_scale = ${ '"auto"' if full_scale() == 'auto' else 'double(%s)' % (full_scale if any(map(str.isalpha, full_scale)) else full_scale()) };
+    % endif
     ${id}_options.cumulative = ${cumulative};
     ${id}_options.tail = "${tail}";
     ${id}_options.reset_tag = ${ reset_tag if reset_tag.isidentifier() else 'R"(%s)"' % reset_tag() };
@@ -276,6 +306,23 @@ cpp_templates:
     this->${id} = cureduce::cross_spectrum::make(${ fft_size if fft_size.isdigit() else 'cureduce::whole_number("fft_size", %s)' % (fft_size if any(map(str.isalpha, fft_size)) else fft_size()) }, ${ window if window.isdigit() else 'cureduce::whole_number("window", %s)' % (window if any(map(str.isalpha, window)) else window()) }, ${id}_options);
   callbacks:
   - try_set_window(${ window if any(map(str.isalpha, window)) else window() })
+  - try_set_sample_rate(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() })
+  - warn_of_fixed("${ 'FFT_SIZE'.casefold() }" /* ${ context['FFT_SIZE'.casefold()] } */)
+  - warn_of_fixed("${ 'TAPER_VALUES'.casefold() }" /* ${ context['TAPER_VALUES'.casefold()] } */)
+  - warn_of_fixed("${ 'OVERLAP'.casefold() }" /* ${ context['OVERLAP'.casefold()] } */)
+  - warn_of_fixed("${ 'TAPS_PER_BIN'.casefold() }" /* ${ context['TAPS_PER_BIN'.casefold()] } */)
+  - warn_of_fixed("${ 'INPUTS'.casefold() }" /* ${ context['INPUTS'.casefold()] } */)
+  - warn_of_fixed("${ 'INTERLEAVED'.casefold() }" /* ${ context['INTERLEAVED'.casefold()] } */)
+  - warn_of_fixed("${ 'NORMALIZE'.casefold() }" /* ${ context['NORMALIZE'.casefold()] } */)
+  - warn_of_fixed("${ 'TRIANGLE'.casefold() }" /* ${ context['TRIANGLE'.casefold()] } */)
+  - warn_of_fixed("${ 'SCALE'.casefold() }" /* ${ context['SCALE'.casefold()] } */)
+  - warn_of_fixed("${ 'FULL_SCALE'.casefold() }" /* ${ context['FULL_SCALE'.casefold()] } */)
+  - warn_of_fixed("${ 'CUMULATIVE'.casefold() }" /* ${ context['CUMULATIVE'.casefold()] } */)
+  - warn_of_fixed("${ 'RESET_TAG'.casefold() }" /* ${ context['RESET_TAG'.casefold()] } */)
+  - warn_of_fixed("${ 'RATE_TAG'.casefold() }" /* ${ context['RATE_TAG'.casefold()] } */)
+  - warn_of_fixed("${ 'DEVICE'.casefold() }" /* ${ context['DEVICE'.casefold()] } */)
+  - warn_of_fixed("${ 'MAX_LATENCY'.casefold() }" /* ${ context['MAX_LATENCY'.casefold()] } */)
+  - warn_of_fixed("${ 'BATCH_BYTES'.casefold() }" /* ${ context['BATCH_BYTES'.casefold()] } */)
   packages: [gnuradio-cureduce]
   link: ['gnuradio::gnuradio-cureduce']
   translations:
@@ -289,12 +336,15 @@ documentation: |-
       X = FFT(taper · frame) / Σ taper
       V[i, j] = Σ X_i · conj(X_j) / n
 
-  Parameters:
-  • Input Type: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte means byte − 127.5.
-  • Output Type: The output's type. A real port beside a complex one takes the real type of the same width. An integer result is scaled, rounded once (ties to even) and saturated.
+  Parameters that follow their variables while running:
+  • Frames Averaged: Frames in each result.
+  • Sample Rate: Input items a second, or 0 if unknown. It sizes batches and buffers for Max Latency, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
+  • A bad new value is logged, and the old one stays. A good one applies at the next window boundary.
+
+  Parameters that are read once, at the start:
+  • Input Type: The input's sample type. Integers count as they are. Each cu8 byte means byte − 127.5.
+  • Output Type: The output's type.
   • FFT Size: Samples in a frame, and bins in a result; not only powers of two. Real input gives half as many bins, from DC up.
-  • Window: Frames in each result. A change while running applies at the next window boundary; a bad one is logged, and the old value stays.
-  • Sample Rate: Input items a second, or 0 if unknown. It sizes batches and buffers for Max Latency, and corrects rx_time until a rate tag does. Use 0 for full speed from a file. Here it is samples a second: Companion divides it by any Vector Length.
   • Taper: A taper of gnuradio.fft.window, or FFT Size × Taps per Bin numbers, which are the weights as they stand.
   • Taper Values: FFT Size × Taps per Bin numbers that replace Taper.
   • Overlap: Below 1. Frames start FFT Size − round(Overlap × FFT Size) samples apart.
@@ -305,6 +355,7 @@ documentation: |-
   • Normalize: Divides V[i, j] by √(V[i, i]·V[j, j]), and gives 0 where that is 0.
   • Triangle: Keeps only j ≤ i, with V[i, j] at i·(i + 1)/2 + j.
   • Scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+  • Full Scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8, 2^(bits − 1) for other integers, and 1 for floats.
   • Cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
   • Unfinished Window: An unfinished window at the end of the stream or at a reset is dropped and counted, or emitted with a count tag.
   • Reset Tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
@@ -316,8 +367,7 @@ documentation: |-
   • Transfer to GPU: A staged transfer copies input through the block's own pinned memory, and never pins the upstream buffer.
 
   Ports:
-  • Stream outputs are optional, but connect them from the top with no gap: give a Null Sink to one that you skip.
   • result: a dict with the newest value of each output. A Function Probe can call last.
   • reset: a message from a button or a strobe starts a new window and clears what is cumulative.
-  • Stock blocks lack some types, so these ports are vectors: cu8 is byte × 2, f64 is float × 2, fc64 is complex × 2, s64 and sc32 are int × 2, and sc64 is int × 4.
+  • Stock blocks lack some types, so these ports are vectors: fc64 is complex × 2, cu8 is byte × 2.
 file_format: 1

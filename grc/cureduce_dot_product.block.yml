@@ -2,7 +2,7 @@
 # Written by scripts/generate from lib/catalog/. Edit that, not this file.
 id: cureduce_dot_product
 label: CUDA Dot Product
-category: '[CUDA Reduce]'
+category: '[CUDA Reduce]/Several Streams'
 flags: [python, cpp]
 
 parameters:
@@ -109,7 +109,7 @@ parameters:
     port: [float, float]
     lanes: [1, 2]
     size: [4, 8]
-  hide: ${ ('none' if out_f32 != 'f32' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize)] == 0 else 'all' }
+  hide: ${ ('none' if out_f32 != 'f32' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize or full_scale is not None)] == 0 else 'all' }
 - id: out_f32_or_integer
   label: Output Type
   dtype: enum
@@ -120,7 +120,7 @@ parameters:
     port: [float, float, byte, short, int, int]
     lanes: [1, 2, 1, 1, 1, 2]
     size: [4, 8, 1, 2, 4, 8]
-  hide: ${ ('none' if out_f32_or_integer != 'f32' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize)] == 1 else 'all' }
+  hide: ${ ('none' if out_f32_or_integer != 'f32' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize or full_scale is not None)] == 1 else 'all' }
 - id: out_f64
   label: Output Type
   dtype: enum
@@ -131,7 +131,7 @@ parameters:
     port: [float, float]
     lanes: [2, 1]
     size: [8, 4]
-  hide: ${ ('none' if out_f64 != 'f64' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize)] == 2 else 'all' }
+  hide: ${ ('none' if out_f64 != 'f64' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize or full_scale is not None)] == 2 else 'all' }
 - id: out_fc32
   label: Output Type
   dtype: enum
@@ -142,7 +142,7 @@ parameters:
     port: [complex, complex]
     lanes: [1, 2]
     size: [8, 16]
-  hide: ${ ('none' if out_fc32 != 'fc32' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize)] == 3 else 'all' }
+  hide: ${ ('none' if out_fc32 != 'fc32' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize or full_scale is not None)] == 3 else 'all' }
 - id: out_fc32_or_integer
   label: Output Type
   dtype: enum
@@ -153,7 +153,7 @@ parameters:
     port: [complex, complex, sc8, sc16, int, int]
     lanes: [1, 2, 1, 1, 2, 4]
     size: [8, 16, 2, 4, 8, 16]
-  hide: ${ ('none' if out_fc32_or_integer != 'fc32' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize)] == 4 else 'all' }
+  hide: ${ ('none' if out_fc32_or_integer != 'fc32' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize or full_scale is not None)] == 4 else 'all' }
 - id: out_fc64
   label: Output Type
   dtype: enum
@@ -164,7 +164,7 @@ parameters:
     port: [complex, complex]
     lanes: [2, 1]
     size: [16, 8]
-  hide: ${ ('none' if out_fc64 != 'fc64' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize)] == 5 else 'all' }
+  hide: ${ ('none' if out_fc64 != 'fc64' else 'part') if out == 'auto' and dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize or full_scale is not None)] == 5 else 'all' }
 - id: window
   label: Window
   dtype: real
@@ -232,6 +232,13 @@ parameters:
   dtype: int
   default: '0'
   hide: ${ 'none' if scale != 0 else 'part' }
+- id: full_scale
+  label: Full Scale
+  dtype: raw
+  default: None
+  hide: ${ 'none' if full_scale != None else 'part' }
+  options: [None, '''auto''']
+  option_labels: [None (raw counts), The type's]
 - id: cumulative
   label: Cumulative
   dtype: bool
@@ -312,8 +319,8 @@ inputs:
 outputs:
 - label: dot
   domain: stream
-  dtype: ${ (out if out != 'auto' else [out_f32, out_f32_or_integer, out_f64, out_fc32, out_fc32_or_integer, out_fc64][dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize)]]).port }
-  vlen: ${ (round(vlen) if per_bin else 1) * (out if out != 'auto' else [out_f32, out_f32_or_integer, out_f64, out_fc32, out_fc32_or_integer, out_fc64][dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize)]]).lanes }
+  dtype: ${ (out if out != 'auto' else [out_f32, out_f32_or_integer, out_f64, out_fc32, out_fc32_or_integer, out_fc64][dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize or full_scale is not None)]]).port }
+  vlen: ${ (round(vlen) if per_bin else 1) * (out if out != 'auto' else [out_f32, out_f32_or_integer, out_f64, out_fc32, out_fc32_or_integer, out_fc64][dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize or full_scale is not None)]]).lanes }
   optional: true
 - id: result
   domain: message
@@ -324,7 +331,7 @@ asserts:
 - ${ 'With Lag, Input B Type is Input Type' and (round(lag) == 0 or (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) == dtype) }
 - ${ 'Input Type takes Taps' and (dtype.takes_taps or not len(taps) > 0) }
 - ${ 'Normalize goes with the input types' and (not normalize or len(taps) > 0 or (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) in dtype.normalizes) }
-- ${ 'Output Type goes with the input type and options' and (out == 'auto' or dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize)] in out.in_menus) }
+- ${ 'Output Type goes with the input type and options' and (out == 'auto' or dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize or full_scale is not None)] in out.in_menus) }
 - ${ 'Window is a whole number' and (abs(window - round(window)) <= 1e-13 * max(abs(window), 1)) }
 - ${ 'Window is a whole number from 1 to 2^40' and (1 <= round(window) <= 1099511627776) }
 - ${ 'A result covers at most 2^40 samples' and (round(window) * (1 if per_bin else round(vlen)) <= 2**40) }
@@ -343,11 +350,13 @@ asserts:
 - ${ 'Lag times Vector Length is at most 2^24' and (round(lag) * round(vlen) <= 2**24) }
 - ${ 'Only one of Lag and Taps replaces B' and (round(lag) == 0 or len(taps) == 0) }
 - ${ 'Scale is -63 to 63' and (-63 <= scale <= 63) }
+- ${ "Full Scale is 'auto' or a positive number" and (full_scale in (None, 'auto') or 1e-50 <= full_scale <= 1e+50) }
+- ${ 'A normalised result has no Full Scale' and (full_scale is None or not normalize) }
 - ${ 'CUDA Device is 0 to 2^31 − 1' and (0 <= device <= 2147483647) }
 - ${ 'Max Latency is 0 to 3600' and (0 <= max_latency <= 3600) }
 - ${ 'Batch Bytes is a whole number' and (abs(batch_bytes - round(batch_bytes)) <= 1e-13 * max(abs(batch_bytes), 1)) }
 - ${ 'Batch Bytes is 0 to 2^28' and (0 <= round(batch_bytes) <= 268435456) }
-- "${ 'A large Vector Length is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [(round(vlen) if per_bin else 1) * (out if out != 'auto' else [out_f32, out_f32_or_integer, out_f64, out_fc32, out_fc32_or_integer, out_fc64][dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize)]]).size, round(vlen) * dtype.size, round(vlen) * (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)).size]))) }"
+- "${ 'A large Vector Length is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [(round(vlen) if per_bin else 1) * (out if out != 'auto' else [out_f32, out_f32_or_integer, out_f64, out_fc32, out_fc32_or_integer, out_fc64][dtype.out_menus[2 * ('c' in (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)) or 'complex' in str(set(map(type, taps)))) + (len(taps) > 0 or normalize or full_scale is not None)]]).size, round(vlen) * dtype.size, round(vlen) * (dtype_b if dtype_b != 'auto' else dtype_b_taps if len(taps) > 0 else dict(f32=dtype_b_f32, f64=dtype_b_f64, s16=dtype_b_s16, s32=dtype_b_s32).get(dtype, dtype)).size]))) }"
 
 templates:
   imports: from gnuradio import cureduce
@@ -356,10 +365,10 @@ templates:
         ${window},
         dtype="${ dtype }",
         dtype_b="${ ('fc64' if ('c' in (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) or 'complex' in str(set(map(type, taps())))) else 'f64') if len(taps()) > 0 else (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) }",
-        out="${ (out() if out() != 'auto' else [out_f32(), out_f32_or_integer(), out_f64(), out_fc32(), out_fc32_or_integer(), out_fc64()][dtype().out_menus[2 * ('c' in (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) or 'complex' in str(set(map(type, taps())))) + (len(taps()) > 0 or normalize())]]) }",
+        out="${ (out() if out() != 'auto' else [out_f32(), out_f32_or_integer(), out_f64(), out_fc32(), out_fc32_or_integer(), out_fc64()][dtype().out_menus[2 * ('c' in (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) or 'complex' in str(set(map(type, taps())))) + (len(taps()) > 0 or normalize() or full_scale() is not None)]]) }",
         hop=${ hop if hop() is not None else None },
         partial=${partial},
-        sample_rate=(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if vlen == '1' else ' / ' + vlen },
+        sample_rate=(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if context['VLEN'.casefold()] == '1' else ' / ' + context['VLEN'.casefold()] },
         vlen=${vlen},
         per_bin=${per_bin},
         taps=${ taps if len(taps()) > 0 else None },
@@ -367,6 +376,7 @@ templates:
         conjugate=${conjugate},
         normalize=${normalize},
         scale=${scale},
+        full_scale=${ full_scale if full_scale() is not None else None },
         cumulative=${cumulative},
         tail="${tail}",
         reset_tag=${reset_tag},
@@ -384,6 +394,22 @@ templates:
     % else:
     try_set_window(${window})\
     % endif
+  - try_set_sample_rate((${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if context['VLEN'.casefold()] == '1' else ' / ' + context['VLEN'.casefold()] })
+  - warn_of_fixed("${ 'HOP'.casefold() }", (${ context['HOP'.casefold()] }))
+  - warn_of_fixed("${ 'PARTIAL'.casefold() }", (${ context['PARTIAL'.casefold()] }))
+  - warn_of_fixed("${ 'VLEN'.casefold() }", (${ context['VLEN'.casefold()] }))
+  - warn_of_fixed("${ 'PER_BIN'.casefold() }", (${ context['PER_BIN'.casefold()] }))
+  - warn_of_fixed("${ 'LAG'.casefold() }", (${ context['LAG'.casefold()] }))
+  - warn_of_fixed("${ 'CONJUGATE'.casefold() }", (${ context['CONJUGATE'.casefold()] }))
+  - warn_of_fixed("${ 'NORMALIZE'.casefold() }", (${ context['NORMALIZE'.casefold()] }))
+  - warn_of_fixed("${ 'SCALE'.casefold() }", (${ context['SCALE'.casefold()] }))
+  - warn_of_fixed("${ 'FULL_SCALE'.casefold() }", (${ context['FULL_SCALE'.casefold()] }))
+  - warn_of_fixed("${ 'CUMULATIVE'.casefold() }", (${ context['CUMULATIVE'.casefold()] }))
+  - warn_of_fixed("${ 'RESET_TAG'.casefold() }", (${ context['RESET_TAG'.casefold()] }))
+  - warn_of_fixed("${ 'RATE_TAG'.casefold() }", (${ context['RATE_TAG'.casefold()] }))
+  - warn_of_fixed("${ 'DEVICE'.casefold() }", (${ context['DEVICE'.casefold()] }))
+  - warn_of_fixed("${ 'MAX_LATENCY'.casefold() }", (${ context['MAX_LATENCY'.casefold()] }))
+  - warn_of_fixed("${ 'BATCH_BYTES'.casefold() }", (${ context['BATCH_BYTES'.casefold()] }))
 
 cpp_templates:
   includes: ['#include <gnuradio/cureduce/blocks.h>']
@@ -392,7 +418,7 @@ cpp_templates:
     cureduce::options ${id}_options;
     ${id}_options.dtype = "${ dtype }";
     ${id}_options.dtype_b = "${ ('fc64' if ('c' in (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) or 'complex' in str(set(map(type, taps())))) else 'f64') if len(taps()) > 0 else (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) }";
-    ${id}_options.out = "${ (out() if out() != 'auto' else [out_f32(), out_f32_or_integer(), out_f64(), out_fc32(), out_fc32_or_integer(), out_fc64()][dtype().out_menus[2 * ('c' in (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) or 'complex' in str(set(map(type, taps())))) + (len(taps()) > 0 or normalize())]]) }";
+    ${id}_options.out = "${ (out() if out() != 'auto' else [out_f32(), out_f32_or_integer(), out_f64(), out_fc32(), out_fc32_or_integer(), out_fc64()][dtype().out_menus[2 * ('c' in (dtype_b() if dtype_b() != 'auto' else dtype_b_taps() if len(taps()) > 0 else dict(f32=dtype_b_f32(), f64=dtype_b_f64(), s16=dtype_b_s16(), s32=dtype_b_s32()).get(dtype(), dtype())) or 'complex' in str(set(map(type, taps())))) + (len(taps()) > 0 or normalize() or full_scale() is not None)]]) }";
     % if hop() is not None:
     ${id}_options.hop = ${ hop if hop.isdigit() else 'cureduce::whole_number("hop", %s)' % (hop if any(map(str.isalpha, hop)) else hop()) };
     % endif
@@ -407,6 +433,9 @@ cpp_templates:
     ${id}_options.conjugate = ${conjugate};
     ${id}_options.normalize = ${normalize};
     ${id}_options.scale = ${ scale if any(map(str.isalpha, scale)) else scale() };
+    % if full_scale() is not None:
+    ${id}_options.full_scale = ${ '"auto"' if full_scale() == 'auto' else 'double(%s)' % (full_scale if any(map(str.isalpha, full_scale)) else full_scale()) };
+    % endif
     ${id}_options.cumulative = ${cumulative};
     ${id}_options.tail = "${tail}";
     ${id}_options.reset_tag = ${ reset_tag if reset_tag.isidentifier() else 'R"(%s)"' % reset_tag() };
@@ -424,6 +453,22 @@ cpp_templates:
     % else:
     try_set_window(${ window if any(map(str.isalpha, window)) else window() })\
     % endif
+  - try_set_sample_rate(double(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() }) / ${ vlen if vlen.isdigit() else 'cureduce::whole_number("vlen", %s)' % (vlen if any(map(str.isalpha, vlen)) else vlen()) })
+  - warn_of_fixed("${ 'HOP'.casefold() }" /* ${ context['HOP'.casefold()] } */)
+  - warn_of_fixed("${ 'PARTIAL'.casefold() }" /* ${ context['PARTIAL'.casefold()] } */)
+  - warn_of_fixed("${ 'VLEN'.casefold() }" /* ${ context['VLEN'.casefold()] } */)
+  - warn_of_fixed("${ 'PER_BIN'.casefold() }" /* ${ context['PER_BIN'.casefold()] } */)
+  - warn_of_fixed("${ 'LAG'.casefold() }" /* ${ context['LAG'.casefold()] } */)
+  - warn_of_fixed("${ 'CONJUGATE'.casefold() }" /* ${ context['CONJUGATE'.casefold()] } */)
+  - warn_of_fixed("${ 'NORMALIZE'.casefold() }" /* ${ context['NORMALIZE'.casefold()] } */)
+  - warn_of_fixed("${ 'SCALE'.casefold() }" /* ${ context['SCALE'.casefold()] } */)
+  - warn_of_fixed("${ 'FULL_SCALE'.casefold() }" /* ${ context['FULL_SCALE'.casefold()] } */)
+  - warn_of_fixed("${ 'CUMULATIVE'.casefold() }" /* ${ context['CUMULATIVE'.casefold()] } */)
+  - warn_of_fixed("${ 'RESET_TAG'.casefold() }" /* ${ context['RESET_TAG'.casefold()] } */)
+  - warn_of_fixed("${ 'RATE_TAG'.casefold() }" /* ${ context['RATE_TAG'.casefold()] } */)
+  - warn_of_fixed("${ 'DEVICE'.casefold() }" /* ${ context['DEVICE'.casefold()] } */)
+  - warn_of_fixed("${ 'MAX_LATENCY'.casefold() }" /* ${ context['MAX_LATENCY'.casefold()] } */)
+  - warn_of_fixed("${ 'BATCH_BYTES'.casefold() }" /* ${ context['BATCH_BYTES'.casefold()] } */)
   packages: [gnuradio-cureduce]
   link: ['gnuradio::gnuradio-cureduce']
   translations:
@@ -436,21 +481,25 @@ documentation: |-
   Formula:
       dot = Σ a·b
 
-  Parameters:
-  • Input Type: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte means byte − 127.5.
-  • Output Type: The output's type. A real port beside a complex one takes the real type of the same width. An integer result is scaled, rounded once (ties to even) and saturated.
-  • Window: Input items in each result. A change while running applies at the next window boundary; a bad one is logged, and the old value stays.
+  Parameters that follow their variables while running:
+  • Window: Input items in each result.
+  • Sample Rate: Input items a second, or 0 if unknown. It sizes batches and buffers for Max Latency, and corrects rx_time until a rate tag does. Use 0 for full speed from a file. Here it is samples a second: Companion divides it by Vector Length.
+  • Taps: As many numbers as Window, held as doubles, that replace the second input. A tap applies to its whole item. Complex taps give a complex output. They can change while running, but Window then cannot.
+  • A bad new value is logged, and the old one stays. A good one applies at the next window boundary.
+
+  Parameters that are read once, at the start:
+  • Input Type: The input's sample type. Integers count as they are. Each cu8 byte means byte − 127.5.
+  • Output Type: The output's type.
   • Hop: Items from one window's start to the next's; Window if unset. Below that the windows overlap, and above it the items between are skipped.
   • Partial Windows: Results begin after one hop, and cover what has arrived until the window is full, as in blocks.moving_average.
-  • Sample Rate: Input items a second, or 0 if unknown. It sizes batches and buffers for Max Latency, and corrects rx_time until a rate tag does. Use 0 for full speed from a file. Here it is samples a second: Companion divides it by any Vector Length.
   • Vector Length: Samples in an item. Each position is reduced on its own across items, as in blocks.integrate.
   • Per Bin: If off, all Window × Vector Length samples are reduced to one value.
   • Input B Type: The second input's type, if it is not Input Type. With Taps, fc64 makes real ones count as complex.
-  • Taps: As many numbers as Window, held as doubles, that replace the second input. A tap applies to its whole item. Complex taps give a complex output. They can change while running, but Window then cannot.
   • Lag: Above 0 there is one input: a is x[n] and b is x[n − lag]. The first Lag items after a start or a reset only fill the history.
   • Conjugate B: Gives Σ a·conj(b).
   • Normalize: Divides by ‖a‖·‖b‖, and gives 0 where that is 0.
   • Scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+  • Full Scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8, 2^(bits − 1) for other integers, and 1 for floats.
   • Cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
   • Unfinished Window: An unfinished window at the end of the stream or at a reset is dropped and counted, or emitted with a count tag.
   • Reset Tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
@@ -462,8 +511,7 @@ documentation: |-
   • Transfer to GPU: A staged transfer copies input through the block's own pinned memory, and never pins the upstream buffer.
 
   Ports:
-  • Stream outputs are optional, but connect them from the top with no gap: give a Null Sink to one that you skip.
   • result: a dict with the newest value of each output. A Function Probe can call last.
   • reset: a message from a button or a strobe starts a new window and clears what is cumulative.
-  • Stock blocks lack some types, so these ports are vectors: cu8 is byte × 2, f64 is float × 2, fc64 is complex × 2, s64 and sc32 are int × 2, and sc64 is int × 4.
+  • Stock blocks lack some types, so these ports are vectors: f64 is float × 2, s64 is int × 2, fc64 is complex × 2, cu8 is byte × 2, sc32 is int × 2, sc64 is int × 4.
 file_format: 1

@@ -2,7 +2,7 @@
 # Written by scripts/generate from lib/catalog/. Edit that, not this file.
 id: cureduce_evm
 label: CUDA EVM
-category: '[CUDA Reduce]'
+category: '[CUDA Reduce]/Several Streams'
 flags: [python, cpp]
 
 parameters:
@@ -209,7 +209,7 @@ templates:
         out="${ (out() if out() != 'auto' else [out_f32(), out_f64()][dtype().out_menus[0]]) }",
         hop=${ hop if hop() is not None else None },
         partial=${partial},
-        sample_rate=(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if vlen == '1' else ' / ' + vlen },
+        sample_rate=(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if context['VLEN'.casefold()] == '1' else ' / ' + context['VLEN'.casefold()] },
         vlen=${vlen},
         per_bin=${per_bin},
         scale=${scale},
@@ -225,6 +225,18 @@ templates:
     )
   callbacks:
   - try_set_window(${window})
+  - try_set_sample_rate((${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if context['VLEN'.casefold()] == '1' else ' / ' + context['VLEN'.casefold()] })
+  - warn_of_fixed("${ 'HOP'.casefold() }", (${ context['HOP'.casefold()] }))
+  - warn_of_fixed("${ 'PARTIAL'.casefold() }", (${ context['PARTIAL'.casefold()] }))
+  - warn_of_fixed("${ 'VLEN'.casefold() }", (${ context['VLEN'.casefold()] }))
+  - warn_of_fixed("${ 'PER_BIN'.casefold() }", (${ context['PER_BIN'.casefold()] }))
+  - warn_of_fixed("${ 'SCALE'.casefold() }", (${ context['SCALE'.casefold()] }))
+  - warn_of_fixed("${ 'CUMULATIVE'.casefold() }", (${ context['CUMULATIVE'.casefold()] }))
+  - warn_of_fixed("${ 'RESET_TAG'.casefold() }", (${ context['RESET_TAG'.casefold()] }))
+  - warn_of_fixed("${ 'RATE_TAG'.casefold() }", (${ context['RATE_TAG'.casefold()] }))
+  - warn_of_fixed("${ 'DEVICE'.casefold() }", (${ context['DEVICE'.casefold()] }))
+  - warn_of_fixed("${ 'MAX_LATENCY'.casefold() }", (${ context['MAX_LATENCY'.casefold()] }))
+  - warn_of_fixed("${ 'BATCH_BYTES'.casefold() }", (${ context['BATCH_BYTES'.casefold()] }))
 
 cpp_templates:
   includes: ['#include <gnuradio/cureduce/blocks.h>']
@@ -253,6 +265,18 @@ cpp_templates:
     this->${id} = cureduce::evm::make(${ window if window.isdigit() else 'cureduce::whole_number("window", %s)' % (window if any(map(str.isalpha, window)) else window()) }, ${id}_options);
   callbacks:
   - try_set_window(${ window if any(map(str.isalpha, window)) else window() })
+  - try_set_sample_rate(double(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() }) / ${ vlen if vlen.isdigit() else 'cureduce::whole_number("vlen", %s)' % (vlen if any(map(str.isalpha, vlen)) else vlen()) })
+  - warn_of_fixed("${ 'HOP'.casefold() }" /* ${ context['HOP'.casefold()] } */)
+  - warn_of_fixed("${ 'PARTIAL'.casefold() }" /* ${ context['PARTIAL'.casefold()] } */)
+  - warn_of_fixed("${ 'VLEN'.casefold() }" /* ${ context['VLEN'.casefold()] } */)
+  - warn_of_fixed("${ 'PER_BIN'.casefold() }" /* ${ context['PER_BIN'.casefold()] } */)
+  - warn_of_fixed("${ 'SCALE'.casefold() }" /* ${ context['SCALE'.casefold()] } */)
+  - warn_of_fixed("${ 'CUMULATIVE'.casefold() }" /* ${ context['CUMULATIVE'.casefold()] } */)
+  - warn_of_fixed("${ 'RESET_TAG'.casefold() }" /* ${ context['RESET_TAG'.casefold()] } */)
+  - warn_of_fixed("${ 'RATE_TAG'.casefold() }" /* ${ context['RATE_TAG'.casefold()] } */)
+  - warn_of_fixed("${ 'DEVICE'.casefold() }" /* ${ context['DEVICE'.casefold()] } */)
+  - warn_of_fixed("${ 'MAX_LATENCY'.casefold() }" /* ${ context['MAX_LATENCY'.casefold()] } */)
+  - warn_of_fixed("${ 'BATCH_BYTES'.casefold() }" /* ${ context['BATCH_BYTES'.casefold()] } */)
   packages: [gnuradio-cureduce]
   link: ['gnuradio::gnuradio-cureduce']
   translations:
@@ -265,13 +289,16 @@ documentation: |-
   Formula:
       evm = √(Σ|in − ref|² / Σ|ref|²)
 
-  Parameters:
-  • Input Type: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte means byte − 127.5.
-  • Output Type: The output's type. A real port beside a complex one takes the real type of the same width. An integer result is scaled, rounded once (ties to even) and saturated.
-  • Window: Input items in each result. A change while running applies at the next window boundary; a bad one is logged, and the old value stays.
+  Parameters that follow their variables while running:
+  • Window: Input items in each result.
+  • Sample Rate: Input items a second, or 0 if unknown. It sizes batches and buffers for Max Latency, and corrects rx_time until a rate tag does. Use 0 for full speed from a file. Here it is samples a second: Companion divides it by Vector Length.
+  • A bad new value is logged, and the old one stays. A good one applies at the next window boundary.
+
+  Parameters that are read once, at the start:
+  • Input Type: The input's sample type. Integers count as they are. Each cu8 byte means byte − 127.5.
+  • Output Type: The output's type.
   • Hop: Items from one window's start to the next's; Window if unset. Below that the windows overlap, and above it the items between are skipped.
   • Partial Windows: Results begin after one hop, and cover what has arrived until the window is full, as in blocks.moving_average.
-  • Sample Rate: Input items a second, or 0 if unknown. It sizes batches and buffers for Max Latency, and corrects rx_time until a rate tag does. Use 0 for full speed from a file. Here it is samples a second: Companion divides it by any Vector Length.
   • Vector Length: Samples in an item. Each position is reduced on its own across items, as in blocks.integrate.
   • Per Bin: If off, all Window × Vector Length samples are reduced to one value.
   • Scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
@@ -286,8 +313,7 @@ documentation: |-
   • Transfer to GPU: A staged transfer copies input through the block's own pinned memory, and never pins the upstream buffer.
 
   Ports:
-  • Stream outputs are optional, but connect them from the top with no gap: give a Null Sink to one that you skip.
   • result: a dict with the newest value of each output. A Function Probe can call last.
   • reset: a message from a button or a strobe starts a new window and clears what is cumulative.
-  • Stock blocks lack some types, so these ports are vectors: cu8 is byte × 2, f64 is float × 2, fc64 is complex × 2, s64 and sc32 are int × 2, and sc64 is int × 4.
+  • Stock blocks lack some types, so these ports are vectors: f64 is float × 2, fc64 is complex × 2, cu8 is byte × 2.
 file_format: 1

@@ -2,7 +2,7 @@
 # Written by scripts/generate from lib/catalog/. Edit that, not this file.
 id: cureduce_histogram
 label: CUDA Histogram
-category: '[CUDA Reduce]'
+category: '[CUDA Reduce]/Counts'
 flags: [python, cpp]
 
 parameters:
@@ -96,6 +96,13 @@ parameters:
   dtype: int
   default: '0'
   hide: ${ 'none' if scale != 0 else 'part' }
+- id: outputs
+  label: Outputs
+  dtype: raw
+  default: None
+  hide: none
+  options: [None, '[''counts'']', '[''quantiles'']']
+  option_labels: [All, Only counts, Only quantiles]
 - id: cumulative
   label: Cumulative
   dtype: bool
@@ -171,15 +178,16 @@ inputs:
 outputs:
 - label: counts
   domain: stream
-  dtype: ${ out.port }
+  dtype: ${ 'message' if outputs is not None and 'counts' not in ([outputs] if isinstance(outputs, str) else outputs) else out.port }
   vlen: ${ (round(vlen) if per_bin else 1) * round(bins) * out.lanes }
   optional: true
+  hide: ${ outputs is not None and 'counts' not in ([outputs] if isinstance(outputs, str) else outputs) }
 - label: quantiles
   domain: stream
-  dtype: float
+  dtype: ${ 'message' if outputs is not None and 'quantiles' not in ([outputs] if isinstance(outputs, str) else outputs) else 'float' }
   vlen: ${ max((round(vlen) if per_bin else 1) * round(bins) // round(bins) * len(quantiles) * (2 if '64' in dtype else 1), 1) }
   optional: true
-  hide: ${ not len(quantiles) > 0 }
+  hide: ${ not len(quantiles) > 0 or outputs is not None and 'quantiles' not in ([outputs] if isinstance(outputs, str) else outputs) }
 - id: result
   domain: message
   optional: true
@@ -207,6 +215,7 @@ asserts:
 - ${ 'Batch Bytes is a whole number' and (abs(batch_bytes - round(batch_bytes)) <= 1e-13 * max(abs(batch_bytes), 1)) }
 - ${ 'Batch Bytes is 0 to 2^28' and (0 <= round(batch_bytes) <= 268435456) }
 - "${ 'A large Vector Length is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [(round(vlen) if per_bin else 1) * round(bins) * out.size, round(vlen) * dtype.size]))) }"
+- "${ 'Outputs are ports that the options give, in this order: counts, quantiles' and (outputs is None or bool((lambda chosen, ports: chosen and chosen == list(filter(chosen.__contains__, ports)))(list(([outputs] if isinstance(outputs, str) else outputs)), ['counts'] + ['quantiles'] * (len(quantiles) > 0)))) }"
 
 templates:
   imports: from gnuradio import cureduce
@@ -217,7 +226,7 @@ templates:
         out="${ out() }",
         hop=${ hop if hop() is not None else None },
         partial=${partial},
-        sample_rate=(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if vlen == '1' else ' / ' + vlen },
+        sample_rate=(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if context['VLEN'.casefold()] == '1' else ' / ' + context['VLEN'.casefold()] },
         vlen=${vlen},
         per_bin=${per_bin},
         bins=${bins},
@@ -225,6 +234,7 @@ templates:
         high=${ high if high() is not None else None },
         quantiles=${ quantiles if len(quantiles()) > 0 else None },
         scale=${scale},
+        outputs=${ outputs if outputs() is not None else None },
         cumulative=${cumulative},
         tail="${tail}",
         reset_tag=${reset_tag},
@@ -237,6 +247,23 @@ templates:
     )
   callbacks:
   - try_set_window(${window})
+  - try_set_sample_rate((${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if context['VLEN'.casefold()] == '1' else ' / ' + context['VLEN'.casefold()] })
+  - warn_of_fixed("${ 'HOP'.casefold() }", (${ context['HOP'.casefold()] }))
+  - warn_of_fixed("${ 'PARTIAL'.casefold() }", (${ context['PARTIAL'.casefold()] }))
+  - warn_of_fixed("${ 'VLEN'.casefold() }", (${ context['VLEN'.casefold()] }))
+  - warn_of_fixed("${ 'PER_BIN'.casefold() }", (${ context['PER_BIN'.casefold()] }))
+  - warn_of_fixed("${ 'BINS'.casefold() }", (${ context['BINS'.casefold()] }))
+  - warn_of_fixed("${ 'LOW'.casefold() }", (${ context['LOW'.casefold()] }))
+  - warn_of_fixed("${ 'HIGH'.casefold() }", (${ context['HIGH'.casefold()] }))
+  - warn_of_fixed("${ 'QUANTILES'.casefold() }", (${ context['QUANTILES'.casefold()] }))
+  - warn_of_fixed("${ 'SCALE'.casefold() }", (${ context['SCALE'.casefold()] }))
+  - warn_of_fixed("${ 'OUTPUTS'.casefold() }", (${ context['OUTPUTS'.casefold()] }))
+  - warn_of_fixed("${ 'CUMULATIVE'.casefold() }", (${ context['CUMULATIVE'.casefold()] }))
+  - warn_of_fixed("${ 'RESET_TAG'.casefold() }", (${ context['RESET_TAG'.casefold()] }))
+  - warn_of_fixed("${ 'RATE_TAG'.casefold() }", (${ context['RATE_TAG'.casefold()] }))
+  - warn_of_fixed("${ 'DEVICE'.casefold() }", (${ context['DEVICE'.casefold()] }))
+  - warn_of_fixed("${ 'MAX_LATENCY'.casefold() }", (${ context['MAX_LATENCY'.casefold()] }))
+  - warn_of_fixed("${ 'BATCH_BYTES'.casefold() }", (${ context['BATCH_BYTES'.casefold()] }))
 
 cpp_templates:
   includes: ['#include <gnuradio/cureduce/blocks.h>']
@@ -263,6 +290,9 @@ cpp_templates:
     ${id}_options.quantiles = std::vector<double>${ '(std::begin(%s), std::end(%s))' % (quantiles, quantiles) if quantiles.isidentifier() else '{%s}' % ', '.join(map(lambda x: repr(float(x)), quantiles())) };
     % endif
     ${id}_options.scale = ${ scale if any(map(str.isalpha, scale)) else scale() };
+    % if outputs() is not None:
+    ${id}_options.outputs = cureduce::name_list${ '{%s}' % ', '.join(map(lambda name: '"%s"' % name, ([outputs()] if isinstance(outputs(), str) else outputs()))) };
+    % endif
     ${id}_options.cumulative = ${cumulative};
     ${id}_options.tail = "${tail}";
     ${id}_options.reset_tag = ${ reset_tag if reset_tag.isidentifier() else 'R"(%s)"' % reset_tag() };
@@ -275,6 +305,23 @@ cpp_templates:
     this->${id} = cureduce::histogram::make(${ window if window.isdigit() else 'cureduce::whole_number("window", %s)' % (window if any(map(str.isalpha, window)) else window()) }, ${id}_options);
   callbacks:
   - try_set_window(${ window if any(map(str.isalpha, window)) else window() })
+  - try_set_sample_rate(double(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() }) / ${ vlen if vlen.isdigit() else 'cureduce::whole_number("vlen", %s)' % (vlen if any(map(str.isalpha, vlen)) else vlen()) })
+  - warn_of_fixed("${ 'HOP'.casefold() }" /* ${ context['HOP'.casefold()] } */)
+  - warn_of_fixed("${ 'PARTIAL'.casefold() }" /* ${ context['PARTIAL'.casefold()] } */)
+  - warn_of_fixed("${ 'VLEN'.casefold() }" /* ${ context['VLEN'.casefold()] } */)
+  - warn_of_fixed("${ 'PER_BIN'.casefold() }" /* ${ context['PER_BIN'.casefold()] } */)
+  - warn_of_fixed("${ 'BINS'.casefold() }" /* ${ context['BINS'.casefold()] } */)
+  - warn_of_fixed("${ 'LOW'.casefold() }" /* ${ context['LOW'.casefold()] } */)
+  - warn_of_fixed("${ 'HIGH'.casefold() }" /* ${ context['HIGH'.casefold()] } */)
+  - warn_of_fixed("${ 'QUANTILES'.casefold() }" /* ${ context['QUANTILES'.casefold()] } */)
+  - warn_of_fixed("${ 'SCALE'.casefold() }" /* ${ context['SCALE'.casefold()] } */)
+  - warn_of_fixed("${ 'OUTPUTS'.casefold() }" /* ${ context['OUTPUTS'.casefold()] } */)
+  - warn_of_fixed("${ 'CUMULATIVE'.casefold() }" /* ${ context['CUMULATIVE'.casefold()] } */)
+  - warn_of_fixed("${ 'RESET_TAG'.casefold() }" /* ${ context['RESET_TAG'.casefold()] } */)
+  - warn_of_fixed("${ 'RATE_TAG'.casefold() }" /* ${ context['RATE_TAG'.casefold()] } */)
+  - warn_of_fixed("${ 'DEVICE'.casefold() }" /* ${ context['DEVICE'.casefold()] } */)
+  - warn_of_fixed("${ 'MAX_LATENCY'.casefold() }" /* ${ context['MAX_LATENCY'.casefold()] } */)
+  - warn_of_fixed("${ 'BATCH_BYTES'.casefold() }" /* ${ context['BATCH_BYTES'.casefold()] } */)
   packages: [gnuradio-cureduce]
   link: ['gnuradio::gnuradio-cureduce']
   translations:
@@ -287,13 +334,16 @@ documentation: |-
   Formula:
       counts[k] = the number of values v with ⌊bins · (v − low) / (high − low)⌋ = k
 
-  Parameters:
-  • Input Type: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte means byte − 127.5.
-  • Output Type: The output's type. A real port beside a complex one takes the real type of the same width. An integer result is scaled, rounded once (ties to even) and saturated.
-  • Window: Input items in each result. A change while running applies at the next window boundary; a bad one is logged, and the old value stays.
+  Parameters that follow their variables while running:
+  • Window: Input items in each result.
+  • Sample Rate: Input items a second, or 0 if unknown. It sizes batches and buffers for Max Latency, and corrects rx_time until a rate tag does. Use 0 for full speed from a file. Here it is samples a second: Companion divides it by Vector Length.
+  • A bad new value is logged, and the old one stays. A good one applies at the next window boundary.
+
+  Parameters that are read once, at the start:
+  • Input Type: The input's sample type. Integers count as they are. Each cu8 byte means byte − 127.5.
+  • Output Type: The output's type.
   • Hop: Items from one window's start to the next's; Window if unset. Below that the windows overlap, and above it the items between are skipped.
   • Partial Windows: Results begin after one hop, and cover what has arrived until the window is full, as in blocks.moving_average.
-  • Sample Rate: Input items a second, or 0 if unknown. It sizes batches and buffers for Max Latency, and corrects rx_time until a rate tag does. Use 0 for full speed from a file. Here it is samples a second: Companion divides it by any Vector Length.
   • Vector Length: Samples in an item. Each position is reduced on its own across items, as in blocks.integrate.
   • Per Bin: If off, all Window × Vector Length samples are reduced to one value.
   • Bins: Equal bins from Low Edge to High Edge, each closed below.
@@ -301,6 +351,7 @@ documentation: |-
   • High Edge: The last bin's upper edge; higher values count in that bin. If unset it is one past the greatest of an integer type, 128 for cu8, and 1 for floats.
   • Quantiles: 1 to 128 shares, such as [0.5, 0.99]. They add a port with the centre of the first bin at which the running count reaches each.
   • Scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+  • Outputs: The names of the stream ports to have, in order; all if unset. Write them as ['a', 'b'], in the order of the ports.
   • Cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
   • Unfinished Window: An unfinished window at the end of the stream or at a reset is dropped and counted, or emitted with a count tag.
   • Reset Tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
@@ -312,8 +363,8 @@ documentation: |-
   • Transfer to GPU: A staged transfer copies input through the block's own pinned memory, and never pins the upstream buffer.
 
   Ports:
-  • Stream outputs are optional, but connect them from the top with no gap: give a Null Sink to one that you skip.
+  • Stream ports are optional, but GNU Radio needs those that are wired to run from the top with no gap. To skip one, name the rest in Outputs.
   • result: a dict with the newest value of each output. A Function Probe can call last.
   • reset: a message from a button or a strobe starts a new window and clears what is cumulative.
-  • Stock blocks lack some types, so these ports are vectors: cu8 is byte × 2, f64 is float × 2, fc64 is complex × 2, s64 and sc32 are int × 2, and sc64 is int × 4.
+  • Stock blocks lack some types, so these ports are vectors: f64 is float × 2, s64 is int × 2, fc64 is complex × 2, cu8 is byte × 2.
 file_format: 1

@@ -2,7 +2,7 @@
 # Written by scripts/generate from lib/catalog/. Edit that, not this file.
 id: cureduce_min_every
 label: CUDA Min Every
-category: '[CUDA Reduce]'
+category: '[CUDA Reduce]/Several Streams'
 flags: [python, cpp]
 
 parameters:
@@ -104,7 +104,7 @@ templates:
     cureduce.min_every(
         dtype="${ dtype }",
         inputs=${inputs},
-        sample_rate=(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if vlen == '1' else ' / ' + vlen },
+        sample_rate=(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if context['VLEN'.casefold()] == '1' else ' / ' + context['VLEN'.casefold()] },
         vlen=${vlen},
         backend="${backend}",
         device=${device},
@@ -112,7 +112,13 @@ templates:
         batch_bytes=${batch_bytes},
         transfer="${transfer}",
     )
-  callbacks: []
+  callbacks:
+  - try_set_sample_rate((${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if context['VLEN'.casefold()] == '1' else ' / ' + context['VLEN'.casefold()] })
+  - warn_of_fixed("${ 'INPUTS'.casefold() }", (${ context['INPUTS'.casefold()] }))
+  - warn_of_fixed("${ 'VLEN'.casefold() }", (${ context['VLEN'.casefold()] }))
+  - warn_of_fixed("${ 'DEVICE'.casefold() }", (${ context['DEVICE'.casefold()] }))
+  - warn_of_fixed("${ 'MAX_LATENCY'.casefold() }", (${ context['MAX_LATENCY'.casefold()] }))
+  - warn_of_fixed("${ 'BATCH_BYTES'.casefold() }", (${ context['BATCH_BYTES'.casefold()] }))
 
 cpp_templates:
   includes: ['#include <gnuradio/cureduce/blocks.h>']
@@ -129,7 +135,13 @@ cpp_templates:
     ${id}_options.batch_bytes = ${ batch_bytes if batch_bytes.isdigit() else 'cureduce::whole_number("batch_bytes", %s)' % (batch_bytes if any(map(str.isalpha, batch_bytes)) else batch_bytes()) };
     ${id}_options.transfer = "${transfer}";
     this->${id} = cureduce::min_every::make(${id}_options);
-  callbacks: []
+  callbacks:
+  - try_set_sample_rate(double(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() }) / ${ vlen if vlen.isdigit() else 'cureduce::whole_number("vlen", %s)' % (vlen if any(map(str.isalpha, vlen)) else vlen()) })
+  - warn_of_fixed("${ 'INPUTS'.casefold() }" /* ${ context['INPUTS'.casefold()] } */)
+  - warn_of_fixed("${ 'VLEN'.casefold() }" /* ${ context['VLEN'.casefold()] } */)
+  - warn_of_fixed("${ 'DEVICE'.casefold() }" /* ${ context['DEVICE'.casefold()] } */)
+  - warn_of_fixed("${ 'MAX_LATENCY'.casefold() }" /* ${ context['MAX_LATENCY'.casefold()] } */)
+  - warn_of_fixed("${ 'BATCH_BYTES'.casefold() }" /* ${ context['BATCH_BYTES'.casefold()] } */)
   packages: [gnuradio-cureduce]
   link: ['gnuradio::gnuradio-cureduce']
   translations:
@@ -142,10 +154,13 @@ documentation: |-
   Formula:
       min[k] = min(in0[k], in1[k], ...)
 
-  Parameters:
-  • Input Type: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte means byte − 127.5.
+  Parameters that follow their variables while running:
+  • Sample Rate: Input items a second, or 0 if unknown. It sizes batches and buffers for Max Latency, and corrects rx_time until a rate tag does. Use 0 for full speed from a file. Here it is samples a second: Companion divides it by Vector Length.
+  • A bad new value is logged, and the old one stays.
+
+  Parameters that are read once, at the start:
+  • Input Type: The input's sample type. Integers count as they are.
   • Inputs: The number of input ports.
-  • Sample Rate: Input items a second, or 0 if unknown. It sizes batches and buffers for Max Latency, and corrects rx_time until a rate tag does. Use 0 for full speed from a file. Here it is samples a second: Companion divides it by any Vector Length.
   • Vector Length: Samples in an item. Each position is reduced on its own across items, as in blocks.integrate.
   • Backend: The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
   • CUDA Device: The CUDA device's index.
@@ -154,7 +169,6 @@ documentation: |-
   • Transfer to GPU: A staged transfer copies input through the block's own pinned memory, and never pins the upstream buffer.
 
   Ports:
-  • Stream outputs are optional, but connect them from the top with no gap: give a Null Sink to one that you skip.
   • result: a dict with the newest value of each output. A Function Probe can call last.
-  • Stock blocks lack some types, so these ports are vectors: cu8 is byte × 2, f64 is float × 2, fc64 is complex × 2, s64 and sc32 are int × 2, and sc64 is int × 4.
+  • Stock blocks lack some types, so these ports are vectors: f64 is float × 2.
 file_format: 1

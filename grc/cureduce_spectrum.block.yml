@@ -2,7 +2,7 @@
 # Written by scripts/generate from lib/catalog/. Edit that, not this file.
 id: cureduce_spectrum
 label: CUDA Spectrum
-category: '[CUDA Reduce]'
+category: '[CUDA Reduce]/Spectra and Searches'
 flags: [python, cpp]
 
 parameters:
@@ -34,7 +34,7 @@ parameters:
   default: '1024'
   hide: none
 - id: window
-  label: Window (frames)
+  label: Frames Averaged
   dtype: real
   default: '256'
   hide: none
@@ -50,8 +50,8 @@ parameters:
   dtype: enum
   default: hann
   hide: none
-  options: [hann, rect, hamming, blackman, blackman_harris, flattop, custom]
-  option_labels: [Hann, Rectangular, Hamming, Blackman, Blackman-Harris, Flat top, Custom]
+  options: [hann, rect, hamming, blackman, blackman_harris, flattop, bartlett, kaiser_6.76, nuttall, nuttall_cfd, parzen, riemann, welch, custom]
+  option_labels: [Hann, Rectangular, Hamming, Blackman, Blackman-Harris, Flat top, Bartlett, 'Kaiser, β = 6.76', Nuttall, 'Nuttall, continuous', Parzen, Riemann, Welch, Custom]
 - id: taper_values
   label: Taper Values
   dtype: real_vector
@@ -93,6 +93,20 @@ parameters:
   dtype: int
   default: '0'
   hide: ${ 'none' if scale != 0 else 'part' }
+- id: full_scale
+  label: Full Scale
+  dtype: raw
+  default: None
+  hide: ${ 'none' if full_scale != None else 'part' }
+  options: [None, '''auto''']
+  option_labels: [None (raw counts), The type's]
+- id: outputs
+  label: Outputs
+  dtype: raw
+  default: None
+  hide: none
+  options: [None, '[''mean'']', '[''max'']', '[''min'']', '[''kurtosis'']']
+  option_labels: [All, Only mean, Only max, Only min, Only kurtosis]
 - id: cumulative
   label: Cumulative
   dtype: bool
@@ -168,25 +182,28 @@ inputs:
 outputs:
 - label: mean
   domain: stream
-  dtype: ${ out.port }
+  dtype: ${ 'message' if outputs is not None and 'mean' not in ([outputs] if isinstance(outputs, str) else outputs) else out.port }
   vlen: ${ (round(fft_size) if 'c' in dtype else round(fft_size) // 2) * out.lanes }
   optional: true
+  hide: ${ outputs is not None and 'mean' not in ([outputs] if isinstance(outputs, str) else outputs) }
 - label: max
   domain: stream
-  dtype: ${ out.port }
+  dtype: ${ 'message' if outputs is not None and 'max' not in ([outputs] if isinstance(outputs, str) else outputs) else out.port }
   vlen: ${ (round(fft_size) if 'c' in dtype else round(fft_size) // 2) * out.lanes }
   optional: true
+  hide: ${ outputs is not None and 'max' not in ([outputs] if isinstance(outputs, str) else outputs) }
 - label: min
   domain: stream
-  dtype: ${ out.port }
+  dtype: ${ 'message' if outputs is not None and 'min' not in ([outputs] if isinstance(outputs, str) else outputs) else out.port }
   vlen: ${ (round(fft_size) if 'c' in dtype else round(fft_size) // 2) * out.lanes }
   optional: true
+  hide: ${ outputs is not None and 'min' not in ([outputs] if isinstance(outputs, str) else outputs) }
 - label: kurtosis
   domain: stream
-  dtype: ${ out.port }
+  dtype: ${ 'message' if outputs is not None and 'kurtosis' not in ([outputs] if isinstance(outputs, str) else outputs) else out.port }
   vlen: ${ (round(fft_size) if 'c' in dtype else round(fft_size) // 2) * out.lanes }
   optional: true
-  hide: ${ not kurtosis }
+  hide: ${ not kurtosis or outputs is not None and 'kurtosis' not in ([outputs] if isinstance(outputs, str) else outputs) }
 - id: result
   domain: message
   optional: true
@@ -194,8 +211,8 @@ outputs:
 asserts:
 - ${ 'FFT Size is a whole number' and (abs(fft_size - round(fft_size)) <= 1e-13 * max(abs(fft_size), 1)) }
 - ${ 'FFT Size is 16 to 2^20' and (16 <= round(fft_size) <= 1048576) }
-- ${ 'Window is a whole number' and (abs(window - round(window)) <= 1e-13 * max(abs(window), 1)) }
-- ${ 'Window is a whole number from 1 to 2^40' and (1 <= round(window) <= 1099511627776) }
+- ${ 'Frames Averaged is a whole number' and (abs(window - round(window)) <= 1e-13 * max(abs(window), 1)) }
+- ${ 'Frames Averaged is a whole number from 1 to 2^40' and (1 <= round(window) <= 1099511627776) }
 - ${ 'A result covers at most 2^40 samples' and (round(window) <= 2**40) }
 - ${ 'Sample Rate is 0 or more, and finite' and (0 <= sample_rate < 1e999) }
 - ${ 'There are as many Taper Values as FFT Size times Taps per Bin, with a finite sum that is not 0' and (taper != 'custom' or len(taper_values) == round(fft_size) * round(taps_per_bin) and 0 < abs(sum(taper_values)) < 1e999) }
@@ -204,13 +221,15 @@ asserts:
 - ${ 'Taps per Bin is a whole number' and (abs(taps_per_bin - round(taps_per_bin)) <= 1e-13 * max(abs(taps_per_bin), 1)) }
 - ${ 'Taps per Bin is 1 to 16' and (1 <= round(taps_per_bin) <= 16) }
 - ${ 'A Scaling per hertz needs a Sample Rate' and (scaling != 'density' or sample_rate > 0) }
-- ${ 'A Kurtosis needs a Window of at least 2' and (not kurtosis or round(window) >= 2) }
+- ${ 'A Kurtosis needs at least 2 Frames Averaged' and (not kurtosis or round(window) >= 2) }
 - ${ 'Scale is -63 to 63' and (-63 <= scale <= 63) }
+- ${ "Full Scale is 'auto' or a positive number" and (full_scale in (None, 'auto') or 1e-50 <= full_scale <= 1e+50) }
 - ${ 'CUDA Device is 0 to 2^31 − 1' and (0 <= device <= 2147483647) }
 - ${ 'Max Latency is 0 to 3600' and (0 <= max_latency <= 3600) }
 - ${ 'Batch Bytes is a whole number' and (abs(batch_bytes - round(batch_bytes)) <= 1e-13 * max(abs(batch_bytes), 1)) }
 - ${ 'Batch Bytes is 0 to 2^28' and (0 <= round(batch_bytes) <= 268435456) }
 - "${ 'A large FFT Size is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [(round(fft_size) if 'c' in dtype else round(fft_size) // 2) * out.size, 1 * dtype.size]))) }"
+- "${ 'Outputs are ports that the options give, in this order: mean, max, min, kurtosis' and (outputs is None or bool((lambda chosen, ports: chosen and chosen == list(filter(chosen.__contains__, ports)))(list(([outputs] if isinstance(outputs, str) else outputs)), ['mean'] + ['max'] + ['min'] + ['kurtosis'] * (kurtosis)))) }"
 
 templates:
   imports: from gnuradio import cureduce
@@ -228,6 +247,8 @@ templates:
         kurtosis=${kurtosis},
         db=${db},
         scale=${scale},
+        full_scale=${ full_scale if full_scale() is not None else None },
+        outputs=${ outputs if outputs() is not None else None },
         cumulative=${cumulative},
         tail="${tail}",
         reset_tag=${reset_tag},
@@ -240,6 +261,22 @@ templates:
     )
   callbacks:
   - try_set_window(${window})
+  - try_set_sample_rate(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })
+  - warn_of_fixed("${ 'FFT_SIZE'.casefold() }", (${ context['FFT_SIZE'.casefold()] }))
+  - warn_of_fixed("${ 'TAPER_VALUES'.casefold() }", (${ context['TAPER_VALUES'.casefold()] }))
+  - warn_of_fixed("${ 'OVERLAP'.casefold() }", (${ context['OVERLAP'.casefold()] }))
+  - warn_of_fixed("${ 'TAPS_PER_BIN'.casefold() }", (${ context['TAPS_PER_BIN'.casefold()] }))
+  - warn_of_fixed("${ 'KURTOSIS'.casefold() }", (${ context['KURTOSIS'.casefold()] }))
+  - warn_of_fixed("${ 'DB'.casefold() }", (${ context['DB'.casefold()] }))
+  - warn_of_fixed("${ 'SCALE'.casefold() }", (${ context['SCALE'.casefold()] }))
+  - warn_of_fixed("${ 'FULL_SCALE'.casefold() }", (${ context['FULL_SCALE'.casefold()] }))
+  - warn_of_fixed("${ 'OUTPUTS'.casefold() }", (${ context['OUTPUTS'.casefold()] }))
+  - warn_of_fixed("${ 'CUMULATIVE'.casefold() }", (${ context['CUMULATIVE'.casefold()] }))
+  - warn_of_fixed("${ 'RESET_TAG'.casefold() }", (${ context['RESET_TAG'.casefold()] }))
+  - warn_of_fixed("${ 'RATE_TAG'.casefold() }", (${ context['RATE_TAG'.casefold()] }))
+  - warn_of_fixed("${ 'DEVICE'.casefold() }", (${ context['DEVICE'.casefold()] }))
+  - warn_of_fixed("${ 'MAX_LATENCY'.casefold() }", (${ context['MAX_LATENCY'.casefold()] }))
+  - warn_of_fixed("${ 'BATCH_BYTES'.casefold() }", (${ context['BATCH_BYTES'.casefold()] }))
 
 cpp_templates:
   includes: ['#include <gnuradio/cureduce/blocks.h>']
@@ -261,6 +298,12 @@ cpp_templates:
     ${id}_options.kurtosis = ${kurtosis};
     ${id}_options.db = ${db};
     ${id}_options.scale = ${ scale if any(map(str.isalpha, scale)) else scale() };
+    % if full_scale() is not None:
+    ${id}_options.full_scale = ${ '"auto"' if full_scale() == 'auto' else 'double(%s)' % (full_scale if any(map(str.isalpha, full_scale)) else full_scale()) };
+    % endif
+    % if outputs() is not None:
+    ${id}_options.outputs = cureduce::name_list${ '{%s}' % ', '.join(map(lambda name: '"%s"' % name, ([outputs()] if isinstance(outputs(), str) else outputs()))) };
+    % endif
     ${id}_options.cumulative = ${cumulative};
     ${id}_options.tail = "${tail}";
     ${id}_options.reset_tag = ${ reset_tag if reset_tag.isidentifier() else 'R"(%s)"' % reset_tag() };
@@ -273,6 +316,22 @@ cpp_templates:
     this->${id} = cureduce::spectrum::make(${ fft_size if fft_size.isdigit() else 'cureduce::whole_number("fft_size", %s)' % (fft_size if any(map(str.isalpha, fft_size)) else fft_size()) }, ${ window if window.isdigit() else 'cureduce::whole_number("window", %s)' % (window if any(map(str.isalpha, window)) else window()) }, ${id}_options);
   callbacks:
   - try_set_window(${ window if any(map(str.isalpha, window)) else window() })
+  - try_set_sample_rate(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() })
+  - warn_of_fixed("${ 'FFT_SIZE'.casefold() }" /* ${ context['FFT_SIZE'.casefold()] } */)
+  - warn_of_fixed("${ 'TAPER_VALUES'.casefold() }" /* ${ context['TAPER_VALUES'.casefold()] } */)
+  - warn_of_fixed("${ 'OVERLAP'.casefold() }" /* ${ context['OVERLAP'.casefold()] } */)
+  - warn_of_fixed("${ 'TAPS_PER_BIN'.casefold() }" /* ${ context['TAPS_PER_BIN'.casefold()] } */)
+  - warn_of_fixed("${ 'KURTOSIS'.casefold() }" /* ${ context['KURTOSIS'.casefold()] } */)
+  - warn_of_fixed("${ 'DB'.casefold() }" /* ${ context['DB'.casefold()] } */)
+  - warn_of_fixed("${ 'SCALE'.casefold() }" /* ${ context['SCALE'.casefold()] } */)
+  - warn_of_fixed("${ 'FULL_SCALE'.casefold() }" /* ${ context['FULL_SCALE'.casefold()] } */)
+  - warn_of_fixed("${ 'OUTPUTS'.casefold() }" /* ${ context['OUTPUTS'.casefold()] } */)
+  - warn_of_fixed("${ 'CUMULATIVE'.casefold() }" /* ${ context['CUMULATIVE'.casefold()] } */)
+  - warn_of_fixed("${ 'RESET_TAG'.casefold() }" /* ${ context['RESET_TAG'.casefold()] } */)
+  - warn_of_fixed("${ 'RATE_TAG'.casefold() }" /* ${ context['RATE_TAG'.casefold()] } */)
+  - warn_of_fixed("${ 'DEVICE'.casefold() }" /* ${ context['DEVICE'.casefold()] } */)
+  - warn_of_fixed("${ 'MAX_LATENCY'.casefold() }" /* ${ context['MAX_LATENCY'.casefold()] } */)
+  - warn_of_fixed("${ 'BATCH_BYTES'.casefold() }" /* ${ context['BATCH_BYTES'.casefold()] } */)
   packages: [gnuradio-cureduce]
   link: ['gnuradio::gnuradio-cureduce']
   translations:
@@ -287,12 +346,15 @@ documentation: |-
       mean, max and min of P in each bin
       kurtosis = (n + 1) / (n − 1) · (n·ΣP² / (ΣP)² − 1)
 
-  Parameters:
-  • Input Type: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte means byte − 127.5.
-  • Output Type: The output's type. A real port beside a complex one takes the real type of the same width. An integer result is scaled, rounded once (ties to even) and saturated.
+  Parameters that follow their variables while running:
+  • Frames Averaged: Frames in each result.
+  • Sample Rate: Input items a second, or 0 if unknown. It sizes batches and buffers for Max Latency, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
+  • A bad new value is logged, and the old one stays. A good one applies at the next window boundary.
+
+  Parameters that are read once, at the start:
+  • Input Type: The input's sample type. Integers count as they are. Each cu8 byte means byte − 127.5.
+  • Output Type: The output's type.
   • FFT Size: Samples in a frame, and bins in a result; not only powers of two. Real input gives half as many bins, from DC up.
-  • Window: Frames in each result. A change while running applies at the next window boundary; a bad one is logged, and the old value stays.
-  • Sample Rate: Input items a second, or 0 if unknown. It sizes batches and buffers for Max Latency, and corrects rx_time until a rate tag does. Use 0 for full speed from a file. Here it is samples a second: Companion divides it by any Vector Length.
   • Taper: A taper of gnuradio.fft.window, or FFT Size × Taps per Bin numbers, which are the weights as they stand.
   • Taper Values: FFT Size × Taps per Bin numbers that replace Taper.
   • Overlap: Below 1. Frames start FFT Size − round(Overlap × FFT Size) samples apart.
@@ -301,6 +363,8 @@ documentation: |-
   • Kurtosis: Adds a port with each bin's spectral kurtosis: 1 for noise, near 0 for a carrier and above 1 for pulses. It is never scaled or in decibels.
   • Decibels: Gives 10·log10 of the scaled result.
   • Scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+  • Full Scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8, 2^(bits − 1) for other integers, and 1 for floats.
+  • Outputs: The names of the stream ports to have, in order; all if unset. Write them as ['a', 'b'], in the order of the ports.
   • Cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
   • Unfinished Window: An unfinished window at the end of the stream or at a reset is dropped and counted, or emitted with a count tag.
   • Reset Tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
@@ -312,8 +376,8 @@ documentation: |-
   • Transfer to GPU: A staged transfer copies input through the block's own pinned memory, and never pins the upstream buffer.
 
   Ports:
-  • Stream outputs are optional, but connect them from the top with no gap: give a Null Sink to one that you skip.
+  • Stream ports are optional, but GNU Radio needs those that are wired to run from the top with no gap. To skip one, name the rest in Outputs.
   • result: a dict with the newest value of each output. A Function Probe can call last.
   • reset: a message from a button or a strobe starts a new window and clears what is cumulative.
-  • Stock blocks lack some types, so these ports are vectors: cu8 is byte × 2, f64 is float × 2, fc64 is complex × 2, s64 and sc32 are int × 2, and sc64 is int × 4.
+  • Stock blocks lack some types, so these ports are vectors: f64 is float × 2, cu8 is byte × 2.
 file_format: 1

@@ -2,7 +2,7 @@
 # Written by scripts/generate from lib/catalog/. Edit that, not this file.
 id: cureduce_sum
 label: CUDA Sum
-category: '[CUDA Reduce]'
+category: '[CUDA Reduce]/Statistics'
 flags: [python, cpp]
 
 parameters:
@@ -16,7 +16,7 @@ parameters:
     port: [float, float, byte, short, int, complex, complex, s8, sc8, sc16]
     lanes: [1, 2, 1, 1, 1, 1, 2, 2, 1, 1]
     size: [4, 8, 1, 2, 4, 8, 16, 2, 2, 4]
-    out_menus: [[0], [2], [1], [1], [1], [3], [5], [4], [4], [4]]
+    out_menus: [[0, 0], [2, 2], [1, 0], [1, 0], [1, 0], [3, 3], [5, 5], [4, 3], [4, 3], [4, 3]]
   hide: none
 - id: out
   label: Output Type
@@ -40,7 +40,7 @@ parameters:
     port: [float, float]
     lanes: [1, 2]
     size: [4, 8]
-  hide: ${ ('none' if out_f32 != 'f32' else 'part') if out == 'auto' and dtype.out_menus[0] == 0 else 'all' }
+  hide: ${ ('none' if out_f32 != 'f32' else 'part') if out == 'auto' and dtype.out_menus[full_scale is not None] == 0 else 'all' }
 - id: out_f32_or_integer
   label: Output Type
   dtype: enum
@@ -51,7 +51,7 @@ parameters:
     port: [float, float, byte, short, int, int]
     lanes: [1, 2, 1, 1, 1, 2]
     size: [4, 8, 1, 2, 4, 8]
-  hide: ${ ('none' if out_f32_or_integer != 'f32' else 'part') if out == 'auto' and dtype.out_menus[0] == 1 else 'all' }
+  hide: ${ ('none' if out_f32_or_integer != 'f32' else 'part') if out == 'auto' and dtype.out_menus[full_scale is not None] == 1 else 'all' }
 - id: out_f64
   label: Output Type
   dtype: enum
@@ -62,7 +62,7 @@ parameters:
     port: [float, float]
     lanes: [2, 1]
     size: [8, 4]
-  hide: ${ ('none' if out_f64 != 'f64' else 'part') if out == 'auto' and dtype.out_menus[0] == 2 else 'all' }
+  hide: ${ ('none' if out_f64 != 'f64' else 'part') if out == 'auto' and dtype.out_menus[full_scale is not None] == 2 else 'all' }
 - id: out_fc32
   label: Output Type
   dtype: enum
@@ -73,7 +73,7 @@ parameters:
     port: [complex, complex]
     lanes: [1, 2]
     size: [8, 16]
-  hide: ${ ('none' if out_fc32 != 'fc32' else 'part') if out == 'auto' and dtype.out_menus[0] == 3 else 'all' }
+  hide: ${ ('none' if out_fc32 != 'fc32' else 'part') if out == 'auto' and dtype.out_menus[full_scale is not None] == 3 else 'all' }
 - id: out_fc32_or_integer
   label: Output Type
   dtype: enum
@@ -84,7 +84,7 @@ parameters:
     port: [complex, complex, sc8, sc16, int, int]
     lanes: [1, 2, 1, 1, 2, 4]
     size: [8, 16, 2, 4, 8, 16]
-  hide: ${ ('none' if out_fc32_or_integer != 'fc32' else 'part') if out == 'auto' and dtype.out_menus[0] == 4 else 'all' }
+  hide: ${ ('none' if out_fc32_or_integer != 'fc32' else 'part') if out == 'auto' and dtype.out_menus[full_scale is not None] == 4 else 'all' }
 - id: out_fc64
   label: Output Type
   dtype: enum
@@ -95,7 +95,7 @@ parameters:
     port: [complex, complex]
     lanes: [2, 1]
     size: [16, 8]
-  hide: ${ ('none' if out_fc64 != 'fc64' else 'part') if out == 'auto' and dtype.out_menus[0] == 5 else 'all' }
+  hide: ${ ('none' if out_fc64 != 'fc64' else 'part') if out == 'auto' and dtype.out_menus[full_scale is not None] == 5 else 'all' }
 - id: window
   label: Window
   dtype: real
@@ -139,6 +139,13 @@ parameters:
   dtype: int
   default: '0'
   hide: ${ 'none' if scale != 0 else 'part' }
+- id: full_scale
+  label: Full Scale
+  dtype: raw
+  default: None
+  hide: ${ 'none' if full_scale != None else 'part' }
+  options: [None, '''auto''']
+  option_labels: [None (raw counts), The type's]
 - id: cumulative
   label: Cumulative
   dtype: bool
@@ -214,15 +221,15 @@ inputs:
 outputs:
 - label: sum
   domain: stream
-  dtype: ${ (out if out != 'auto' else [out_f32, out_f32_or_integer, out_f64, out_fc32, out_fc32_or_integer, out_fc64][dtype.out_menus[0]]).port }
-  vlen: ${ (round(vlen) if per_bin else 1) * (out if out != 'auto' else [out_f32, out_f32_or_integer, out_f64, out_fc32, out_fc32_or_integer, out_fc64][dtype.out_menus[0]]).lanes }
+  dtype: ${ (out if out != 'auto' else [out_f32, out_f32_or_integer, out_f64, out_fc32, out_fc32_or_integer, out_fc64][dtype.out_menus[full_scale is not None]]).port }
+  vlen: ${ (round(vlen) if per_bin else 1) * (out if out != 'auto' else [out_f32, out_f32_or_integer, out_f64, out_fc32, out_fc32_or_integer, out_fc64][dtype.out_menus[full_scale is not None]]).lanes }
   optional: true
 - id: result
   domain: message
   optional: true
 
 asserts:
-- ${ 'Output Type goes with the input type and options' and (out == 'auto' or dtype.out_menus[0] in out.in_menus) }
+- ${ 'Output Type goes with the input type and options' and (out == 'auto' or dtype.out_menus[full_scale is not None] in out.in_menus) }
 - ${ 'Window is a whole number' and (abs(window - round(window)) <= 1e-13 * max(abs(window), 1)) }
 - ${ 'Window is a whole number from 1 to 2^40' and (1 <= round(window) <= 1099511627776) }
 - ${ 'A result covers at most 2^40 samples' and (round(window) * (1 if per_bin else round(vlen)) <= 2**40) }
@@ -234,11 +241,12 @@ asserts:
 - ${ 'Vector Length is a whole number' and (abs(vlen - round(vlen)) <= 1e-13 * max(abs(vlen), 1)) }
 - ${ 'Vector Length is 1 to 2^20' and (1 <= round(vlen) <= 1048576) }
 - ${ 'Scale is -63 to 63' and (-63 <= scale <= 63) }
+- ${ "Full Scale is 'auto' or a positive number" and (full_scale in (None, 'auto') or 1e-50 <= full_scale <= 1e+50) }
 - ${ 'CUDA Device is 0 to 2^31 − 1' and (0 <= device <= 2147483647) }
 - ${ 'Max Latency is 0 to 3600' and (0 <= max_latency <= 3600) }
 - ${ 'Batch Bytes is a whole number' and (abs(batch_bytes - round(batch_bytes)) <= 1e-13 * max(abs(batch_bytes), 1)) }
 - ${ 'Batch Bytes is 0 to 2^28' and (0 <= round(batch_bytes) <= 268435456) }
-- "${ 'A large Vector Length is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [(round(vlen) if per_bin else 1) * (out if out != 'auto' else [out_f32, out_f32_or_integer, out_f64, out_fc32, out_fc32_or_integer, out_fc64][dtype.out_menus[0]]).size, round(vlen) * dtype.size]))) }"
+- "${ 'A large Vector Length is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [(round(vlen) if per_bin else 1) * (out if out != 'auto' else [out_f32, out_f32_or_integer, out_f64, out_fc32, out_fc32_or_integer, out_fc64][dtype.out_menus[full_scale is not None]]).size, round(vlen) * dtype.size]))) }"
 
 templates:
   imports: from gnuradio import cureduce
@@ -246,13 +254,14 @@ templates:
     cureduce.sum(
         ${window},
         dtype="${ dtype }",
-        out="${ (out() if out() != 'auto' else [out_f32(), out_f32_or_integer(), out_f64(), out_fc32(), out_fc32_or_integer(), out_fc64()][dtype().out_menus[0]]) }",
+        out="${ (out() if out() != 'auto' else [out_f32(), out_f32_or_integer(), out_f64(), out_fc32(), out_fc32_or_integer(), out_fc64()][dtype().out_menus[full_scale() is not None]]) }",
         hop=${ hop if hop() is not None else None },
         partial=${partial},
-        sample_rate=(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if vlen == '1' else ' / ' + vlen },
+        sample_rate=(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if context['VLEN'.casefold()] == '1' else ' / ' + context['VLEN'.casefold()] },
         vlen=${vlen},
         per_bin=${per_bin},
         scale=${scale},
+        full_scale=${ full_scale if full_scale() is not None else None },
         cumulative=${cumulative},
         tail="${tail}",
         reset_tag=${reset_tag},
@@ -265,6 +274,19 @@ templates:
     )
   callbacks:
   - try_set_window(${window})
+  - try_set_sample_rate((${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if context['VLEN'.casefold()] == '1' else ' / ' + context['VLEN'.casefold()] })
+  - warn_of_fixed("${ 'HOP'.casefold() }", (${ context['HOP'.casefold()] }))
+  - warn_of_fixed("${ 'PARTIAL'.casefold() }", (${ context['PARTIAL'.casefold()] }))
+  - warn_of_fixed("${ 'VLEN'.casefold() }", (${ context['VLEN'.casefold()] }))
+  - warn_of_fixed("${ 'PER_BIN'.casefold() }", (${ context['PER_BIN'.casefold()] }))
+  - warn_of_fixed("${ 'SCALE'.casefold() }", (${ context['SCALE'.casefold()] }))
+  - warn_of_fixed("${ 'FULL_SCALE'.casefold() }", (${ context['FULL_SCALE'.casefold()] }))
+  - warn_of_fixed("${ 'CUMULATIVE'.casefold() }", (${ context['CUMULATIVE'.casefold()] }))
+  - warn_of_fixed("${ 'RESET_TAG'.casefold() }", (${ context['RESET_TAG'.casefold()] }))
+  - warn_of_fixed("${ 'RATE_TAG'.casefold() }", (${ context['RATE_TAG'.casefold()] }))
+  - warn_of_fixed("${ 'DEVICE'.casefold() }", (${ context['DEVICE'.casefold()] }))
+  - warn_of_fixed("${ 'MAX_LATENCY'.casefold() }", (${ context['MAX_LATENCY'.casefold()] }))
+  - warn_of_fixed("${ 'BATCH_BYTES'.casefold() }", (${ context['BATCH_BYTES'.casefold()] }))
 
 cpp_templates:
   includes: ['#include <gnuradio/cureduce/blocks.h>']
@@ -272,7 +294,7 @@ cpp_templates:
   make: |-
     cureduce::options ${id}_options;
     ${id}_options.dtype = "${ dtype }";
-    ${id}_options.out = "${ (out() if out() != 'auto' else [out_f32(), out_f32_or_integer(), out_f64(), out_fc32(), out_fc32_or_integer(), out_fc64()][dtype().out_menus[0]]) }";
+    ${id}_options.out = "${ (out() if out() != 'auto' else [out_f32(), out_f32_or_integer(), out_f64(), out_fc32(), out_fc32_or_integer(), out_fc64()][dtype().out_menus[full_scale() is not None]]) }";
     % if hop() is not None:
     ${id}_options.hop = ${ hop if hop.isdigit() else 'cureduce::whole_number("hop", %s)' % (hop if any(map(str.isalpha, hop)) else hop()) };
     % endif
@@ -281,6 +303,9 @@ cpp_templates:
     ${id}_options.vlen = ${ vlen if vlen.isdigit() else 'cureduce::whole_number("vlen", %s)' % (vlen if any(map(str.isalpha, vlen)) else vlen()) };
     ${id}_options.per_bin = ${per_bin};
     ${id}_options.scale = ${ scale if any(map(str.isalpha, scale)) else scale() };
+    % if full_scale() is not None:
+    ${id}_options.full_scale = ${ '"auto"' if full_scale() == 'auto' else 'double(%s)' % (full_scale if any(map(str.isalpha, full_scale)) else full_scale()) };
+    % endif
     ${id}_options.cumulative = ${cumulative};
     ${id}_options.tail = "${tail}";
     ${id}_options.reset_tag = ${ reset_tag if reset_tag.isidentifier() else 'R"(%s)"' % reset_tag() };
@@ -293,6 +318,19 @@ cpp_templates:
     this->${id} = cureduce::sum::make(${ window if window.isdigit() else 'cureduce::whole_number("window", %s)' % (window if any(map(str.isalpha, window)) else window()) }, ${id}_options);
   callbacks:
   - try_set_window(${ window if any(map(str.isalpha, window)) else window() })
+  - try_set_sample_rate(double(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() }) / ${ vlen if vlen.isdigit() else 'cureduce::whole_number("vlen", %s)' % (vlen if any(map(str.isalpha, vlen)) else vlen()) })
+  - warn_of_fixed("${ 'HOP'.casefold() }" /* ${ context['HOP'.casefold()] } */)
+  - warn_of_fixed("${ 'PARTIAL'.casefold() }" /* ${ context['PARTIAL'.casefold()] } */)
+  - warn_of_fixed("${ 'VLEN'.casefold() }" /* ${ context['VLEN'.casefold()] } */)
+  - warn_of_fixed("${ 'PER_BIN'.casefold() }" /* ${ context['PER_BIN'.casefold()] } */)
+  - warn_of_fixed("${ 'SCALE'.casefold() }" /* ${ context['SCALE'.casefold()] } */)
+  - warn_of_fixed("${ 'FULL_SCALE'.casefold() }" /* ${ context['FULL_SCALE'.casefold()] } */)
+  - warn_of_fixed("${ 'CUMULATIVE'.casefold() }" /* ${ context['CUMULATIVE'.casefold()] } */)
+  - warn_of_fixed("${ 'RESET_TAG'.casefold() }" /* ${ context['RESET_TAG'.casefold()] } */)
+  - warn_of_fixed("${ 'RATE_TAG'.casefold() }" /* ${ context['RATE_TAG'.casefold()] } */)
+  - warn_of_fixed("${ 'DEVICE'.casefold() }" /* ${ context['DEVICE'.casefold()] } */)
+  - warn_of_fixed("${ 'MAX_LATENCY'.casefold() }" /* ${ context['MAX_LATENCY'.casefold()] } */)
+  - warn_of_fixed("${ 'BATCH_BYTES'.casefold() }" /* ${ context['BATCH_BYTES'.casefold()] } */)
   packages: [gnuradio-cureduce]
   link: ['gnuradio::gnuradio-cureduce']
   translations:
@@ -305,16 +343,20 @@ documentation: |-
   Formula:
       sum = Σx
 
-  Parameters:
-  • Input Type: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte means byte − 127.5.
-  • Output Type: The output's type. A real port beside a complex one takes the real type of the same width. An integer result is scaled, rounded once (ties to even) and saturated.
-  • Window: Input items in each result. A change while running applies at the next window boundary; a bad one is logged, and the old value stays.
+  Parameters that follow their variables while running:
+  • Window: Input items in each result.
+  • Sample Rate: Input items a second, or 0 if unknown. It sizes batches and buffers for Max Latency, and corrects rx_time until a rate tag does. Use 0 for full speed from a file. Here it is samples a second: Companion divides it by Vector Length.
+  • A bad new value is logged, and the old one stays. A good one applies at the next window boundary.
+
+  Parameters that are read once, at the start:
+  • Input Type: The input's sample type. Integers count as they are. Each cu8 byte means byte − 127.5.
+  • Output Type: The output's type.
   • Hop: Items from one window's start to the next's; Window if unset. Below that the windows overlap, and above it the items between are skipped.
   • Partial Windows: Results begin after one hop, and cover what has arrived until the window is full, as in blocks.moving_average.
-  • Sample Rate: Input items a second, or 0 if unknown. It sizes batches and buffers for Max Latency, and corrects rx_time until a rate tag does. Use 0 for full speed from a file. Here it is samples a second: Companion divides it by any Vector Length.
   • Vector Length: Samples in an item. Each position is reduced on its own across items, as in blocks.integrate.
   • Per Bin: If off, all Window × Vector Length samples are reduced to one value.
   • Scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+  • Full Scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8, 2^(bits − 1) for other integers, and 1 for floats.
   • Cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
   • Unfinished Window: An unfinished window at the end of the stream or at a reset is dropped and counted, or emitted with a count tag.
   • Reset Tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
@@ -326,8 +368,7 @@ documentation: |-
   • Transfer to GPU: A staged transfer copies input through the block's own pinned memory, and never pins the upstream buffer.
 
   Ports:
-  • Stream outputs are optional, but connect them from the top with no gap: give a Null Sink to one that you skip.
   • result: a dict with the newest value of each output. A Function Probe can call last.
   • reset: a message from a button or a strobe starts a new window and clears what is cumulative.
-  • Stock blocks lack some types, so these ports are vectors: cu8 is byte × 2, f64 is float × 2, fc64 is complex × 2, s64 and sc32 are int × 2, and sc64 is int × 4.
+  • Stock blocks lack some types, so these ports are vectors: f64 is float × 2, s64 is int × 2, fc64 is complex × 2, cu8 is byte × 2, sc32 is int × 2, sc64 is int × 4.
 file_format: 1

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from gnuradio.cureduce import _native
 
+from .expressions import has_values
 from .sample_types import in_menu_order
 
 
@@ -54,6 +55,13 @@ class Option:
     def is_list(self) -> bool:
         return self.kind.endswith(("_list", "_rows"))
 
+    @property
+    def is_set(self) -> str:
+        """An expression for whether a flag, a list or an option with no default is in force."""
+        if self.is_list:
+            return has_values(self.name)
+        return f"@{self.name}" + " is not None" * (self.default is None)
+
 
 class Port(NamedTuple):
     name: str
@@ -65,6 +73,7 @@ class Port(NamedTuple):
 class Reduction:
     name: str
     label: str
+    group: str
     summary: str
     formula: str
     inputs: list[str]

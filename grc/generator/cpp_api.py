@@ -15,6 +15,8 @@ _TYPES = {
     "real_list": "std::vector<double>",
     "complex_list": "tap_list",
     "complex_rows": "template_list",
+    "real_or_auto": "real_or_auto",
+    "names": "name_list",
 }
 
 
@@ -59,6 +61,8 @@ def _member(option: Option) -> str:
         words += " Empty is the block's default."
     elif has_defaults:
         kind = "defaulted_flag"
+    elif option.kind == "real_or_auto":
+        pass  # it can be unset by itself
     elif option.default is None:
         kind = f"std::optional<{kind}>"
     elif isinstance(option.default, str):

@@ -4,10 +4,11 @@
 import yaml
 
 from . import NOTICE
+from .callbacks import cpp_callbacks, python_callbacks
 from .catalog import Reduction
 from .documentation import documentation
-from .expressions import TEMPLATE_ROWS, Fields, check, has_values, in_template, live, template_if
-from .parameters import Parameter, asserts, cpp_number, parameters
+from .expressions import TEMPLATE_ROWS, Fields, as_names, check, in_template, live, template_if
+from .parameters import Parameter, asserts, parameters
 from .sample_types import SAMPLE_TYPES
 from .type_menus import HAS_TAPS, TypeMenus, type_menus
 
@@ -66,21 +67,28 @@ def _outputs(reduction: Reduction, menus: TypeMenus) -> list[Fields]:
     _, samples = _item_lengths(reduction)
     ports = []
     for port in reduction.ports:
-        stream = _stream(port.name, menus.out, samples) | {"optional": True}
+        # Its type stays an expression until the end.
+        stream = _stream(port.name, menus.out, samples)
+        stream |= {"dtype": f"{menus.out}.port", "optional": True}
         if port.kind == "position":
             index = SAMPLE_TYPES["s64"]
-            stream |= {"dtype": index.port, "vlen": live(f"{samples} * {index.lanes}")}
+            stream |= {"dtype": repr(index.port), "vlen": live(f"{samples} * {index.lanes}")}
         elif port.kind == "level":
             lanes = f"len(@{port.option}) * (2 if '64' in @dtype else 1)"
-            stream |= {"dtype": "float", "vlen": live(f"max({samples} // #bins * {lanes}, 1)")}
+            stream |= {"dtype": "'float'", "vlen": live(f"max({samples} // #bins * {lanes}, 1)")}
         elif port.kind != reduction.ports[0].kind:
-            stream["dtype"] = live(f"{menus.out}.part_port")
+            stream["dtype"] = f"{menus.out}.part_port"
             stream["vlen"] = live(f"{samples} * {menus.out}.part_lanes")
-        if port.option:
-            is_list = reduction.options[port.option].is_list
-            stream["hide"] = live(
-                f"not {has_values(port.option) if is_list else '@' + port.option}"
-            )
+        absent = [f"not {reduction.options[port.option].is_set}"] if port.option else []
+        if "outputs" in reduction.options:
+            left_out = f"@outputs is not None and {port.name!r} not in {as_names('outputs')}"
+            absent.append(left_out)
+            # Companion numbers hidden stream ports too, but not message ports.
+            stream["dtype"] = live(f"'message' if {left_out} else {stream['dtype']}")
+        else:
+            stream["dtype"] = live(stream["dtype"])
+        if absent:
+            stream["hide"] = live(" or ".join(absent))
         ports.append(stream)
     return [*ports, _message("result")] + [_message("detection")] * (
         "threshold" in reduction.options
@@ -100,6 +108,21 @@ def _ring_asserts(reduction: Reduction, menus: TypeMenus) -> list[str]:
     return [check(rule, f"all(map({fits}, [{', '.join(dict.fromkeys(sizes))}]))")]
 
 
+def _output_asserts(reduction: Reduction) -> list[str]:
+    if "outputs" not in reduction.options:
+        return []
+    present = " + ".join(
+        f"[{port.name!r}]"
+        + (f" * ({reduction.options[port.option].is_set})" if port.option else "")
+        for port in reduction.ports
+    )
+    names = ", ".join(port.name for port in reduction.ports)
+    in_order = "lambda chosen, ports: chosen and chosen == list(filter(chosen.__contains__, ports))"
+    rule = f"Outputs are ports that the options give, in this order: {names}"
+    chosen = f"list({as_names('outputs')})"
+    return [check(rule, f"@outputs is None or bool(({in_order})({chosen}, {present}))")]
+
+
 def _type_options(reduction: Reduction, menus: TypeMenus) -> list[Parameter]:
     """The types that the menus chose, as arguments."""
     of_taps = f"'fc64' if {menus.b_is_complex} else 'f64'"
@@ -116,19 +139,6 @@ def _type_options(reduction: Reduction, menus: TypeMenus) -> list[Parameter]:
     ]
 
 
-def _callbacks(reduction: Reduction, values: dict[str, str]) -> list[str]:
-    calls = {
-        name: f"try_set_{name}({values[name]})"
-        for name, option in reduction.options.items()
-        if option.is_live
-    }
-    if "taps" in calls:
-        # Taps fix the window. A backslash keeps the line's end out of the generated code.
-        branches = [calls.pop("taps") + "\\", "% else:", calls["window"] + "\\", "% endif"]
-        calls["window"] = "\n".join([template_if(HAS_TAPS), *branches])
-    return list(calls.values())
-
-
 def _python(reduction: Reduction, options: list[Parameter]) -> Fields:
     arguments = ["${" + size + "}" for size in reduction.sizes]
     arguments += [f"{option.id}={option.python}" for option in options if option.python]
@@ -137,7 +147,7 @@ def _python(reduction: Reduction, options: list[Parameter]) -> Fields:
         "make": f"cureduce.{reduction.name}(\n"
         + "".join(f"    {each},\n" for each in arguments)
         + ")",
-        "callbacks": _callbacks(reduction, {name: "${" + name + "}" for name in reduction.options}),
+        "callbacks": python_callbacks(reduction, options),
     }
 
 
@@ -150,16 +160,11 @@ def _cpp(reduction: Reduction, sizes: list[Parameter], options: list[Parameter])
         )
     arguments = ", ".join([*(size.cpp for size in sizes), "${id}_options"])
     lines.append(f"this->${{id}} = cureduce::{reduction.name}::make({arguments});")
-    # A setter checks its own number, so that a bad one is logged and not thrown.
-    values = {
-        each.id: each.cpp if reduction.options[each.id].is_list else cpp_number(each.id)
-        for each in sizes + options
-    }
     return {
         "includes": ["#include <gnuradio/cureduce/blocks.h>"],
         "declarations": f"cureduce::{reduction.name}::sptr ${{id}};",
         "make": "\n".join(lines),
-        "callbacks": _callbacks(reduction, values),
+        "callbacks": cpp_callbacks(reduction, sizes + options),
         "packages": ["gnuradio-cureduce"],
         "link": ["gnuradio::gnuradio-cureduce"],
         "translations": {"= True;": "= true;", "= False;": "= false;"},
@@ -176,7 +181,7 @@ def definition(reduction: Reduction) -> Fields:
     return {
         "id": f"cureduce_{reduction.name}",
         "label": f"CUDA {reduction.label}",
-        "category": "[CUDA Reduce]",
+        "category": f"[CUDA Reduce]/{reduction.group}",
         "flags": ["python", "cpp"],
         "parameters": menus.parameters + [parameter.fields for parameter in others],
         "inputs": _inputs(reduction, menus),
@@ -185,6 +190,7 @@ def definition(reduction: Reduction) -> Fields:
             *menus.asserts,
             *asserts(reduction, result_bytes, menus.out),
             *_ring_asserts(reduction, menus),
+            *_output_asserts(reduction),
         ],
         "templates": _python(reduction, options),
         "cpp_templates": _cpp(reduction, sizes, options),

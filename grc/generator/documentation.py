@@ -4,29 +4,21 @@
 import math
 import re
 
+from . import catalog
 from .catalog import Option, Reduction
+from .sample_types import SAMPLE_TYPES
 
-# Where Companion's field is not quite the keyword.
-_IN_COMPANION = {
-    "sample_rate": "Here it is samples a second: Companion divides it by any Vector Length.",
-    "window": "A change while running applies at the next window boundary; a bad one is logged, and"
-    " the old value stays.",
-}
-_PORTS = [
-    "Stream outputs are optional, but connect them from the top with no gap: give a Null Sink to"
-    " one that you skip.",
-    "result: a dict with the newest value of each output. A Function Probe can call last.",
-]
+_SEVERAL_PORTS = (
+    "Stream ports are optional, but GNU Radio needs those that are wired to run from the top with"
+    " no gap. To skip one, name the rest in Outputs."
+)
+_RESULT = "result: a dict with the newest value of each output. A Function Probe can call last."
 _RESET = (
     "reset: a message from a button or a strobe starts a new window and clears what is cumulative."
 )
 _DETECTION = (
     "detection: a dict for each peak that reaches Threshold: template, offset, score, frequency,"
     " phase, and time where known."
-)
-_WIDE_TYPES = (
-    "Stock blocks lack some types, so these ports are vectors: cu8 is byte × 2, f64 is float × 2,"
-    " fc64 is complex × 2, s64 and sc32 are int × 2, and sc64 is int × 4."
 )
 
 
@@ -47,19 +39,47 @@ def _explained(option: Option, reduction: Reduction) -> str:
         return reduction.options[keyword[1]].short_label
 
     text = re.sub(r"`(\w+)`", label, option.help)
-    return f"{option.short_label}: {text} {_IN_COMPANION.get(option.name, '')}".strip()
+    if option.name == "sample_rate" and "vlen" in reduction.options:
+        text += " Here it is samples a second: Companion divides it by Vector Length."
+    if option.name == "dtype" and "cu8" in catalog.input_types(reduction.name):
+        text += " Each cu8 byte means byte − 127.5."
+    if option.name == "outputs":
+        text += " Write them as ['a', 'b'], in the order of the ports."
+    return f"{option.short_label}: {text}"
+
+
+def _vector_types(reduction: Reduction) -> str:
+    rows = [row for row in catalog.variants() if row.block == reduction.name]
+    used = {row.dtype for row in rows} | {row.out for row in rows}
+    used |= {"s64" for port in reduction.ports if port.kind == "position"}
+    stock = {"s8": "byte"}
+    wide = [
+        f"{name} is {stock.get(row.port, row.port)} × {row.lanes}"
+        for name, row in SAMPLE_TYPES.items()
+        if name in used and row.lanes > 1
+    ]
+    return f"Stock blocks lack some types, so these ports are vectors: {', '.join(wide)}."
 
 
 def documentation(reduction: Reduction) -> str:
     """Companion sets a line that ends in a colon in bold."""
+    options = reduction.options.values()
     sections = {
         "Formula:": reduction.formula.splitlines(),
-        "Parameters:": [_explained(option, reduction) for option in reduction.options.values()],
+        "Parameters that follow their variables while running:": [
+            *(_explained(option, reduction) for option in options if option.is_live),
+            "A bad new value is logged, and the old one stays."
+            + " A good one applies at the next window boundary." * reduction.is_windowed,
+        ],
+        "Parameters that are read once, at the start:": [
+            _explained(option, reduction) for option in options if not option.is_live
+        ],
         "Ports:": [
-            *_PORTS,
+            *[_SEVERAL_PORTS] * (len(reduction.ports) > 1),
+            _RESULT,
             *[_DETECTION] * ("threshold" in reduction.options),
             *[_RESET] * reduction.is_windowed,
-            _WIDE_TYPES,
+            _vector_types(reduction),
         ],
     }
     bullet = {"Formula:": "    "}

@@ -47,6 +47,17 @@ def has_values(name: str) -> str:
     return f"len(@{name}) > 0"
 
 
+def as_names(name: str) -> str:
+    """A list of names, from a field that may hold just one."""
+    return f"([@{name}] if isinstance(@{name}, str) else @{name})"
+
+
+def unmentioned(name: str) -> str:
+    """An id as a string, in a callback. Companion underlines each parameter whose id it finds in
+    one, to say that it can change while running."""
+    return f"{name.upper()!r}.casefold()"
+
+
 def is_whole(name: str) -> str:
     """The test that the library's `whole_number` makes."""
     return f"abs(@{name} - #{name}) <= 1e-13 * max(abs(@{name}), 1)"

@@ -12,10 +12,12 @@ from .expressions import (
     OVERLAPS,
     TEMPLATE_ROWS,
     Fields,
+    as_names,
     check,
     has_values,
     in_template,
     is_whole,
+    unmentioned,
     visibility,
 )
 from .type_menus import HAS_TAPS
@@ -36,18 +38,18 @@ class Parameter:
         return str(self.fields["id"])
 
 
-def _cpp_text(name: str) -> str:
+def cpp_text(name: str) -> str:
     """A constant is written as its value, since C++ cannot read 2**20."""
     return f"{name} if any(map(str.isalpha, {name})) else @{name}"
 
 
 def cpp_number(name: str) -> str:
-    return in_template(_cpp_text(name))
+    return in_template(cpp_text(name))
 
 
 def cpp_count(name: str) -> str:
     """C++ by itself would cut 167999.99999999997 down."""
-    rounded = f"""'cureduce::whole_number("{name}", %s)' % ({_cpp_text(name)})"""
+    rounded = f"""'cureduce::whole_number("{name}", %s)' % ({cpp_text(name)})"""
     return in_template(f"{name} if {name}.isdigit() else {rounded}")
 
 
@@ -102,14 +104,20 @@ def _flag(option: Option) -> Parameter:
     return Parameter(_fields(option, "bool") | menu, _as_typed(option), _as_typed(option))
 
 
+def _menu(option: Option) -> Fields:
+    """What a field that takes any value offers."""
+    unset = {"None": option.unset_words or "Not set"} if option.default is None else {}
+    offered = unset | option.suggestions
+    return {"options": list(offered), "option_labels": list(offered.values())} if offered else {}
+
+
 def _number(option: Option, dtype: str, cpp: str) -> Parameter:
     name = option.name
     if option.default is not None:
-        return Parameter(_fields(option, dtype), _as_typed(option), cpp)
+        return Parameter(_fields(option, dtype) | _menu(option), _as_typed(option), cpp)
     is_set = f"@{name} is not None"
-    menu = {"options": ["None"], "option_labels": [option.unset_words or "Not set"]}
     python = in_template(f"{name} if {is_set} else None")
-    return Parameter(_fields(option, "raw") | menu, python, cpp, is_set)
+    return Parameter(_fields(option, "raw") | _menu(option), python, cpp, is_set)
 
 
 def _count(option: Option) -> Parameter:
@@ -122,12 +130,20 @@ def _integer(option: Option) -> Parameter:
 
 
 def _real(option: Option) -> Parameter:
-    name, offered = option.name, option.suggestions
-    cpp = in_template(f"'HUGE_VAL' if @{name} == 1e999 else {_cpp_text(name)}") if offered else ""
-    parameter = _number(option, "real", cpp or cpp_number(name))
-    if offered:
-        parameter.fields |= {"options": list(offered), "option_labels": list(offered.values())}
-    return parameter
+    name = option.name
+    infinity = f"'HUGE_VAL' if @{name} == 1e999 else " * ("1e999" in option.suggestions)
+    return _number(option, "real", in_template(infinity + cpp_text(name)))
+
+
+def _real_or_auto(option: Option) -> Parameter:
+    name = option.name
+    number = f"'double(%s)' % ({cpp_text(name)})"
+    return _number(option, "raw", in_template(f"""'"auto"' if @{name} == 'auto' else {number}"""))
+
+
+def _names(option: Option) -> Parameter:
+    quoted = f"""', '.join(map(lambda name: '"%s"' % name, {as_names(option.name)}))"""
+    return _number(option, "raw", "cureduce::name_list" + in_template(f"'{{%s}}' % {quoted}"))
 
 
 def _text(option: Option) -> Parameter:
@@ -170,6 +186,8 @@ _BY_KIND: dict[str, Callable[[Option], Parameter]] = {
     "real_list": _list,
     "complex_list": _list,
     "complex_rows": _rows,
+    "real_or_auto": _real_or_auto,
+    "names": _names,
 }
 
 # The conditions under which a parameter means anything.
@@ -186,9 +204,10 @@ def _follow_samp_rate(parameter: Parameter, has_vlen: bool) -> None:
     }
     rate = f"('samp_rate' if @sample_rate else 0) if sample_rate == {FLOWGRAPH_RATE!r} else "
     parameter.python = in_template(rate + "sample_rate")
-    parameter.cpp = in_template(rate + _cpp_text("sample_rate"))
+    parameter.cpp = in_template(rate + cpp_text("sample_rate"))
     if has_vlen:
-        over_vlen = in_template("'' if vlen == '1' else ' / ' + vlen")
+        vlen = f"context[{unmentioned('vlen')}]"
+        over_vlen = in_template(f"'' if {vlen} == '1' else ' / ' + {vlen}")
         parameter.python = f"({parameter.python}){over_vlen}"
         parameter.cpp = f"double({parameter.cpp}) / {cpp_count('vlen')}"
 
@@ -217,6 +236,8 @@ def parameters(reduction: Reduction) -> list[Parameter]:
 
 
 def _if_set(option: Option, condition: str) -> str:
+    if option.kind == "real_or_auto":
+        return f"@{option.name} in (None, 'auto') or {condition}"
     return f"@{option.name} is None or " * (option.default is None) + condition
 
 

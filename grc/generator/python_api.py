@@ -15,6 +15,9 @@ _TYPES = {
     "real_list": "ArrayLike",
     "complex_list": "ArrayLike",
     "complex_rows": "ArrayLike",
+    "real_or_auto": "float | str",
+    "names": "Sequence[str]",
+    "type": "DTypeLike",
 }
 
 
@@ -92,7 +95,9 @@ from typing import TYPE_CHECKING, TypedDict
 from ._native import block
 
 if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
+    from collections.abc import Sequence
+
+    from numpy.typing import ArrayLike, DTypeLike
     from typing_extensions import Unpack"""
     parts = [
         _HEADER + imports,

@@ -158,9 +158,7 @@ def _output_cases(
 
     inputs = catalog.input_types(block)
     floats_only = " or ".join(
-        has_values(option.name) if option.is_list else f"@{option.name}"
-        for option in reduction.options.values()
-        if option.floats_only
+        option.is_set for option in reduction.options.values() if option.floats_only
     )
     if "dtype_b" in reduction.options:
         # A complex operand b gives the outputs of a complex operand a.

@@ -17,6 +17,7 @@ namespace {
 struct type_row {
     const char* name;
     const char* npp_name;
+    const char* numpy_name;
     const char* extension;
     sample_type part;
     std::size_t bytes;
@@ -26,14 +27,22 @@ using t = sample_type;
 
 /// In the order of sample_type.
 constexpr type_row type_rows[] = {
-    {"u8", "8u", "", t::u8, 1},          {"s8", "8s", "", t::s8, 1},
-    {"u16", "16u", "", t::u16, 2},       {"s16", "16s", "", t::s16, 2},
-    {"u32", "32u", "", t::u32, 4},       {"s32", "32s", "", t::s32, 4},
-    {"s64", "64s", "", t::s64, 8},       {"f32", "32f", "", t::f32, 4},
-    {"f64", "64f", "", t::f64, 8},       {"cu8", "", "", t::u8, 2},
-    {"sc8", "8sc", "cs8", t::s8, 2},     {"sc16", "16sc", "cs16", t::s16, 4},
-    {"sc32", "32sc", "cs32", t::s32, 8}, {"sc64", "64sc", "cs64", t::s64, 16},
-    {"fc32", "32fc", "cf32", t::f32, 8}, {"fc64", "64fc", "cf64", t::f64, 16},
+    {"u8", "8u", "uint8", "", t::u8, 1},
+    {"s8", "8s", "int8", "", t::s8, 1},
+    {"u16", "16u", "uint16", "", t::u16, 2},
+    {"s16", "16s", "int16", "", t::s16, 2},
+    {"u32", "32u", "uint32", "", t::u32, 4},
+    {"s32", "32s", "int32", "", t::s32, 4},
+    {"s64", "64s", "int64", "", t::s64, 8},
+    {"f32", "32f", "float32", "", t::f32, 4},
+    {"f64", "64f", "float64", "", t::f64, 8},
+    {"cu8", "", "", "", t::u8, 2},
+    {"sc8", "8sc", "", "cs8", t::s8, 2},
+    {"sc16", "16sc", "", "cs16", t::s16, 4},
+    {"sc32", "32sc", "", "cs32", t::s32, 8},
+    {"sc64", "64sc", "", "cs64", t::s64, 16},
+    {"fc32", "32fc", "complex64", "cf32", t::f32, 8},
+    {"fc64", "64fc", "complex128", "cf64", t::f64, 16},
 };
 
 const type_row& row(sample_type type) { return type_rows[static_cast<std::size_t>(type)]; }
@@ -79,7 +88,8 @@ sample_type parse_sample_type(const std::string& text, const std::string& argume
                    [](unsigned char c) { return std::tolower(c); });
     std::vector<std::string> names;
     for (const type_row& r : type_rows) {
-        if (!lower.empty() && (lower == r.name || lower == r.npp_name || lower == r.extension))
+        if (!lower.empty() && (lower == r.name || lower == r.npp_name || lower == r.numpy_name ||
+                               lower == r.extension))
             return static_cast<sample_type>(names.size());
         names.emplace_back(r.name);
     }

@@ -17,6 +17,7 @@
 #include <gnuradio/io_signature.h>
 
 #include <atomic>
+#include <set>
 #include <thread>
 
 namespace gr::cureduce {
@@ -40,7 +41,7 @@ io_signature::sptr input_ports_of(const recipe& reduction)
 io_signature::sptr output_ports_of(const recipe& reduction)
 {
     std::vector<int> sizes;
-    for (std::size_t port = 0; port < reduction.ports.size(); ++port)
+    for (std::size_t port = 0; port < reduction.outputs.size(); ++port)
         sizes.push_back(int(reduction.result_bytes(port)));
     return io_signature::makev(0, int(sizes.size()), sizes);
 }
@@ -64,7 +65,7 @@ public:
           d_publisher(*this, d_engine, d_recipe)
     {
         set_tag_propagation_policy(TPP_DONT);
-        for (std::size_t port = 0; port < d_recipe.ports.size(); ++port)
+        for (std::size_t port = 0; port < d_recipe.outputs.size(); ++port)
             set_min_output_buffer(int(port), long(d_engine.plan().output_items));
 
         const pmt::pmt_t reset_port = pmt::intern("reset");
@@ -81,9 +82,22 @@ public:
     std::string backend() const override { return d_engine.shared().backend(); }
     statistics stats() const override { return d_engine.shared().stats(); }
     std::string error() const override { return d_engine.shared().error(); }
-    const std::vector<port_info>& ports() const override { return d_recipe.ports; }
-    result last(int port) const override { return d_engine.shared().last(port); }
+    const std::vector<port_info>& ports() const override { return d_recipe.outputs; }
     std::uint64_t window() const override { return d_engine.shared().window(); }
+
+    result last(int port) const override
+    {
+        require_range("port", port, 0, std::int64_t(d_recipe.outputs.size()) - 1);
+        return d_engine.shared().last(port);
+    }
+
+    result last(const std::string& port) const override
+    {
+        name_list names;
+        for (const port_info& each : d_recipe.ports)
+            names.push_back(each.name);
+        return d_engine.shared().last(int(require_choice("port", port, names)));
+    }
 
     double noise_bandwidth() const override
     {
@@ -104,18 +118,45 @@ public:
 
     void set_taps(const tap_list& taps) override { set("taps", list_of(taps)); }
 
+    void set_limits(std::optional<double> low, std::optional<double> high) override
+    {
+        if (!d_recipe.with_limits)
+            throw std::invalid_argument(d_recipe.name + " has no limits that can change");
+        const auto next = std::make_shared<const std::any>(d_recipe.with_limits(low, high));
+        request([&](std::uint64_t item) {
+            d_engine.shared().request_change(item,
+                                             [&](window_setup& setup) { setup.parameters = next; });
+        });
+    }
+
     void set(const std::string& option, const option_value& value) override
     {
         const auto setter = d_recipe.setters.find(option);
-        if (option != "window" && setter == d_recipe.setters.end())
+        const bool has_setter = setter != d_recipe.setters.end();
+        if (option != "window" && option != "sample_rate" && !has_setter)
             refuse("option", option,
                    "this block was not made with one of that name that can change");
         const option_value typed = as_kind_of(*find_option(option), value);
         if (option == "window")
             return set_window(std::get<std::int64_t>(typed));
         check_range(*find_option(option), typed);
-        const auto change = setter->second(typed);
-        request([&](std::uint64_t item) { d_engine.shared().request_change(item, change); });
+        const setup_change change = has_setter ? setter->second(typed) : nullptr;
+        request([&](std::uint64_t item) {
+            if (change)
+                d_engine.shared().request_change(item, change);
+            if (option == "sample_rate")
+                d_engine.shared().request_rate({item, std::get<double>(typed)});
+        });
+    }
+
+    void warn_of_fixed(const std::string& option) override
+    {
+        const option_info* row = find_reduction(d_recipe.name).find(option);
+        const std::lock_guard<std::mutex> guard(d_inputs_mutex);
+        if (d_told_fixed.insert(option).second)
+            d_logger->warn("{:s} does not follow its variable; start the flowgraph again to "
+                           "change it",
+                           row ? row->label : option);
     }
 
     /// The last call before GNU Radio sizes the buffers.
@@ -320,6 +361,7 @@ private:
     bool d_ended = false;
     stream_clock::time_point d_last_work;
     bool d_told_of_stall = false;
+    std::set<std::string> d_told_fixed;
 };
 
 } // namespace

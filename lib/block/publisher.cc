@@ -36,6 +36,8 @@ pmt::pmt_t to_pmt(const result& r)
         return pmt::init_u16vector(r.vlen, values<std::uint16_t>(r));
     case t::s16:
         return pmt::init_s16vector(r.vlen, values<std::int16_t>(r));
+    case t::u32:
+        return pmt::init_u32vector(r.vlen, values<std::uint32_t>(r));
     case t::s32:
         return pmt::init_s32vector(r.vlen, values<std::int32_t>(r));
     case t::s64:
@@ -141,10 +143,9 @@ pmt::pmt_t publisher::message(const result_label& label) const
 {
     pmt::pmt_t dict = pmt::make_dict();
     for (std::size_t p = 0; p < d_recipe.ports.size(); ++p) {
-        // The key `index` counts results, so a port of that name is called after the first.
+        // The key `index` counts results, so correlate's port of that name needs another.
         const std::string& name = d_recipe.ports[p].name;
-        add(dict, name == "index" ? d_recipe.ports[0].name + "_index" : name,
-            to_pmt(d_source.shared().last(int(p))));
+        add(dict, name == "index" ? "peak_index" : name, to_pmt(d_source.shared().last(int(p))));
     }
     add(dict, "index", pmt::from_long(long(label.index)));
     add(dict, "count", pmt::from_long(long(label.count)));

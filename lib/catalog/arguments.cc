@@ -13,7 +13,8 @@ namespace gr::cureduce {
 namespace {
 
 template <class T>
-constexpr bool is_plain = !std::is_same_v<T, std::monostate> && !std::is_same_v<T, number_list>;
+constexpr bool is_plain = !std::is_same_v<T, std::monostate> && !std::is_same_v<T, number_list> &&
+                          !std::is_same_v<T, name_list>;
 
 [[noreturn]] void refuse_value(const std::string& name, const option_value& value,
                                const std::string& allowed)
@@ -25,6 +26,8 @@ constexpr bool is_plain = !std::is_same_v<T, std::monostate> && !std::is_same_v<
                 refuse(name, held, allowed);
             else if constexpr (std::is_same_v<T, number_list>)
                 refuse_list(name, held.size, allowed);
+            else if constexpr (std::is_same_v<T, name_list>)
+                refuse(name, joined(held), allowed);
         },
         value);
     throw std::invalid_argument(name + " must be set: " + allowed);
@@ -62,7 +65,8 @@ void check_range(const option_info& row, const option_value& value)
             names.push_back(each.value);
         require_choice(row.name, std::get<std::string>(value), names);
     }
-    if (std::isinf(row.least) || std::holds_alternative<std::monostate>(value))
+    if (std::isinf(row.least) || std::holds_alternative<std::monostate>(value) ||
+        std::holds_alternative<std::string>(value))
         return;
     const auto* whole = std::get_if<std::int64_t>(&value);
     const double number = whole ? double(*whole) : std::get<double>(value);
@@ -85,6 +89,14 @@ option_value as_kind_of(const option_info& row, const option_value& value)
         if (const auto* real = std::get_if<double>(&value))
             return whole_number(row.name, *real);
         return require<std::int64_t>(row, value, "a whole number");
+    case option_kind::names:
+        if (const auto* name = std::get_if<std::string>(&value))
+            return name_list{*name};
+        return require<name_list>(row, value, "a list of names");
+    case option_kind::real_or_auto:
+        if (const auto* word = std::get_if<std::string>(&value))
+            return *word == "auto" ? value : require<double>(row, value, "a number or \"auto\"");
+        [[fallthrough]];
     case option_kind::real:
         if (const auto* whole = std::get_if<std::int64_t>(&value))
             return double(*whole);

@@ -33,12 +33,15 @@ public:
     {
         return std::get<number_list>(value(name));
     }
+    std::optional<double> real_if_set(const std::string& name) const
+    {
+        return is_set(name) ? std::optional(real(name)) : std::nullopt;
+    }
+    const option_value& value(const std::string& name) const;
     /// It is not at its default.
     bool is_set(const std::string& name) const { return d_set.count(name) > 0; }
 
 private:
-    const option_value& value(const std::string& name) const;
-
     keywords d_set;
 };
 
@@ -62,7 +65,9 @@ keywords keywords_of(const Options& opts, std::uint64_t window)
         if constexpr (std::is_same_v<decltype(member), const defaulted_flag&>) {
             if (member.is_set())
                 all[name] = bool(member);
-        } else if constexpr (std::is_constructible_v<option_value, decltype(member)>)
+        } else if constexpr (std::is_same_v<decltype(member), const real_or_auto&>)
+            all[name] = member.value();
+        else if constexpr (std::is_constructible_v<option_value, decltype(member)>)
             all[name] = member;
         else if constexpr (std::is_constructible_v<option_value, decltype(*member)>)
             all[name] = member ? option_value(*member) : option_value();

@@ -14,6 +14,25 @@ std::vector<catalog_entry (*)()>& enrolled()
     return all;
 }
 
+/// Adds the options that follow from its other fields.
+catalog_entry completed(catalog_entry entry)
+{
+    option_list more;
+    if (entry.degree > 0)
+        more.push_back(full_scale_option());
+    if (entry.degree > 0 && entry.find("normalize"))
+        more.back().rules.push_back(
+            {"A normalised result has no Full Scale", "@full_scale is None or not @normalize"});
+    if (entry.ports.size() > 1)
+        more.push_back(outputs_option(entry.ports));
+    const auto is_control = [](const option_info& row) {
+        return row.topic == option_topic::windows;
+    };
+    entry.options.insert(std::find_if(entry.options.begin(), entry.options.end(), is_control),
+                         more.begin(), more.end());
+    return entry;
+}
+
 } // namespace
 
 enrolment::enrolment(std::initializer_list<catalog_entry (*)()> entries)
@@ -27,7 +46,7 @@ const std::vector<catalog_entry>& catalog()
     static const auto* const entries = [] {
         auto* all = new std::vector<catalog_entry>;
         for (const auto make : enrolled())
-            all->push_back(make());
+            all->push_back(completed(make()));
         std::sort(all->begin(), all->end(),
                   [](const auto& x, const auto& y) { return x.name < y.name; });
         return all;

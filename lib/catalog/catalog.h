@@ -26,6 +26,7 @@ struct draft : recipe {
     sample_type dtype;
     std::optional<sample_type> dtype_b; ///< the second operand's, if not `dtype`
     std::string operators;
+    int degree = 0;
     std::uint32_t levels = 0; ///< values in a result of a port of that kind
     std::string qualifier; ///< such as " with taps", for the message if no operator has the types
 };
@@ -56,6 +57,9 @@ struct catalog_entry : reduction_info {
     /// The types that it takes, if they are not its operators'.
     std::vector<sample_type> stage_inputs;
     std::optional<sample_type> stage_output; ///< what a stage turns each of those into, if one does
+    /// Its results grow as this power of its samples, so it takes `full_scale`. 0 for counts and
+    /// ratios.
+    int degree = 0;
     /// Applies its own options. May be null.
     void (*prepare)(const arguments& given, draft& plan) = nullptr;
     std::vector<npp_function> npp;
@@ -78,6 +82,9 @@ const catalog_entry& find_reduction(const std::string& name);
 
 /// What `out` is or defaults to, for a reduction whose options do not change its operands.
 sample_type output_type(const arguments& given, const draft& plan);
+
+/// What samples of that type are divided by; 1 unless `full_scale` is set.
+double full_scale_of(const arguments& given, sample_type type);
 
 inline sample_type level_type(sample_type dtype)
 {

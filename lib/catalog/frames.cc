@@ -28,7 +28,15 @@ constexpr named_taper named_tapers[] = {
     {"blackman", "Blackman", window::WIN_BLACKMAN},
     {"blackman_harris", "Blackman-Harris", window::WIN_BLACKMAN_HARRIS},
     {"flattop", "Flat top", window::WIN_FLATTOP},
+    {"bartlett", "Bartlett", window::WIN_BARTLETT},
+    {"kaiser_6.76", "Kaiser, β = 6.76", window::WIN_KAISER},
+    {"nuttall", "Nuttall", window::WIN_NUTTALL},
+    {"nuttall_cfd", "Nuttall, continuous", window::WIN_NUTTALL_CFD},
+    {"parzen", "Parzen", window::WIN_PARZEN},
+    {"riemann", "Riemann", window::WIN_RIEMANN},
+    {"welch", "Welch", window::WIN_WELCH},
 };
+constexpr double kaiser_beta = 6.76; // GNU Radio's own default
 
 std::vector<double> given_taper(const number_list& numbers, std::uint32_t fft_size,
                                 std::uint32_t taps)
@@ -53,7 +61,7 @@ std::vector<double> taper_of(const arguments& given, std::uint32_t fft_size)
     std::vector<double> taper;
     for (const named_taper& each : named_tapers)
         if (each.name == given.text("taper"))
-            for (const float value : window::build(each.type, int(fft_size * taps)))
+            for (const float value : window::build(each.type, int(fft_size * taps), kaiser_beta))
                 taper.push_back(value);
     for (std::size_t n = 0; taps > 1 && n < taper.size(); ++n) {
         const double angle = M_PI * ((double(n) + 0.5) / fft_size - taps / 2.0);
@@ -96,19 +104,26 @@ std::uint32_t step_of(const arguments& given, std::uint32_t fft_size)
     return fft_size - std::uint32_t(shared);
 }
 
+double require_density_rate(double rate)
+{
+    if (rate == 0)
+        refuse("scaling", "density", "it is power per hertz, so it needs sample_rate");
+    return rate;
+}
+
 option_list frame_options()
 {
     std::vector<option::choice> tapers;
     for (const named_taper& each : named_tapers)
-        tapers.push_back({each.name, each.label});
+        tapers.push_back({each.name, each.label, each.type});
     return {
         option::one_of("taper", tapers, "Taper",
                        "A taper of gnuradio.fft.window, or `fft_size` × `taps_per_bin` numbers, "
                        "which are the weights as they stand.")
             .or_numbers("taper_values")
             .marked(&option::on_canvas),
-        option::list("taper_values", option_kind::real_list, "Taper Values",
-                     "`fft_size` × `taps_per_bin` numbers that replace `taper`.")
+        option::unset("taper_values", option_kind::real_list, "Taper Values",
+                      "`fft_size` × `taps_per_bin` numbers that replace `taper`.")
             .checked("There are as many Taper Values as FFT Size times Taps per Bin, with a finite "
                      "sum that is not 0",
                      "@taper != 'custom' or len(@taper_values) == #fft_size * #taps_per_bin and "
@@ -143,8 +158,9 @@ catalog_entry spectral_entry(const option_list& own)
             .from(16, 1 << 20)
             .required(1024);
     option frames = window_option().required(256);
-    frames.label = "Window (frames)";
+    frames.label = "Frames Averaged";
     frames.help = "Frames in each result.";
+    frames.range_words = "Frames Averaged is a whole number from 1 to 2^40";
 
     catalog_entry entry;
     entry.options =
@@ -166,15 +182,21 @@ void add_fft(const arguments& given, const input_wiring& inputs, draft& plan)
     const auto size = std::uint32_t(given.integer("fft_size"));
     const std::uint32_t step = step_of(given, size);
     const bool is_density = given.text("scaling") == "density";
-    if (is_density && given.real("sample_rate") == 0)
-        refuse("scaling", "density", "it is power per hertz, so it needs sample_rate");
+    const double rate = given.real("sample_rate");
+    if (is_density)
+        require_density_rate(rate);
 
     std::vector<double> taper = taper_of(given, size);
     divide_by_sum(taper);
     const double energy = std::inner_product(taper.begin(), taper.end(), taper.begin(), 0.0);
     plan.noise_bandwidth = size * energy;
-    if (is_density && !given.flag("normalize"))
-        plan.format.factor /= given.real("sample_rate") * energy;
+    if (is_density && !given.flag("normalize")) {
+        plan.format.factor /= rate * energy;
+        plan.setters["sample_rate"] = [rate](const option_value& next) {
+            const double gain = rate / require_density_rate(std::get<double>(next));
+            return [gain](window_setup& setup) { setup.gain = gain; };
+        };
+    }
 
     const fft_frames frames{inputs, size, step, bins_of(given, inputs.type),
                             std::make_shared<std::vector<kernels::fc32>>(

@@ -113,6 +113,7 @@ draft first_draft(const arguments& given)
     draft plan;
     plan.name = given.entry.name;
     plan.operators = given.entry.operators;
+    plan.degree = given.entry.degree;
     plan.dtype = parse_sample_type(given.text("dtype"));
     plan.input_types.assign(given.entry.inputs.size(), plan.dtype);
     plan.first.window = given.integer("window");
@@ -132,7 +133,54 @@ draft first_draft(const arguments& given)
     return plan;
 }
 
+void apply_full_scale(const arguments& given, draft& plan)
+{
+    if (given.is_set("full_scale") && given.flag("normalize"))
+        refuse("normalize", true, "it gives a ratio, which full_scale would not change");
+    if (plan.degree > 0)
+        plan.format.factor /= full_scale_of(given, plan.dtype);
+    if (plan.degree > 1)
+        plan.format.factor /= full_scale_of(given, plan.dtype_b.value_or(plan.dtype));
+}
+
+/// Moves the chosen ports to the front, where the engine expects those that are connected.
+void choose_outputs(const arguments& given, draft& plan)
+{
+    const std::vector<port_info> all = plan.outputs = plan.ports;
+    if (!given.is_set("outputs"))
+        return;
+    name_list names;
+    for (const port_info& port : all)
+        names.push_back(port.name);
+    const auto& chosen = std::get<name_list>(given.value("outputs"));
+    if (chosen.empty())
+        refuse_list("outputs", 0, "it must name some of " + joined(names));
+    auto next = plan.operator_ports.begin();
+    for (const std::string& name : chosen) {
+        for (const port_rule& port : given.entry.ports)
+            if (port.name == name && !port.option.empty() && !given.is_set(port.option))
+                refuse("outputs", name, "that port needs " + port.option + " to be set");
+        const auto place =
+            std::find(next, plan.operator_ports.end(), require_choice("outputs", name, names));
+        if (place == plan.operator_ports.end())
+            refuse("outputs", name, "it is named twice");
+        std::iter_swap(next++, place);
+    }
+    for (std::size_t p = 0; p < all.size(); ++p)
+        plan.ports[p] = all[plan.operator_ports[p]];
+    plan.outputs.assign(plan.ports.begin(), plan.ports.begin() + std::ptrdiff_t(chosen.size()));
+}
+
 } // namespace
+
+double full_scale_of(const arguments& given, sample_type type)
+{
+    if (!std::holds_alternative<std::string>(given.value("full_scale")))
+        return given.real_if_set("full_scale").value_or(1);
+    if (is_float(type))
+        return 1;
+    return type == t::cu8 ? 127.5 : std::ldexp(1, 8 * int(size_of(part_of(type))) - 1);
+}
 
 sample_type output_type(const arguments& given, const draft& plan)
 {
@@ -170,6 +218,8 @@ recipe make_recipe(const arguments& given)
                                  ? port_info{port.name, level_type(in.a), plan.levels}
                                  : port_info{port.name, type, plan.result_values()});
     }
+    apply_full_scale(given, plan);
+    choose_outputs(given, plan);
     plan.grid_of(plan.first.window);
     return std::move(static_cast<recipe&>(plan));
 }

@@ -63,7 +63,7 @@ option option::type(words name, const std::optional<std::string>& usual, words l
     return make(name, option_kind::type, or_unset(usual), label, help);
 }
 
-option option::list(words name, option_kind kind, words label, words help)
+option option::unset(words name, option_kind kind, words label, words help)
 {
     return make(name, kind, {}, label, help);
 }

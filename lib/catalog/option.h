@@ -18,7 +18,8 @@ struct option : option_info {
     static option one_of(words name, std::vector<choice> choices, words label, words help);
     static option type(words name, const std::optional<std::string>& usual, words label,
                        words help);
-    static option list(words name, option_kind kind, words label, words help);
+    /// Of any kind whose default is to be unset.
+    static option unset(words name, option_kind kind, words label, words help);
 
     option from(double lowest, double highest, words in_companion = "") const;
     option checked(words rule, words expression) const;
@@ -37,6 +38,8 @@ using option_list = std::vector<option_info>;
 option window_option();
 option scale_option();
 option decibels_option();
+option full_scale_option();
+option outputs_option(const std::vector<port_rule>& ports);
 
 /// The lists, one after another.
 option_list joined(std::initializer_list<option_list> lists);

@@ -16,17 +16,13 @@ constexpr auto windows = option_topic::windows, speed = option_topic::speed;
 option dtype(const std::string& usual)
 {
     return option::type("dtype", usual, "Input Type",
-                        "The input's sample type. Integers count as they are, with no "
-                        "normalisation. Each cu8 byte means byte − 127.5.");
+                        "The input's sample type. Integers count as they are.");
 }
 
 option out()
 {
-    return option::
-        type("out", std::nullopt, "Output Type",
-             "The output's type. A real port beside a complex one takes the real type of the same "
-             "width. An integer result is scaled, rounded once (ties to even) and saturated.")
-            .shared_by(windowed);
+    return option::type("out", std::nullopt, "Output Type", "The output's type.")
+        .shared_by(windowed);
 }
 
 option vlen()
@@ -75,6 +71,7 @@ option sample_rate()
                         "speed from a file.")
         .from(0, HUGE_VAL)
         .shared_by(all, speed)
+        .marked(&option::is_live)
         .marked(&option::on_canvas);
 }
 
@@ -157,6 +154,30 @@ option decibels_option()
 {
     return option::flag("db", false, "Decibels", "Gives 10·log10 of the scaled result.")
         .marked(&option::floats_only);
+}
+
+option full_scale_option()
+{
+    option row =
+        option::unset("full_scale", option_kind::real_or_auto, "Full Scale",
+                      "Samples are divided by it, so decibels are dBFS. With \"auto\" it is 127.5 "
+                      "for cu8, 2^(bits − 1) for other integers, and 1 for floats.")
+            .from(1e-50, 1e50, "Full Scale is 'auto' or a positive number")
+            .unset_means("None (raw counts)")
+            .marked(&option::floats_only);
+    row.suggestions = {{"'auto'", "The type's"}};
+    return row;
+}
+
+option outputs_option(const std::vector<port_rule>& ports)
+{
+    option row = option::unset("outputs", option_kind::names, "Outputs",
+                               "The names of the stream ports to have, in order; all if unset.")
+                     .unset_means("All")
+                     .marked(&option::on_canvas);
+    for (const port_rule& port : ports)
+        row.suggestions.push_back({"['" + port.name + "']", "Only " + port.name});
+    return row;
 }
 
 option_list windowed_options(const option_list& own, const std::string& usual_dtype)

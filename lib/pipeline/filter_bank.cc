@@ -311,7 +311,7 @@ constants filter_bank::table_of(const tap_list& values) const
         long double energy = 0; // the square of any double fits
         for (std::uint32_t m = 0; m < length; ++m)
             energy += std::norm(std::complex<long double>(row[m]));
-        energies[which] = double(energy);
+        energies[which] = double(energy / full_scale / full_scale);
         const long double scale = 1 / (std::sqrt(energy) * size);
         const auto fill = [&](std::uint32_t, std::uint32_t, fc32* to) {
             for (std::uint32_t m = 0; m < length; ++m)

@@ -11,6 +11,7 @@ struct filter_bank {
     std::uint32_t length;
     std::vector<double> frequencies;
     bool normalize;
+    double full_scale = 1; ///< divides the samples
 
     /// Points in an FFT. Both backends share it, so that one can take over from the other.
     std::uint32_t frame_size() const;

@@ -14,11 +14,15 @@ namespace gr::cureduce {
 struct window_setup {
     std::uint64_t window = 1;
     constants table;
-    std::optional<double> threshold = {}; ///< a result that reaches it is a detection
+    std::optional<double> threshold = {};            ///< a result that reaches it is a detection
+    std::shared_ptr<const std::any> parameters = {}; ///< replace the recipe's
+    double gain = 1;                                 ///< multiplies results
 };
 
+using setup_change = std::function<void(window_setup&)>;
+
 /// Checks an option's new value, does whatever takes time, and gives the change that is left.
-using option_setter = std::function<std::function<void(window_setup&)>(const option_value&)>;
+using option_setter = std::function<setup_change(const option_value&)>;
 
 struct recipe;
 
@@ -94,6 +98,8 @@ struct recipe {
     std::function<void(std::uint64_t window, std::uint64_t rows)> check_window;
     /// The options besides `window` that can change while running.
     std::map<std::string, option_setter> setters;
+    /// Gives the operator's parameters for another low and high, if it has such limits.
+    std::function<std::any(std::optional<double>, std::optional<double>)> with_limits;
     std::string state_factor; ///< such as " * pairs", if a bin has several states
     std::string bars_overlap; ///< the reason, if its windows may not overlap
 
@@ -112,7 +118,10 @@ struct recipe {
         make_sliding_windows;
     std::any parameters;
     std::uint32_t bins = 1;
-    std::vector<port_info> ports;
+    std::vector<port_info> ports;   ///< all that it computes
+    std::vector<port_info> outputs; ///< the first of those, which the user has asked for
+    /// The operator's number for each port.
+    std::array<std::size_t, kernels::max_ports> operator_ports{0, 1, 2, 3};
     kernels::destination format; ///< with no port set
 
     /// \throws std::invalid_argument if this reduction cannot have that window

@@ -132,12 +132,12 @@ struct reducer::plan {
     {
         kernels::job work = reduction.make_job(tiles);
         work.tiles.count = windows * tiles.per_window;
-        for (std::size_t p = 0; p < reduction.ports.size(); ++p) {
+        for (std::size_t p = 0; p < reduction.outputs.size(); ++p) {
             if (!out[p] && !reduction.is_elementwise())
                 continue;
             require_aligned("output", p, out[p], size_of(part_of(reduction.ports[p].type)));
-            work.to.port[p] = out[p];
-            work.to.from[p] = 0;
+            work.to.port[reduction.operator_ports[p]] = out[p];
+            work.to.from[reduction.operator_ports[p]] = 0;
         }
         return work;
     }
@@ -240,7 +240,7 @@ std::shared_ptr<const reducer::plan> reducer::make_plan(const std::string& reduc
     return std::make_shared<plan>(recipe_for(reduction, given));
 }
 
-const std::vector<port_info>& reducer::ports() const { return d_plan->reduction.ports; }
+const std::vector<port_info>& reducer::ports() const { return d_plan->reduction.outputs; }
 
 bool reducer::holds_memory() const { return d_plan->reduction.holds_memory; }
 

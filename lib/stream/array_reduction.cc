@@ -77,7 +77,7 @@ const std::vector<sample_type>& array_reduction::input_types() const
 
 std::uint64_t array_reduction::item_samples() const { return d_plan->reduction.item_samples; }
 
-const std::vector<port_info>& array_reduction::ports() const { return d_plan->reduction.ports; }
+const std::vector<port_info>& array_reduction::ports() const { return d_plan->reduction.outputs; }
 
 std::uint64_t array_reduction::results_in(std::uint64_t items) const
 {
@@ -95,10 +95,10 @@ void array_reduction::run(const std::vector<const void*>& in, std::uint64_t item
                           const std::vector<void*>& out, const std::function<void()>& between) const
 {
     const recipe& reduction = d_plan->reduction;
-    if (in.size() != reduction.input_types.size() || out.size() != reduction.ports.size())
+    if (in.size() != reduction.input_types.size() || out.size() != reduction.outputs.size())
         throw std::invalid_argument(reduction.name + " needs " +
                                     shown(reduction.input_types.size()) + " inputs and " +
-                                    shown(reduction.ports.size()) + " outputs");
+                                    shown(reduction.outputs.size()) + " outputs");
     const auto item_bytes = [&](std::size_t i) {
         return reduction.item_samples * size_of(reduction.input_types[i]);
     };

@@ -103,12 +103,13 @@ public:
                               (result - d_from[port]) * d_recipe->result_bytes(port));
     }
 
-    kernels::destination destination(std::byte* buffer) const
+    kernels::destination destination(std::byte* buffer, double gain) const
     {
         kernels::destination to = d_recipe->format;
+        to.factor *= gain;
         for (std::size_t p = 0; p < d_recipe->ports.size(); ++p) {
-            to.port[p] = buffer + offset(p, 0);
-            to.from[p] = d_from[p] * d_recipe->result_values();
+            to.port[d_recipe->operator_ports[p]] = buffer + offset(p, 0);
+            to.from[d_recipe->operator_ports[p]] = d_from[p] * d_recipe->result_values();
         }
         return to;
     }

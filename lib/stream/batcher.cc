@@ -61,8 +61,10 @@ void batcher::change(const window_change& next)
 void batcher::apply(const window_setup& next)
 {
     const bool is_first = d_run == 0, same_length = next.window == d_setup.window;
+    // Overlapping windows would mix samples that were counted by both sets of parameters.
+    const bool would_mix = next.parameters != d_setup.parameters && d_grid.overlaps();
     d_setup = next;
-    if (same_length && !is_first)
+    if (same_length && !is_first && !would_mix)
         return;
     if (d_cursor > 0)
         d_tags.change_window();

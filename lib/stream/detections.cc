@@ -10,11 +10,14 @@ void find_detections(const recipe& reduction, const batch& work, const result_po
                      const tag_router& tags, std::vector<detection>& found)
 {
     using namespace kernels::correlate;
+    result_pointers of_port{};
+    for (std::size_t p = 0; p < results.size(); ++p)
+        of_port[reduction.operator_ports[p]] = results[p];
     const auto search = [&](auto number) {
         const auto values = [&](port which) {
-            return reinterpret_cast<const decltype(number)*>(results[which]);
+            return reinterpret_cast<const decltype(number)*>(of_port[which]);
         };
-        const auto* positions = reinterpret_cast<const std::int64_t*>(results[index_port]);
+        const auto* positions = reinterpret_cast<const std::int64_t*>(of_port[index_port]);
         const std::uint64_t step = work.rows.cumulative ? 0 : work.rows.grid.hop;
         const double threshold = *work.setup.threshold;
         for (std::uint64_t i = 0; i < work.results * reduction.bins; ++i) {

@@ -74,7 +74,8 @@ engine::engine(const recipe& reduction, const arguments& given, executor_factory
       d_memory(make_workspace(reduction, d_plan)), d_tags(reduction, d_plan, d_warn),
       d_batcher(reduction, d_plan, d_memory, d_tags), d_host(cpu::make_queue()),
       d_history(std::make_shared<history>(reduction, d_plan, *d_host)), d_carry(reduction),
-      d_panes(reduction, *d_host, d_plan.batch_states), d_folded(d_plan.results_bytes)
+      d_panes(reduction, *d_host, d_plan.batch_states), d_folded(d_plan.results_bytes),
+      d_samples_a_second(d_plan.sample_rate * double(reduction.item_samples))
 {
     try {
         make_executor();
@@ -93,7 +94,7 @@ engine::~engine()
 void engine::start(const std::vector<ring>& rings, std::uint64_t first_item,
                    const std::vector<ring>& outputs)
 {
-    d_shared.hand_requests_to(d_batcher);
+    take_requests();
     d_batcher.restart(first_item, d_stats.windows);
     d_tags.restart();
     d_carry.clear();
@@ -105,8 +106,7 @@ void engine::start(const std::vector<ring>& rings, std::uint64_t first_item,
     // A third of the ring stays free, so that the source never waits for a sleeping block.
     for (std::size_t i = 0; i < rings.size(); ++i)
         target = std::min(target, rings[i].bytes / size_of(d_recipe.input_types[i]) * 2 / 3);
-    d_pacer.emplace(std::max<std::uint64_t>(target, 1),
-                    d_plan.sample_rate * double(d_recipe.item_samples), d_plan.max_latency,
+    d_pacer.emplace(std::max<std::uint64_t>(target, 1), d_samples_a_second, d_plan.max_latency,
                     stream_clock::now(), d_batcher.position());
 
     try {
@@ -146,7 +146,7 @@ void engine::arrive(const std::vector<std::vector<tag_t>>& tags)
 
 progress engine::step(const input_view& in, const output_view& out, std::vector<tag_t>& tags)
 {
-    d_shared.hand_requests_to(d_batcher);
+    take_requests();
     d_pacer->look(stream_clock::now(), backlog(in) > 0, d_idle);
 
     progress made;
@@ -178,6 +178,17 @@ progress engine::step(const input_view& in, const output_view& out, std::vector<
         warn_if_no_result();
     report();
     return made;
+}
+
+void engine::take_requests()
+{
+    d_shared.hand_requests_to(d_batcher);
+    for (const rate_change& next : d_shared.take_rates()) {
+        d_tags.change_rate(next);
+        d_samples_a_second = next.rate * double(d_recipe.item_samples);
+        if (d_pacer)
+            d_pacer->expect(d_samples_a_second);
+    }
 }
 
 std::uint64_t engine::backlog(const input_view& in) const
@@ -263,7 +274,7 @@ void engine::submit(std::size_t slot, const input_view& in)
                                     : next.layout.bytes();
     const std::uint64_t samples = d_submission.samples;
     d_submission.unhurried =
-        backlog(in) < samples && (d_plan.sample_rate > 0 || 2 * samples < d_pacer->target());
+        backlog(in) < samples && (d_samples_a_second > 0 || 2 * samples < d_pacer->target());
     d_executor->submit(slot, d_submission);
     d_stats.uploaded_bytes += d_executor->take_uploaded_bytes();
 }
@@ -287,7 +298,7 @@ pass engine::pass_in(std::size_t slot, const input_pointers& in, std::byte* answ
         whole.rows = next.work.rows;
     whole.checkpoint = d_make_gpu ? next.checkpoint : nullptr;
     for (std::size_t p = 0; p < next.landings.size() && !d_make_gpu; ++p)
-        whole.job.to.port[p] = next.landings[p].to;
+        whole.job.to.port[d_recipe.operator_ports[p]] = next.landings[p].to;
     return whole;
 }
 
@@ -295,10 +306,12 @@ kernels::job engine::job_in(std::size_t slot, std::byte* answer) const
 {
     const queued& next = d_queue[slot];
     kernels::job job = d_recipe.make_job(next.work.tiles);
+    if (next.work.setup.parameters)
+        job.parameters = next.work.setup.parameters.get();
     if (next.work.as_states)
         job.states = answer;
     else
-        job.to = next.layout.destination(answer);
+        job.to = next.layout.destination(answer, next.work.setup.gain);
     return job;
 }
 
@@ -374,7 +387,7 @@ void engine::prepare_takeover(const queued& front, const input_view& in)
 const std::byte* engine::fold(const queued& front)
 {
     kernels::job done = job_in(d_front, d_memory.answers[d_front].data());
-    done.to = front.layout.destination(d_folded.data());
+    done.to = front.layout.destination(d_folded.data(), front.work.setup.gain);
     if (front.work.taken != route::panes)
         d_carry.fold(done, front.work.results, 0, d_plan.cumulative);
     else if (front.work.tiles.count > 0)

@@ -87,6 +87,7 @@ private:
     std::size_t slot_of(std::size_t place) const { return (d_front + place) % slots; }
     executor_context context() const;
     kernels::job job_in(std::size_t slot, std::byte* answer) const;
+    void take_requests();
     std::uint64_t backlog(const input_view& in) const;
     /// Nothing is gained by waiting for more input.
     bool is_urgent(const input_view& in) const;
@@ -125,6 +126,7 @@ private:
     carry d_carry;
     pane_slider d_panes;
     host_buffer d_folded;
+    double d_samples_a_second; ///< that the user expects, or 0
     std::shared_ptr<executor> d_executor;
     std::optional<pacer> d_pacer;
 

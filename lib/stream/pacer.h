@@ -26,6 +26,7 @@ public:
     }
 
     std::uint64_t target() const { return d_target; }
+    void expect(double rate) { d_nominal_rate = rate; }
 
     /// Notes whether any input is waiting. If the block was idle, the input has only just woken
     /// it; otherwise it may have come at any time since the last look.

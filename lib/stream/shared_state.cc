@@ -2,8 +2,6 @@
 
 #include "shared_state.h"
 
-#include "lib/base/refusal.h"
-
 #include <utility>
 
 namespace gr::cureduce {
@@ -45,14 +43,25 @@ void shared_state::request_window(std::uint64_t item, std::uint64_t window)
     request_change(item, [&](window_setup& next) { next.window = window; });
 }
 
-void shared_state::request_change(std::uint64_t item,
-                                  const std::function<void(window_setup&)>& change)
+void shared_state::request_change(std::uint64_t item, const setup_change& change)
 {
     const lock guard(d_mutex);
     change(d_latest);
     if (!d_changes.empty() && d_changes.back().item >= item)
         d_changes.pop_back();
     enqueue(d_changes, {d_latest, item});
+}
+
+void shared_state::request_rate(const rate_change& next)
+{
+    const lock guard(d_mutex);
+    enqueue(d_rates, next);
+}
+
+std::vector<rate_change> shared_state::take_rates()
+{
+    const lock guard(d_mutex);
+    return std::exchange(d_rates, {});
 }
 
 bool shared_state::has_requests() const
@@ -98,7 +107,6 @@ std::string shared_state::error() const
 
 result shared_state::last(int port) const
 {
-    require_range("port", port, 0, std::int64_t(d_recipe.ports.size()) - 1);
     const lock guard(d_mutex);
     result newest = d_last[port];
     if (d_landed[port])

@@ -19,7 +19,8 @@ public:
     void request_reset(std::uint64_t item);
     /// \throws std::invalid_argument if the block cannot have that window
     void request_window(std::uint64_t item, std::uint64_t window);
-    void request_change(std::uint64_t item, const std::function<void(window_setup&)>& change);
+    void request_change(std::uint64_t item, const setup_change& change);
+    void request_rate(const rate_change& next);
 
     std::uint64_t window() const;
     statistics stats() const;
@@ -30,6 +31,7 @@ public:
     // For the block's thread.
     bool has_requests() const;
     void hand_requests_to(batcher& cutter);
+    std::vector<rate_change> take_rates();
     void report(const statistics& now, bool on_gpu);
     void report_error(const std::string& why);
     /// The first `landed` ports' are in the downstream buffers, which never lose their newest item.
@@ -46,6 +48,7 @@ private:
     window_setup d_latest;
     std::vector<std::uint64_t> d_resets;
     std::vector<window_change> d_changes;
+    std::vector<rate_change> d_rates;
     statistics d_stats;
     bool d_on_gpu = false;
     std::string d_error;

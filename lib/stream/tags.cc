@@ -69,6 +69,10 @@ void tag_router::restart()
 {
     d_arrived.clear();
     d_held.clear();
+    if (!d_rate_changes.empty())
+        d_timeline = timeline(d_sample_rate = d_rate_changes.back().rate);
+    d_rate_changes.clear();
+    d_assigned = 0;
     d_timeline.forget_time();
     d_dropped_frequency.reset();
     d_spare_time.reset();
@@ -244,18 +248,40 @@ void tag_router::hold(held& window, const tag_t& tag)
     tags.push_back(tag);
 }
 
+tag_router::held& tag_router::reach(std::uint64_t item, const windows& run)
+{
+    restate(item + 1, run);
+    restate_after_jumps(item + 1, run);
+    held& window = held_for(run.result_of(item));
+    const std::uint64_t start = run.start_of(window.result);
+    if (item > start && !window.time)
+        window.time = d_timeline.time_of(start);
+    return window;
+}
+
 void tag_router::assign(std::uint64_t end, const windows& run)
 {
+    for (; !d_rate_changes.empty(); d_rate_changes.pop_front()) {
+        // A call from another thread may name a place that has since been passed.
+        const std::uint64_t item = std::max(d_rate_changes.front().item, d_assigned);
+        if (item >= end)
+            break;
+        assign_tags(item, run);
+        d_restate_from = std::max(d_restate_from, reach(item, run).result);
+        d_restate_rate = true;
+        d_timeline.set_rate(item, d_sample_rate = d_rate_changes.front().rate);
+    }
+    assign_tags(end, run);
+}
+
+void tag_router::assign_tags(std::uint64_t end, const windows& run)
+{
+    d_assigned = std::max(d_assigned, end);
     while (!d_arrived.empty() && d_arrived.front().offset < end) {
         const std::uint64_t item = d_arrived.front().offset;
         const auto last = std::find_if(d_arrived.begin(), d_arrived.end(),
                                        [&](const tag_t& tag) { return tag.offset != item; });
-        restate(item + 1, run);
-        restate_after_jumps(item + 1, run);
-        held& window = held_for(run.result_of(item));
-        const std::uint64_t start = run.start_of(window.result);
-        if (item > start && !window.time)
-            window.time = d_timeline.time_of(start);
+        held& window = reach(item, run);
 
         // The rate applies to the other tags on its item, whichever came first.
         for (auto tag = d_arrived.begin(); tag != last; ++tag)

@@ -11,6 +11,11 @@
 
 namespace gr::cureduce {
 
+struct rate_change {
+    std::uint64_t item;
+    double rate; ///< items a second
+};
+
 /// Moves each input tag to the result of the first window that holds it, and gives each result the
 /// time of its first item.
 class tag_router
@@ -52,6 +57,9 @@ public:
     /// carry is taken once, and so is an item's time: the first input's.
     void arrive(const std::vector<std::vector<tag_t>>& by_input);
 
+    /// Replaces `sample_rate`, and any rate that a tag has given, from that item on.
+    void change_rate(const rate_change& next) { d_rate_changes.push_back(next); }
+
     /// Hands the tags of the items before `end` to their windows.
     void assign(std::uint64_t end, const windows& run);
 
@@ -91,6 +99,9 @@ private:
     };
 
     held& held_for(std::uint64_t result);
+    /// The item's window, with its time fixed before that item can move the timeline.
+    held& reach(std::uint64_t item, const windows& run);
+    void assign_tags(std::uint64_t end, const windows& run);
     void restate(std::uint64_t end, const windows& run);
     void restate_after_jumps(std::uint64_t end, const windows& run);
     bool states_rate(const tag_t& tag) const;
@@ -99,7 +110,7 @@ private:
     void take_time(held& window, const windows& run, tag_t tag, const timestamp& time);
     void hold(held& window, const tag_t& tag);
 
-    const double d_sample_rate;
+    double d_sample_rate;
     const double d_item_samples;
     const bool d_windowed;
     const pmt::pmt_t d_rate_key;
@@ -116,6 +127,8 @@ private:
     /// The first results to start after each jump in time, where windows overlap.
     std::deque<std::uint64_t> d_past_jumps;
 
+    std::deque<rate_change> d_rate_changes;
+    std::uint64_t d_assigned = 0; ///< items
     std::deque<tag_t> d_arrived;
     std::deque<held> d_held;
     std::uint64_t d_dropped = 0;

@@ -92,6 +92,45 @@ number_list list_from(const std::string& argument, py::handle value, std::string
     return {size, read, rows};
 }
 
+std::string text_from(const std::string& argument, py::handle value)
+{
+    if (!py::isinstance<py::str>(value))
+        refuse(argument, value, "a string");
+    return value.cast<std::string>();
+}
+
+name_list names_from(const std::string& argument, py::handle value)
+{
+    if (!py::isinstance<py::list>(value) && !py::isinstance<py::tuple>(value))
+        return {text_from(argument, value)};
+    name_list names;
+    for (const py::handle each : value)
+        names.push_back(text_from(argument, each));
+    return names;
+}
+
+/// Python's own `float` and `complex` are not taken: to NumPy they are twice GNU Radio's width.
+std::string type_from(const std::string& argument, py::handle value)
+{
+    const py::module_ numpy = py::module_::import("numpy");
+    const bool is_class = PyType_Check(value.ptr()) &&
+                          PyObject_IsSubclass(value.ptr(), numpy.attr("generic").ptr()) == 1;
+    if (is_class || is_a(value, "numpy", "dtype"))
+        return py::str(numpy.attr("dtype")(value));
+    return text_from(argument, value);
+}
+
+/// GNU Radio's bindings may be absent, so its enumeration is known by name.
+option_value taper_from(const option_info& row, py::handle value)
+{
+    if (std::string(py::str(py::type::of(value).attr("__name__"))) != "win_type")
+        return list_from(row.name, value, "iuf", "a name or a list of reals");
+    for (const option_info::choice& each : row.choices)
+        if (each.constant == value.attr("value").cast<int>())
+            return each.value;
+    refuse(row.name, value, "a taper that needs no parameter, or fft.window.build()'s numbers");
+}
+
 } // namespace
 
 std::int64_t whole_number(const std::string& argument, py::handle value)
@@ -119,6 +158,14 @@ option_value value_from(const std::string& name, py::handle value)
     case option_kind::count:
     case option_kind::integer:
         return whole_number(name, value);
+    case option_kind::names:
+        return names_from(name, value);
+    case option_kind::type:
+        return type_from(name, value);
+    case option_kind::real_or_auto:
+        if (py::isinstance<py::str>(value))
+            return text_from(name, value);
+        [[fallthrough]];
     case option_kind::real:
         return real_from(name, value);
     case option_kind::real_list:
@@ -129,10 +176,8 @@ option_value value_from(const std::string& name, py::handle value)
         return list_from(name, value, "iufc", "a list of numbers, or a list of such lists", true);
     default:
         if (!row->list_form.empty() && !py::isinstance<py::str>(value))
-            return list_from(name, value, "iuf", "a name or a list of reals");
-        if (!py::isinstance<py::str>(value))
-            refuse(name, value, "a string");
-        return value.cast<std::string>();
+            return taper_from(*row, value);
+        return text_from(name, value);
     }
 }
 

@@ -6,6 +6,7 @@
 #include <gnuradio/cureduce/block.h>
 #include <pybind11/complex.h>
 #include <pybind11/numpy.h>
+#include <pybind11/stl.h>
 
 #include <cstring>
 
@@ -22,9 +23,9 @@ py::object name_or_none(const std::string& name)
 }
 
 /// NumPy has no complex integers, so those become complex doubles.
-py::object last(const block& self, int port)
+py::object last(const block& self, const std::variant<int, std::string>& port)
 {
-    const result newest = self.last(port);
+    const result newest = std::visit([&](const auto& which) { return self.last(which); }, port);
     const bool complex = is_complex(newest.type);
     py::array values;
     if (newest.bytes.empty() || (complex && !is_float(newest.type))) {
@@ -72,10 +73,24 @@ void set_threshold(block& self, const py::object& threshold)
     self.set("threshold", value_from("threshold", threshold));
 }
 
-template <auto Setter>
-bool attempt(block& self, const py::object& value)
+void set_sample_rate(block& self, const py::object& rate)
 {
-    return self.attempt([&] { Setter(self, value); });
+    self.set("sample_rate", value_from("sample_rate", rate));
+}
+
+void set_limits(block& self, const py::object& low, const py::object& high)
+{
+    const auto limit = [](const char* name, const py::object& value) {
+        return value.is_none() ? std::nullopt
+                               : std::optional(std::get<double>(value_from(name, value)));
+    };
+    self.set_limits(limit("low", low), limit("high", high));
+}
+
+template <auto Setter, class... More>
+bool attempt(block& self, const py::object& value, const More&... more)
+{
+    return self.attempt([&] { Setter(self, value, more...); });
 }
 
 template <class Item, class Describe>
@@ -104,7 +119,8 @@ void bind_block(py::module_& module)
         .def("error", &block::error, "Empty, or why the block stopped.")
         .def("stats", stats, "Counts since the block was made, and its memory and transfer mode.")
         .def("last", last, "port"_a = 0,
-             "A port's newest result: a number, or an array of vlen. NaN before the first.")
+             "A port's newest result, by number or name: a number, or an array of vlen. NaN before "
+             "the first.")
         .def(
             "ports",
             [](const block& self) {
@@ -126,6 +142,20 @@ void bind_block(py::module_& module)
              "Replace correlate's templates with others of the same shape, at the next boundary.")
         .def("set_threshold", set_threshold, "threshold"_a,
              "Change correlate's threshold at the next boundary. None stops detections.")
+        .def("set_sample_rate", set_sample_rate, "rate"_a,
+             "Change the rate for timestamps, pacing and a density. Buffers keep their size.")
+        .def("set_limits", set_limits, "low"_a = py::none(), "high"_a = py::none(),
+             "Change clip_count's limits at the next boundary. None is the type's rail.")
+        .def("try_set_sample_rate", attempt<set_sample_rate>, "rate"_a,
+             "As set_sample_rate, but a refusal is logged and gives False.")
+        .def("try_set_limits", attempt<set_limits, py::object>, "low"_a = py::none(),
+             "high"_a = py::none(), "As set_limits, but a refusal is logged and gives False.")
+        .def(
+            "warn_of_fixed",
+            [](block& self, const std::string& option, const py::object&) {
+                self.warn_of_fixed(option);
+            },
+            "option"_a, "value"_a, "Companion's callback for a parameter that cannot change.")
         .def("try_set_templates", attempt<set_templates>, "templates"_a,
              "As set_templates, but a refusal is logged and gives False.")
         .def("try_set_threshold", attempt<set_threshold>, "threshold"_a,

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, TypedDict
 from ._native import block
 
 if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
+    from collections.abc import Sequence
+
+    from numpy.typing import ArrayLike, DTypeLike
     from typing_extensions import Unpack
 
 
@@ -28,7 +30,7 @@ class StreamOptions(TypedDict, total=False):
 class WindowOptions(StreamOptions, total=False):
     """Keywords that windowed blocks take."""
 
-    out: str | None
+    out: DTypeLike | None
     hop: float | None
     partial: bool
     per_bin: bool
@@ -44,10 +46,8 @@ class clip_count(block):
 
     count_clipped = the number of values v with v ≤ low or v ≥ high
 
-    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
-        means byte − 127.5.
-    out: The output's type. A real port beside a complex one takes the real type of the same width.
-        An integer result is scaled, rounded once (ties to even) and saturated.
+    dtype: The input's sample type. Integers count as they are.
+    out: The output's type.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
         overlap, and above it the items between are skipped.
@@ -58,6 +58,8 @@ class clip_count(block):
     vlen: Samples in an item. Each position is reduced on its own across items, as in
         blocks.integrate.
     per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    side: Which limits count. With high it counts only what reaches a threshold from below, as for
+        levels in decibels.
     low: Values at or below it count. If unset it is the type's rail: −127.5 for cu8, −1 for floats.
     high: Values at or above it count. If unset it is the type's rail: 127.5 for cu8, 1 for floats.
     inside: Counts the values with `low` < v < `high` instead.
@@ -80,8 +82,9 @@ class clip_count(block):
     def __init__(
         self,
         window: float,
-        dtype: str = "f32",
+        dtype: DTypeLike = "f32",
         *,
+        side: str = "both",
         low: float | None = None,
         high: float | None = None,
         inside: bool = False,
@@ -90,6 +93,7 @@ class clip_count(block):
         given = dict(
             options,
             dtype=dtype,
+            side=side,
             low=low,
             high=high,
             inside=inside,
@@ -104,10 +108,8 @@ class correlate(block):
     c = Σ x[n + m] · conj(h[m] · e^(2πj·f·m))
     score = |c|² / (Σ|x[n + m]|² · Σ|h[m]|²)
 
-    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
-        means byte − 127.5.
-    out: The output's type. A real port beside a complex one takes the real type of the same width.
-        An integer result is scaled, rounded once (ties to even) and saturated.
+    dtype: The input's sample type. Integers count as they are.
+    out: The output's type.
     templates: The waveforms to look for: 1 to 1,024 rows of 2 to 2^18 numbers, all of one length,
         or one such row. Their scale does not matter to a normalised score.
     window: Start positions in each result. 1 gives every score.
@@ -118,6 +120,9 @@ class correlate(block):
     normalize: Scores run from 0 to 1 at any gain, and are 0 over silence. If off, the score is
         |c|².
     threshold: Each peak that reaches it is sent from the detection port.
+    full_scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8,
+        2^(bits − 1) for other integers, and 1 for floats.
+    outputs: The names of the stream ports to have, in order; all if unset.
     cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
     tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
         emitted with a count tag.
@@ -137,10 +142,13 @@ class correlate(block):
         self,
         templates: ArrayLike,
         window: float,
-        dtype: str = "fc32",
+        dtype: DTypeLike = "fc32",
         frequencies: ArrayLike | None = None,
         normalize: bool = True,
         threshold: float | None = None,
+        *,
+        full_scale: float | str | None = None,
+        outputs: Sequence[str] | None = None,
         **options: Unpack[WindowOptions],
     ) -> None:
         given = dict(
@@ -150,6 +158,8 @@ class correlate(block):
             frequencies=frequencies,
             normalize=normalize,
             threshold=threshold,
+            full_scale=full_scale,
+            outputs=outputs,
         )
         super().__init__("correlate", window, given)
 
@@ -160,10 +170,8 @@ class covariance(block):
 
     V[i, j] = Σ x_i · conj(x_j) / n
 
-    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
-        means byte − 127.5.
-    out: The output's type. A real port beside a complex one takes the real type of the same width.
-        An integer result is scaled, rounded once (ties to even) and saturated.
+    dtype: The input's sample type. Integers count as they are.
+    out: The output's type.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
         overlap, and above it the items between are skipped.
@@ -181,6 +189,8 @@ class covariance(block):
     normalize: Divides V[i, j] by √(V[i, i]·V[j, j]), and gives 0 where that is 0.
     triangle: Keeps only j ≤ i, with V[i, j] at i·(i + 1)/2 + j.
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    full_scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8,
+        2^(bits − 1) for other integers, and 1 for floats.
     cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
     tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
         emitted with a count tag.
@@ -199,12 +209,14 @@ class covariance(block):
     def __init__(
         self,
         window: float,
-        dtype: str = "fc32",
+        dtype: DTypeLike = "fc32",
         inputs: float = 2,
         interleaved: bool = False,
         average: bool = True,
         normalize: bool = False,
         triangle: bool = False,
+        *,
+        full_scale: float | str | None = None,
         **options: Unpack[WindowOptions],
     ) -> None:
         given = dict(
@@ -215,6 +227,7 @@ class covariance(block):
             average=average,
             normalize=normalize,
             triangle=triangle,
+            full_scale=full_scale,
         )
         super().__init__("covariance", window, given)
 
@@ -226,10 +239,8 @@ class cross_spectrum(block):
     X = FFT(taper · frame) / Σ taper
     V[i, j] = Σ X_i · conj(X_j) / n
 
-    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
-        means byte − 127.5.
-    out: The output's type. A real port beside a complex one takes the real type of the same width.
-        An integer result is scaled, rounded once (ties to even) and saturated.
+    dtype: The input's sample type. Integers count as they are.
+    out: The output's type.
     fft_size: Samples in a frame, and bins in a result; not only powers of two. Real input gives
         half as many bins, from DC up.
     window: Frames in each result.
@@ -248,6 +259,8 @@ class cross_spectrum(block):
     normalize: Divides V[i, j] by √(V[i, i]·V[j, j]), and gives 0 where that is 0.
     triangle: Keeps only j ≤ i, with V[i, j] at i·(i + 1)/2 + j.
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    full_scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8,
+        2^(bits − 1) for other integers, and 1 for floats.
     cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
     tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
         emitted with a count tag.
@@ -267,7 +280,7 @@ class cross_spectrum(block):
         self,
         fft_size: float,
         window: float,
-        dtype: str = "fc32",
+        dtype: DTypeLike = "fc32",
         inputs: float = 2,
         interleaved: bool = False,
         normalize: bool = False,
@@ -277,6 +290,7 @@ class cross_spectrum(block):
         overlap: float = 0.0,
         taps_per_bin: float = 1,
         scaling: str = "spectrum",
+        full_scale: float | str | None = None,
         **options: Unpack[WindowOptions],
     ) -> None:
         given = dict(
@@ -291,6 +305,7 @@ class cross_spectrum(block):
             interleaved=interleaved,
             normalize=normalize,
             triangle=triangle,
+            full_scale=full_scale,
         )
         super().__init__("cross_spectrum", window, given)
 
@@ -301,10 +316,8 @@ class distance(block):
 
     distance = Σ|a − b|, √(Σ|a − b|²) or max|a − b|
 
-    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
-        means byte − 127.5.
-    out: The output's type. A real port beside a complex one takes the real type of the same width.
-        An integer result is scaled, rounded once (ties to even) and saturated.
+    dtype: The input's sample type. Integers count as they are.
+    out: The output's type.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
         overlap, and above it the items between are skipped.
@@ -320,6 +333,8 @@ class distance(block):
     squared: With `order` 2, leaves the root out.
     average: Divides the sum by n, before any root.
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    full_scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8,
+        2^(bits − 1) for other integers, and 1 for floats.
     cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
     tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
         emitted with a count tag.
@@ -338,10 +353,12 @@ class distance(block):
     def __init__(
         self,
         window: float,
-        dtype: str = "f32",
+        dtype: DTypeLike = "f32",
         order: float = 2.0,
         squared: bool = False,
         average: bool = False,
+        *,
+        full_scale: float | str | None = None,
         **options: Unpack[WindowOptions],
     ) -> None:
         given = dict(
@@ -350,6 +367,7 @@ class distance(block):
             order=order,
             squared=squared,
             average=average,
+            full_scale=full_scale,
         )
         super().__init__("distance", window, given)
 
@@ -360,10 +378,8 @@ class dot_product(block):
 
     dot = Σ a·b
 
-    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
-        means byte − 127.5.
-    out: The output's type. A real port beside a complex one takes the real type of the same width.
-        An integer result is scaled, rounded once (ties to even) and saturated.
+    dtype: The input's sample type. Integers count as they are.
+    out: The output's type.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
         overlap, and above it the items between are skipped.
@@ -384,6 +400,8 @@ class dot_product(block):
     conjugate: Gives Σ a·conj(b).
     normalize: Divides by ‖a‖·‖b‖, and gives 0 where that is 0.
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    full_scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8,
+        2^(bits − 1) for other integers, and 1 for floats.
     cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
     tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
         emitted with a count tag.
@@ -402,13 +420,14 @@ class dot_product(block):
     def __init__(
         self,
         window: float,
-        dtype: str = "f32",
+        dtype: DTypeLike = "f32",
         *,
-        dtype_b: str | None = None,
+        dtype_b: DTypeLike | None = None,
         taps: ArrayLike | None = None,
         lag: float = 0,
         conjugate: bool = False,
         normalize: bool = False,
+        full_scale: float | str | None = None,
         **options: Unpack[WindowOptions],
     ) -> None:
         given = dict(
@@ -419,6 +438,7 @@ class dot_product(block):
             lag=lag,
             conjugate=conjugate,
             normalize=normalize,
+            full_scale=full_scale,
         )
         super().__init__("dot_product", window, given)
 
@@ -429,10 +449,8 @@ class evm(block):
 
     evm = √(Σ|in − ref|² / Σ|ref|²)
 
-    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
-        means byte − 127.5.
-    out: The output's type. A real port beside a complex one takes the real type of the same width.
-        An integer result is scaled, rounded once (ties to even) and saturated.
+    dtype: The input's sample type. Integers count as they are.
+    out: The output's type.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
         overlap, and above it the items between are skipped.
@@ -462,7 +480,7 @@ class evm(block):
     def __init__(
         self,
         window: float,
-        dtype: str = "f32",
+        dtype: DTypeLike = "f32",
         **options: Unpack[WindowOptions],
     ) -> None:
         given = dict(
@@ -478,10 +496,8 @@ class histogram(block):
 
     counts[k] = the number of values v with ⌊bins · (v − low) / (high − low)⌋ = k
 
-    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
-        means byte − 127.5.
-    out: The output's type. A real port beside a complex one takes the real type of the same width.
-        An integer result is scaled, rounded once (ties to even) and saturated.
+    dtype: The input's sample type. Integers count as they are.
+    out: The output's type.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
         overlap, and above it the items between are skipped.
@@ -500,6 +516,7 @@ class histogram(block):
     quantiles: 1 to 128 shares, such as [0.5, 0.99]. They add a port with the centre of the first
         bin at which the running count reaches each.
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    outputs: The names of the stream ports to have, in order; all if unset.
     cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
     tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
         emitted with a count tag.
@@ -518,11 +535,13 @@ class histogram(block):
     def __init__(
         self,
         window: float,
-        dtype: str = "f32",
+        dtype: DTypeLike = "f32",
         bins: float = 256,
         low: float | None = None,
         high: float | None = None,
         quantiles: ArrayLike | None = None,
+        *,
+        outputs: Sequence[str] | None = None,
         **options: Unpack[WindowOptions],
     ) -> None:
         given = dict(
@@ -532,6 +551,7 @@ class histogram(block):
             low=low,
             high=high,
             quantiles=quantiles,
+            outputs=outputs,
         )
         super().__init__("histogram", window, given)
 
@@ -541,8 +561,7 @@ class max_every(block):
 
     max[k] = max(in0[k], in1[k], ...)
 
-    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
-        means byte − 127.5.
+    dtype: The input's sample type. Integers count as they are.
     inputs: The number of input ports.
     sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
@@ -559,7 +578,7 @@ class max_every(block):
 
     def __init__(
         self,
-        dtype: str = "f32",
+        dtype: DTypeLike = "f32",
         *,
         inputs: float = 2,
         **options: Unpack[StreamOptions],
@@ -577,10 +596,8 @@ class mean(block):
 
     mean = Σx / n
 
-    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
-        means byte − 127.5.
-    out: The output's type. A real port beside a complex one takes the real type of the same width.
-        An integer result is scaled, rounded once (ties to even) and saturated.
+    dtype: The input's sample type. Integers count as they are.
+    out: The output's type.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
         overlap, and above it the items between are skipped.
@@ -592,6 +609,8 @@ class mean(block):
         blocks.integrate.
     per_bin: If off, all `window` × `vlen` samples are reduced to one value.
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    full_scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8,
+        2^(bits − 1) for other integers, and 1 for floats.
     cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
     tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
         emitted with a count tag.
@@ -610,12 +629,15 @@ class mean(block):
     def __init__(
         self,
         window: float,
-        dtype: str = "f32",
+        dtype: DTypeLike = "f32",
+        *,
+        full_scale: float | str | None = None,
         **options: Unpack[WindowOptions],
     ) -> None:
         given = dict(
             options,
             dtype=dtype,
+            full_scale=full_scale,
         )
         super().__init__("mean", window, given)
 
@@ -626,10 +648,8 @@ class mean_stddev(block):
     mean = Σx / n
     stddev = √(Σ|x − mean|² / (n − ddof))
 
-    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
-        means byte − 127.5.
-    out: The output's type. A real port beside a complex one takes the real type of the same width.
-        An integer result is scaled, rounded once (ties to even) and saturated.
+    dtype: The input's sample type. Integers count as they are.
+    out: The output's type.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
         overlap, and above it the items between are skipped.
@@ -643,6 +663,9 @@ class mean_stddev(block):
     ddof: The divisor is n minus this, and must be positive. 1 gives the sample deviation and 0 the
         population's.
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    full_scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8,
+        2^(bits − 1) for other integers, and 1 for floats.
+    outputs: The names of the stream ports to have, in order; all if unset.
     cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
     tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
         emitted with a count tag.
@@ -661,15 +684,19 @@ class mean_stddev(block):
     def __init__(
         self,
         window: float,
-        dtype: str = "f32",
+        dtype: DTypeLike = "f32",
         *,
         ddof: float = 1,
+        full_scale: float | str | None = None,
+        outputs: Sequence[str] | None = None,
         **options: Unpack[WindowOptions],
     ) -> None:
         given = dict(
             options,
             dtype=dtype,
             ddof=ddof,
+            full_scale=full_scale,
+            outputs=outputs,
         )
         super().__init__("mean_stddev", window, given)
 
@@ -679,8 +706,7 @@ class min_every(block):
 
     min[k] = min(in0[k], in1[k], ...)
 
-    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
-        means byte − 127.5.
+    dtype: The input's sample type. Integers count as they are.
     inputs: The number of input ports.
     sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
@@ -697,7 +723,7 @@ class min_every(block):
 
     def __init__(
         self,
-        dtype: str = "f32",
+        dtype: DTypeLike = "f32",
         *,
         inputs: float = 2,
         **options: Unpack[StreamOptions],
@@ -717,10 +743,8 @@ class min_max(block):
     min = min(x)
     max = max(x)
 
-    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
-        means byte − 127.5.
-    out: The output's type. A real port beside a complex one takes the real type of the same width.
-        An integer result is scaled, rounded once (ties to even) and saturated.
+    dtype: The input's sample type. Integers count as they are.
+    out: The output's type.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
         overlap, and above it the items between are skipped.
@@ -735,6 +759,9 @@ class min_max(block):
         window's start (from the reset, if `cumulative`).
     absolute: Compares and gives |x|.
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    full_scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8,
+        2^(bits − 1) for other integers, and 1 for floats.
+    outputs: The names of the stream ports to have, in order; all if unset.
     cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
     tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
         emitted with a count tag.
@@ -753,10 +780,12 @@ class min_max(block):
     def __init__(
         self,
         window: float,
-        dtype: str = "f32",
+        dtype: DTypeLike = "f32",
         *,
         indices: bool = False,
         absolute: bool = False,
+        full_scale: float | str | None = None,
+        outputs: Sequence[str] | None = None,
         **options: Unpack[WindowOptions],
     ) -> None:
         given = dict(
@@ -764,6 +793,8 @@ class min_max(block):
             dtype=dtype,
             indices=indices,
             absolute=absolute,
+            full_scale=full_scale,
+            outputs=outputs,
         )
         super().__init__("min_max", window, given)
 
@@ -773,10 +804,8 @@ class norm(block):
 
     norm = Σ|x|, √(Σ|x|²) or max|x|
 
-    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
-        means byte − 127.5.
-    out: The output's type. A real port beside a complex one takes the real type of the same width.
-        An integer result is scaled, rounded once (ties to even) and saturated.
+    dtype: The input's sample type. Integers count as they are.
+    out: The output's type.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
         overlap, and above it the items between are skipped.
@@ -791,6 +820,8 @@ class norm(block):
         greatest.
     squared: With `order` 2, leaves the root out.
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    full_scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8,
+        2^(bits − 1) for other integers, and 1 for floats.
     cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
     tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
         emitted with a count tag.
@@ -809,9 +840,11 @@ class norm(block):
     def __init__(
         self,
         window: float,
-        dtype: str = "f32",
+        dtype: DTypeLike = "f32",
         order: float = 2.0,
         squared: bool = False,
+        *,
+        full_scale: float | str | None = None,
         **options: Unpack[WindowOptions],
     ) -> None:
         given = dict(
@@ -819,6 +852,7 @@ class norm(block):
             dtype=dtype,
             order=order,
             squared=squared,
+            full_scale=full_scale,
         )
         super().__init__("norm", window, given)
 
@@ -828,10 +862,8 @@ class power(block):
 
     power = Σ|x|² / n
 
-    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
-        means byte − 127.5.
-    out: The output's type. A real port beside a complex one takes the real type of the same width.
-        An integer result is scaled, rounded once (ties to even) and saturated.
+    dtype: The input's sample type. Integers count as they are.
+    out: The output's type.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
         overlap, and above it the items between are skipped.
@@ -844,6 +876,8 @@ class power(block):
     per_bin: If off, all `window` × `vlen` samples are reduced to one value.
     db: Gives 10·log10 of the scaled result.
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    full_scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8,
+        2^(bits − 1) for other integers, and 1 for floats.
     cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
     tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
         emitted with a count tag.
@@ -862,15 +896,17 @@ class power(block):
     def __init__(
         self,
         window: float,
-        dtype: str = "f32",
+        dtype: DTypeLike = "f32",
         *,
         db: bool = False,
+        full_scale: float | str | None = None,
         **options: Unpack[WindowOptions],
     ) -> None:
         given = dict(
             options,
             dtype=dtype,
             db=db,
+            full_scale=full_scale,
         )
         super().__init__("power", window, given)
 
@@ -880,10 +916,8 @@ class relative_error(block):
 
     relative_error = Σ(|a − b| / max(|a|, |b|)) / n
 
-    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
-        means byte − 127.5.
-    out: The output's type. A real port beside a complex one takes the real type of the same width.
-        An integer result is scaled, rounded once (ties to even) and saturated.
+    dtype: The input's sample type. Integers count as they are.
+    out: The output's type.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
         overlap, and above it the items between are skipped.
@@ -914,7 +948,7 @@ class relative_error(block):
     def __init__(
         self,
         window: float,
-        dtype: str = "f32",
+        dtype: DTypeLike = "f32",
         *,
         worst: bool = False,
         **options: Unpack[WindowOptions],
@@ -936,10 +970,8 @@ class spectrum(block):
     mean, max and min of P in each bin
     kurtosis = (n + 1) / (n − 1) · (n·ΣP² / (ΣP)² − 1)
 
-    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
-        means byte − 127.5.
-    out: The output's type. A real port beside a complex one takes the real type of the same width.
-        An integer result is scaled, rounded once (ties to even) and saturated.
+    dtype: The input's sample type. Integers count as they are.
+    out: The output's type.
     fft_size: Samples in a frame, and bins in a result; not only powers of two. Real input gives
         half as many bins, from DC up.
     window: Frames in each result.
@@ -956,6 +988,9 @@ class spectrum(block):
         above 1 for pulses. It is never scaled or in decibels.
     db: Gives 10·log10 of the scaled result.
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    full_scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8,
+        2^(bits − 1) for other integers, and 1 for floats.
+    outputs: The names of the stream ports to have, in order; all if unset.
     cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
     tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
         emitted with a count tag.
@@ -975,7 +1010,7 @@ class spectrum(block):
         self,
         fft_size: float,
         window: float,
-        dtype: str = "fc32",
+        dtype: DTypeLike = "fc32",
         *,
         taper: str | ArrayLike = "hann",
         overlap: float = 0.0,
@@ -983,6 +1018,8 @@ class spectrum(block):
         scaling: str = "spectrum",
         kurtosis: bool = False,
         db: bool = False,
+        full_scale: float | str | None = None,
+        outputs: Sequence[str] | None = None,
         **options: Unpack[WindowOptions],
     ) -> None:
         given = dict(
@@ -995,6 +1032,8 @@ class spectrum(block):
             scaling=scaling,
             kurtosis=kurtosis,
             db=db,
+            full_scale=full_scale,
+            outputs=outputs,
         )
         super().__init__("spectrum", window, given)
 
@@ -1004,10 +1043,8 @@ class stddev(block):
 
     stddev = √(Σ|x − mean|² / (n − ddof))
 
-    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
-        means byte − 127.5.
-    out: The output's type. A real port beside a complex one takes the real type of the same width.
-        An integer result is scaled, rounded once (ties to even) and saturated.
+    dtype: The input's sample type. Integers count as they are.
+    out: The output's type.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
         overlap, and above it the items between are skipped.
@@ -1021,6 +1058,8 @@ class stddev(block):
     ddof: The divisor is n minus this, and must be positive. 1 gives the sample deviation and 0 the
         population's.
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    full_scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8,
+        2^(bits − 1) for other integers, and 1 for floats.
     cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
     tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
         emitted with a count tag.
@@ -1039,15 +1078,17 @@ class stddev(block):
     def __init__(
         self,
         window: float,
-        dtype: str = "f32",
+        dtype: DTypeLike = "f32",
         *,
         ddof: float = 1,
+        full_scale: float | str | None = None,
         **options: Unpack[WindowOptions],
     ) -> None:
         given = dict(
             options,
             dtype=dtype,
             ddof=ddof,
+            full_scale=full_scale,
         )
         super().__init__("stddev", window, given)
 
@@ -1057,10 +1098,8 @@ class sum(block):
 
     sum = Σx
 
-    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
-        means byte − 127.5.
-    out: The output's type. A real port beside a complex one takes the real type of the same width.
-        An integer result is scaled, rounded once (ties to even) and saturated.
+    dtype: The input's sample type. Integers count as they are.
+    out: The output's type.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
         overlap, and above it the items between are skipped.
@@ -1072,6 +1111,8 @@ class sum(block):
         blocks.integrate.
     per_bin: If off, all `window` × `vlen` samples are reduced to one value.
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
+    full_scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8,
+        2^(bits − 1) for other integers, and 1 for floats.
     cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
     tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
         emitted with a count tag.
@@ -1090,12 +1131,15 @@ class sum(block):
     def __init__(
         self,
         window: float,
-        dtype: str = "f32",
+        dtype: DTypeLike = "f32",
+        *,
+        full_scale: float | str | None = None,
         **options: Unpack[WindowOptions],
     ) -> None:
         given = dict(
             options,
             dtype=dtype,
+            full_scale=full_scale,
         )
         super().__init__("sum", window, given)
 
@@ -1106,10 +1150,8 @@ class zero_crossings(block):
 
     crossings = the number of neighbours with p·q < 0
 
-    dtype: The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
-        means byte − 127.5.
-    out: The output's type. A real port beside a complex one takes the real type of the same width.
-        An integer result is scaled, rounded once (ties to even) and saturated.
+    dtype: The input's sample type. Integers count as they are.
+    out: The output's type.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
         overlap, and above it the items between are skipped.
@@ -1141,7 +1183,7 @@ class zero_crossings(block):
     def __init__(
         self,
         window: float,
-        dtype: str = "f32",
+        dtype: DTypeLike = "f32",
         rule: str = "strict",
         **options: Unpack[WindowOptions],
     ) -> None:

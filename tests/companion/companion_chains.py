@@ -200,6 +200,10 @@ def _option_chains():
         chain("min_max", "s32", absolute=True, out="u32"),
         chain("relative_error", "u8", worst=True),
         chain("clip_count", "s32", low=-9, high=70, inside=True),
+        chain("clip_count", "f32", high=-5, side="high"),
+        chain("power", "cu8", {"full_scale": "'auto'"}, full_scale="auto", db=True),
+        chain("min_max", "sc16", full_scale=100, indices=True, outputs=["max", "max_index"]),
+        chain("mean_stddev", "sc8", {"outputs": "'stddev'"}, outputs="stddev"),
     ]
 
 

@@ -32,6 +32,12 @@ def radiometer(example):
     example.set_integration_ms(7)
     expect(example.total_power.window, 7000, 7000)
 
+    example.set_integration_ms(1000)  # the plot must still get its 100 points a second
+    counts = example.total_power.stats
+    before = counts()
+    expect(lambda: counts()["items"] - before["items"], 2e6, math.inf)
+    assert counts()["windows"] - before["windows"] > 150
+
 
 def spectrum_analyser(example):
     def carrier(block, port):

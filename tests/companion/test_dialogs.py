@@ -2,6 +2,7 @@
 """What a block's dialog offers, and what it refuses before anything runs."""
 
 import pytest
+from companion_chains import CATALOG
 from companion_support import Flowgraph, complaints, lone_block
 from gnuradio import cureduce
 
@@ -12,12 +13,44 @@ BLOCKS = sorted({row["block"] for row in cureduce.variants()})
 def test_a_new_block_is_valid_and_documented(platform, block):
     subject = lone_block(platform, block)
     assert complaints(subject) == []
-    assert subject.category == ["CUDA Reduce"]
+    assert subject.category[0] == "CUDA Reduce" and len(subject.category) == 2
     assert subject.params["sample_rate"].hide == "none"
     for tuning in ("backend", "device", "max_latency", "batch_bytes", "transfer"):
         assert subject.params[tuning].category == "Advanced"
     assert "Formula:" in subject.documentation[""]
     assert "0 for full speed from a file" in subject.documentation[""]
+
+
+@pytest.mark.parametrize("block", BLOCKS)
+def test_a_parameter_follows_its_variable_or_says_that_it_does_not(platform, block):
+    subject = lone_block(platform, block)
+    follows, fixed = subject.documentation[""].split("read once")
+    options = CATALOG[block]["options"]
+    for option in options:
+        assert f"• {option['label'].split(' (')[0]}:" in (follows if option["is_live"] else fixed)
+    # This is how Companion chooses what to underline.
+    underlined = {key for key in subject.params if key in "".join(subject.templates["callbacks"])}
+    assert underlined == {option["name"] for option in options if option["is_live"]}
+
+    labels = {
+        option["label"].split(" (")[0] for row in CATALOG.values() for option in row["options"]
+    }
+    own = " ".join(option["label"] for option in options)
+    foreign = {label for label in labels if " " in label and label not in own}
+    assert not [label for label in foreign if label in subject.documentation[""]]
+
+
+def test_outputs_leaves_the_chosen_ports_under_their_own_names(platform):
+    def shown(subject):
+        return [(port.key, port.name) for port in subject.active_sources if port.domain == "stream"]
+
+    subject = lone_block(platform, "spectrum", outputs="['max']")
+    assert subject.params["outputs"].hide == "none"
+    assert subject.params["window"].name == "Frames Averaged"
+    assert shown(subject) == [("0", "max")]
+    subject.params["outputs"].set_value("None")
+    subject.rewrite()
+    assert shown(subject) == [("0", "mean"), ("1", "max"), ("2", "min")]
 
 
 BAD_VALUES = [
@@ -83,7 +116,7 @@ BAD_VALUES = [
     ("spectrum", {"fft_size": 16, "taps_per_bin": 2, "taper": [1] * 16}, "times Taps per Bin"),
     ("spectrum", {"overlap": 0.9999}, "one sample apart"),
     ("spectrum", {"taps_per_bin": 17}, "Taps per Bin is"),
-    ("spectrum", {"window": 1, "kurtosis": True}, "Window of at least 2"),
+    ("spectrum", {"window": 1, "kurtosis": True}, "at least 2 Frames Averaged"),
     ("cross_spectrum", {"scaling": "density", "sample_rate": 0}, "needs a Sample Rate"),
     ("cross_spectrum", {"inputs": 182}, "at most 256 MiB"),
     ("covariance", {"inputs": 0}, "1 to 1024 Inputs"),
@@ -101,6 +134,13 @@ BAD_VALUES = [
     ("histogram", {"dtype": "u8", "high": 0}, "Low Edge is below"),
     ("histogram", {"high": float("nan")}, "edges are finite"),
     ("histogram", {"quantiles": [50]}, "each from 0 to 1"),
+    ("power", {"full_scale": 0}, "Full Scale is"),
+    ("power", {"full_scale": 1, "dtype": "s8", "out": "s32"}, "Output Type goes with"),
+    ("correlate", {"full_scale": 2}, "no Full Scale"),
+    ("spectrum", {"outputs": ["kurtosis"]}, "Outputs are ports"),
+    ("spectrum", {"outputs": []}, "Outputs are ports"),
+    ("min_max", {"outputs": ["max", "max"]}, "Outputs are ports"),
+    ("clip_count", {"side": "high", "low": 0}, "does not count"),
 ]
 
 GOOD_VALUES = [
@@ -130,6 +170,8 @@ GOOD_VALUES = [
     ("norm", {"dtype": "sc16", "order": float("inf"), "out": "s32"}),
     ("histogram", {"dtype": "u8", "low": 255, "quantiles": [0, 1]}),
     ("clip_count", {"dtype": "s32", "low": 2**31 - 2, "inside": True}),
+    ("clip_count", {"side": "high", "high": -30}),
+    ("spectrum", {"outputs": ["max", "kurtosis"], "kurtosis": True, "full_scale": 2047}),
 ]
 
 

@@ -95,13 +95,18 @@ def add_variables(flowgraph):
     return flowgraph
 
 
-# Chains whose window and taps follow those variables.
+# Chains whose parameters hold those variables.
 VARIABLE_CHAINS = [
     Chain("sum", {"window": 8, "dtype": "f32"}, {"window": "2 * length"}),
     Chain(
         "dot_product",
         {"window": 2, "dtype": "f32", "taps": [1, 2]},
         {"window": 2, "taps": "weights"},
+    ),
+    Chain(
+        "clip_count",
+        {"window": 4, "dtype": "f32", "high": 4, "hop": 4},
+        {"window": 4, "high": "length", "hop": "length"},
     ),
 ]
 
@@ -124,6 +129,19 @@ def test_variables_change_window_and_taps(grcc, backend, tmp_path):
     grcc.compile(tmp_path, chains.flowgraph.document)
     run_python(tmp_path / "live.py")
     chains.check_outputs()
+
+
+def test_variables_change_limits_and_rate_and_the_rest_warn(grcc, tmp_path):
+    chain = VARIABLE_CHAINS[2]
+    changed = Chain(chain.block, chain.keywords | {"high": 50}, chain.dialog)
+    chains = Chains(tmp_path, "cpu", [changed], add_variables(Flowgraph("limits")))
+    setters = "self.set_length(50)\nself.set_length(-7)\nself.set_samp_rate(-1)"
+    chains.flowgraph.add("snippet", "change", section="main_after_init", code=setters)
+    grcc.compile(tmp_path, chains.flowgraph.document)
+    logged = run_python(tmp_path / "limits.py", GR_CONF_LOG_LOG_FILE="stdout")
+    chains.check_outputs()
+    assert logged.count("Hop does not follow its variable") == 1
+    assert "since high=-7" in logged and "since sample_rate=-1" in logged
 
 
 def test_variables_change_templates_and_threshold(grcc, tmp_path):
@@ -149,7 +167,7 @@ def test_a_function_probe_reads_last(grcc, tmp_path):
     flowgraph.add("blocks_vector_source_x", "source", type="float", vector=[1, 7, 4], repeat=False)
     flowgraph.add("cureduce_min_max", "extremes", window=3, dtype="f32")
     flowgraph.connect("source", 0, "extremes", 0)
-    probe = {"block_id": "extremes", "function_name": "last", "function_args": 1}
+    probe = {"block_id": "extremes", "function_name": "last", "function_args": "'max'"}
     flowgraph.add("variable_function_probe", "peak", poll_rate=100, **probe)
     report = (
         "for _ in range(3000):\n    time.sleep(0.01 * (self.peak != 7))\nprint('peak', self.peak)"
@@ -170,6 +188,9 @@ def test_generated_cpp_runs(grcc, tmp_path):
     grcc.compile(tmp_path, flowgraph.document)
     source = (tmp_path / "in_cpp/in_cpp.cpp").read_text()
     assert "try_set_window((2 * this->length))" in source
+    assert "try_set_limits(std::nullopt, this->length)" in source
+    assert "try_set_sample_rate(double(this->samp_rate) / 1)" in source
+    assert 'warn_of_fixed("hop" /* this->length */)' in source
     assert "try_set_taps(cureduce::tap_list(std::begin(this->weights)" in source
 
     run(build_project(tmp_path / "in_cpp", tmp_path / "build") / "in_cpp")

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""The code in the README and in the pages on blocks and NPP runs as it is written."""
+"""The code in the README and in the manual runs as it is written."""
 
 import re
 
@@ -7,7 +7,10 @@ import pytest
 from companion_cpp import build_project
 from companion_support import CHECKOUT, run, run_python
 
-PAGES = ["README.md", "docs/blocks.md", "docs/sliding.md", "docs/arrays.md", "docs/npp.md"]
+PAGES = [
+    "README.md",
+    *(f"docs/{page}.md" for page in ("recipes", "blocks", "sliding", "arrays", "npp")),
+]
 
 PROJECT = """\
 cmake_minimum_required(VERSION 3.18)

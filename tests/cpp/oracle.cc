@@ -342,8 +342,8 @@ private:
         for (std::size_t i = 0; i < d_count; ++i) {
             for (std::size_t part = 0; part < d_a.parts; ++part) {
                 const double value = d_a.input.value(d_a.index(i, part));
-                clipped += value <= d_opts.low.value_or(rails.first) ||
-                           value >= d_opts.high.value_or(rails.second);
+                clipped += (d_opts.side != "high" && value <= d_opts.low.value_or(rails.first)) ||
+                           (d_opts.side != "low" && value >= d_opts.high.value_or(rails.second));
             }
         }
         give({exactly(d_opts.inside ? d_count * d_a.parts - clipped : clipped)});

@@ -224,6 +224,9 @@ void trial::choose_clip_levels()
         d_opts.low = low;
         d_opts.high = high;
     }
+    if (d_opts.side != "both") {
+        (d_opts.side == "high" ? d_opts.low : d_opts.high).reset();
+    }
 }
 
 /// Over the whole type, or over the few values that the small pattern has.
@@ -273,7 +276,8 @@ std::string trial::describe() const
         if constexpr (std::is_constructible_v<option_value, T> ||
                       std::is_same_v<T, defaulted_flag>) {
             text << " " << name << "=" << member;
-        } else if constexpr (std::is_arithmetic_v<typename T::value_type>) {
+        } else if constexpr (std::is_same_v<T, std::optional<double>> ||
+                             std::is_same_v<T, std::optional<std::int64_t>>) {
             text << " " << name << "=" << (member ? double(*member) : NAN);
         }
     });

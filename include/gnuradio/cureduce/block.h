@@ -35,6 +35,8 @@ public:
     virtual const std::vector<port_info>& ports() const = 0;
     /// A port's newest result, whether or not the port is connected.
     virtual result last(int port = 0) const = 0;
+    /// By name, even of a port that `outputs` leaves out.
+    virtual result last(const std::string& port) const = 0;
 
     /// Starts a new window, and clears what is cumulative, after the items that have arrived.
     virtual void reset() = 0;
@@ -50,8 +52,13 @@ public:
     {
         set("threshold", threshold ? option_value(*threshold) : option_value());
     }
+    /// For timestamps, pacing and a density, after the items that have arrived. Buffers keep their
+    /// size.
+    void set_sample_rate(double rate) { set("sample_rate", rate); }
     /// Any of those by its option's name.
     virtual void set(const std::string& option, const option_value& value) = 0;
+    /// Replaces clip_count's limits at the next window boundary. One that is unset is the rail.
+    virtual void set_limits(std::optional<double> low, std::optional<double> high) = 0;
 
     /// N·Σw² / (Σw)² for the weights w of a spectrum or a cross_spectrum, in bins.
     /// \throws std::invalid_argument for any other block
@@ -76,6 +83,16 @@ public:
     {
         return attempt([&] { set_threshold(threshold); });
     }
+    bool try_set_sample_rate(double rate)
+    {
+        return attempt([&] { set_sample_rate(rate); });
+    }
+    bool try_set_limits(std::optional<double> low, std::optional<double> high)
+    {
+        return attempt([&] { set_limits(low, high); });
+    }
+    /// Companion's callback for a parameter that cannot change. It says so, once.
+    virtual void warn_of_fixed(const std::string& option) = 0;
 };
 
 } // namespace gr::cureduce

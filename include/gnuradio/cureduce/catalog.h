@@ -21,6 +21,8 @@ enum class option_kind : std::uint8_t {
     real_list,
     complex_list,
     complex_rows, ///< a list of lists of one length, or one list
+    real_or_auto,
+    names,
 };
 
 /// Which reductions share an option.
@@ -33,6 +35,7 @@ struct option_info {
     struct choice {
         std::string value;
         std::string label;
+        int constant = -1; ///< the value of GNU Radio's own name for it, if it has one
     };
     /// A check that Companion makes beyond the range; grc/generator/expressions.py has its syntax.
     struct rule {
@@ -63,7 +66,7 @@ struct option_info {
     bool floats_only = false; ///< setting it rules out integer outputs
     bool positional = false;  ///< Python also takes it by position, after `dtype`
     bool own_default = false; ///< other reductions have this option, with another default
-    bool is_live = false;     ///< it has a `set_` method, and follows its variable in Companion
+    bool is_live = false; ///< it can change while running, and follows its variable in Companion
     std::string example_text; ///< what Companion starts a list that must be given with
 };
 
@@ -84,6 +87,7 @@ struct port_rule {
 struct reduction_info {
     std::string name;
     std::string label;
+    std::string group = "Statistics"; ///< its folder in Companion
     std::string summary;
     std::string formula;
     std::vector<std::string> inputs{"in"};

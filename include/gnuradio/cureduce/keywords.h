@@ -20,6 +20,7 @@ namespace gr::cureduce {
 using tap_list = std::vector<std::complex<double>>;
 /// Rows of one length.
 using template_list = std::vector<tap_list>;
+using name_list = std::vector<std::string>;
 
 /// A flag whose default depends on the reduction. Until it is set it reads as false.
 class defaulted_flag
@@ -49,7 +50,21 @@ struct number_list {
 
 /// Empty is "not set".
 using option_value =
-    std::variant<std::monostate, bool, std::int64_t, double, std::string, number_list>;
+    std::variant<std::monostate, bool, std::int64_t, double, std::string, number_list, name_list>;
+
+/// A number, "auto", or not set.
+class real_or_auto
+{
+public:
+    real_or_auto() = default;
+    real_or_auto(double number) : d_value(number) {}
+    real_or_auto(const char* word) : d_value(std::string(word)) {}
+
+    const option_value& value() const { return d_value; }
+
+private:
+    option_value d_value;
+};
 
 /// A reduction's arguments under the names that Python uses, `window` among them.
 using keywords = std::map<std::string, option_value>;

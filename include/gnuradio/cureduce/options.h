@@ -8,15 +8,12 @@ namespace gr::cureduce {
 
 /// What to compute. Changing an option that the reduction does not have is an error.
 struct reduction_options {
-    /// The input's sample type. Integers count as they are, with no normalisation. Each cu8 byte
-    /// means byte − 127.5. Empty is the block's default.
+    /// The input's sample type. Integers count as they are. Empty is the block's default.
     std::string dtype;
     /// dot_product: The second input's type, if it is not `dtype`. With `taps`, fc64 makes real
     /// ones count as complex. Empty is the block's default.
     std::string dtype_b;
-    /// The output's type. A real port beside a complex one takes the real type of the same width.
-    /// An integer result is scaled, rounded once (ties to even) and saturated. Empty is the block's
-    /// default.
+    /// The output's type. Empty is the block's default.
     std::string out;
     /// The result is divided by 2 to this power, as with NPP's nScaleFactor.
     std::int64_t scale = 0;
@@ -102,6 +99,16 @@ struct reduction_options {
     /// zero_crossings: With strict a pair counts if p·q < 0, and with sign if (p < 0) ≠ (q < 0).
     /// With half it adds |sgn p − sgn q| / 2.
     std::string rule = "strict";
+    /// clip_count: Which limits count. With high it counts only what reaches a threshold from
+    /// below, as for levels in decibels.
+    std::string side = "both";
+    /// correlate, covariance, cross_spectrum, distance, dot_product, mean, mean_stddev, min_max,
+    /// norm, power, spectrum, stddev, sum: Samples are divided by it, so decibels are dBFS. With
+    /// "auto" it is 127.5 for cu8, 2^(bits − 1) for other integers, and 1 for floats.
+    real_or_auto full_scale;
+    /// correlate, histogram, mean_stddev, min_max, spectrum: The names of the stream ports to have,
+    /// in order; all if unset.
+    std::optional<name_list> outputs;
 };
 
 /// Calls `visit(name, member)` for each.
@@ -141,6 +148,9 @@ void for_each_option(const reduction_options& opts, Visit visit)
     visit("absolute", opts.absolute);
     visit("worst", opts.worst);
     visit("rule", opts.rule);
+    visit("side", opts.side);
+    visit("full_scale", opts.full_scale);
+    visit("outputs", opts.outputs);
 }
 
 /// What to compute, and how a block treats the stream.

@@ -30,8 +30,8 @@ enum class sample_type : std::uint8_t {
     fc64,
 };
 
-/// Takes a name in any letter case, NPP's spelling (`16sc`) or a file extension (`cs16`).
-/// \throws std::invalid_argument naming `argument` and the types that exist
+/// Takes a name in any letter case, NPP's spelling (`16sc`), NumPy's (`complex64`) or a file
+/// extension (`cs16`). \throws std::invalid_argument naming `argument` and the types that exist
 CUREDUCE_API sample_type parse_sample_type(const std::string& text,
                                            const std::string& argument = "dtype");
 

@@ -86,7 +86,9 @@ void prepare(const arguments& given, draft& plan)
     const number_list& templates = given.list("templates");
     check_shape(templates);
     const filter_bank bank{std::uint32_t(templates.rows), std::uint32_t(templates.size),
-                           read_frequencies(given, templates.rows), given.flag("normalize")};
+                           read_frequencies(given, templates.rows), given.flag("normalize"),
+                           full_scale_of(given, plan.dtype)};
+    plan.degree = 0; // of its ports only the peak grows, so the bank applies full_scale
     plan.bins = bank.templates;
     plan.frames = bank.frames();
     plan.row_cost = bank.templates * bank.frequencies.size();
@@ -111,9 +113,9 @@ void prepare(const arguments& given, draft& plan)
 option_list all_options()
 {
     option templates =
-        option::list("templates", option_kind::complex_rows, "Templates",
-                     "The waveforms to look for: 1 to 1,024 rows of 2 to 2^18 numbers, all of one "
-                     "length, or one such row. Their scale does not matter to a normalised score.")
+        option::unset("templates", option_kind::complex_rows, "Templates",
+                      "The waveforms to look for: 1 to 1,024 rows of 2 to 2^18 numbers, all of one "
+                      "length, or one such row. Their scale does not matter to a normalised score.")
             .checked("Templates are 1 to 1024 rows of one length, from 2 to 2^18, with at most "
                      "2^24 values in all",
                      "1 <= len($rows) <= 1024 and len(set(map(len, $rows))) == 1 and "
@@ -128,9 +130,9 @@ option_list all_options()
     positions.help = "Start positions in each result. 1 gives every score.";
     return framed_options(
         {templates, positions},
-        {option::list("frequencies", option_kind::real_list, "Frequencies (cycles/sample)",
-                      "The offsets to try, in cycles a sample: hertz over the sample rate. If "
-                      "unset, 0 alone.")
+        {option::unset("frequencies", option_kind::real_list, "Frequencies (cycles/sample)",
+                       "The offsets to try, in cycles a sample: hertz over the sample rate. If "
+                       "unset, 0 alone.")
              .checked("Frequencies are from -1 to 1 cycles a sample",
                       "all(map(lambda f: abs(f) <= 1, @frequencies))")
              .checked("Templates times Frequencies is at most 65536",
@@ -157,6 +159,7 @@ catalog_entry correlate()
     catalog_entry entry;
     entry.name = "correlate";
     entry.label = "Correlate";
+    entry.group = "Spectra and Searches";
     entry.summary = "A bank of matched filters. For each template it gives the best score over a "
                     "window of start positions n and all offsets f, with that position, that "
                     "offset and the angle of c.";
@@ -165,6 +168,7 @@ catalog_entry correlate()
     entry.ports = {{"peak"}, {"index", port_kind::position}, {"frequency"}, {"phase"}};
     entry.options = all_options();
     entry.operators = "power";
+    entry.degree = 2;
     entry.stage_inputs = {t::s16, t::f32, t::cu8, t::sc8, t::sc16, t::fc32};
     entry.prepare = prepare;
     return entry;

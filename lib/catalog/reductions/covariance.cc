@@ -117,6 +117,7 @@ catalog_entry covariance()
     catalog_entry entry;
     entry.name = "covariance";
     entry.label = "Covariance";
+    entry.group = "Several Streams";
     entry.summary = "The dot product of every pair of inputs, with no mean removed. A result is a "
                     "matrix for each bin, row by row.";
     entry.formula = "V[i, j] = Σ x_i · conj(x_j) / n";
@@ -124,6 +125,7 @@ catalog_entry covariance()
     entry.options =
         windowed_options(joined({wiring_options(), {average}, matrix_options()}), "fc32");
     entry.operators = "sum";
+    entry.degree = 2;
     entry.outputs = output_rule::exact;
     entry.stage_inputs = {t::s16, t::f32, t::cu8, t::sc8, t::sc16, t::fc32};
     entry.prepare = prepare_covariance;
@@ -135,12 +137,14 @@ catalog_entry cross_spectrum()
     catalog_entry entry = spectral_entry(joined({wiring_options(), matrix_options()}));
     entry.name = "cross_spectrum";
     entry.label = "Cross Spectrum";
+    entry.group = "Spectra and Searches";
     entry.summary = "An FX correlator: the spectrum of each input, and then every pair's mean "
                     "product. A result is a matrix for each bin, row by row, whose diagonal is "
                     "the mean that spectrum gives.";
     entry.formula = "X = FFT(taper · frame) / Σ taper\nV[i, j] = Σ X_i · conj(X_j) / n";
     entry.ports = {{"matrix", port_kind::complex}};
     entry.operators = "sum";
+    entry.degree = 2;
     entry.prepare = prepare_cross_spectrum;
     return entry;
 }

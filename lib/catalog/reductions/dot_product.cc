@@ -53,6 +53,7 @@ void replace_b_with_taps(const number_list& given, draft& plan)
                                      [](auto tap) { return tap.imag() != 0; });
     plan.input_types = {plan.dtype};
     plan.dtype_b = complex ? t::fc64 : t::f64;
+    plan.degree = 1;
     plan.operators = "taps";
     plan.qualifier = " with taps";
     plan.stages = {table_stage()};
@@ -104,10 +105,11 @@ option_list own_options()
         option::type("dtype_b", std::nullopt, "Input B Type",
                      "The second input's type, if it is not `dtype`. With `taps`, fc64 makes real "
                      "ones count as complex."),
-        option::list("taps", option_kind::complex_list, "Taps (replace B)",
-                     "As many numbers as `window`, held as doubles, that replace the second input. "
-                     "A tap applies to its whole item. Complex taps give a complex output. They "
-                     "can change while running, but `window` then cannot.")
+        option::unset(
+            "taps", option_kind::complex_list, "Taps (replace B)",
+            "As many numbers as `window`, held as doubles, that replace the second input. "
+            "A tap applies to its whole item. Complex taps give a complex output. They "
+            "can change while running, but `window` then cannot.")
             .checked("There are as many Taps as Window", "len(@taps) in (0, #window)")
             .checked("Taps times Vector Length is at most 2^27", "len(@taps) * #vlen <= 2**27")
             .checked("Windows with Taps do not overlap; Correlate slides them",
@@ -133,6 +135,7 @@ catalog_entry dot_product()
     catalog_entry entry;
     entry.name = "dot_product";
     entry.label = "Dot Product";
+    entry.group = "Several Streams";
     entry.summary =
         "The dot product over each window: of two streams, or of one stream and either fixed taps "
         "or its own past.";
@@ -141,6 +144,7 @@ catalog_entry dot_product()
     entry.ports = {{"dot", port_kind::like_input}};
     entry.options = windowed_options(own_options());
     entry.operators = "dot";
+    entry.degree = 2;
     entry.outputs = output_rule::exact;
     entry.prepare = prepare;
     entry.npp = {

@@ -29,6 +29,7 @@ catalog_entry min_every()
     catalog_entry entry;
     entry.name = "min_every";
     entry.label = "Min Every";
+    entry.group = "Several Streams";
     entry.summary =
         "The least of the inputs, element by element: one output item for each input item.";
     entry.formula = "min[k] = min(in0[k], in1[k], ...)";
@@ -50,6 +51,7 @@ catalog_entry max_every()
     catalog_entry entry;
     entry.name = "max_every";
     entry.label = "Max Every";
+    entry.group = "Several Streams";
     entry.summary =
         "The greatest of the inputs, element by element: one output item for each input item.";
     entry.formula = "max[k] = max(in0[k], in1[k], ...)";

@@ -105,9 +105,10 @@ option_list own_options()
             .checked("The edges are finite, and Low Edge is below High Edge",
                      "-1e150 <= (@dtype.edges[0] if @low is None else @low) < (@dtype.edges[1] if "
                      "@high is None else @high) <= 1e150"),
-        option::list("quantiles", option_kind::real_list, "Quantiles",
-                     "1 to 128 shares, such as [0.5, 0.99]. They add a port with the centre of the "
-                     "first bin at which the running count reaches each.")
+        option::unset(
+            "quantiles", option_kind::real_list, "Quantiles",
+            "1 to 128 shares, such as [0.5, 0.99]. They add a port with the centre of the "
+            "first bin at which the running count reaches each.")
             .checked("There are at most 128 Quantiles, each from 0 to 1",
                      "len(@quantiles) <= 128 and all(map(lambda q: 0 <= q <= 1, @quantiles))")};
     for (option_info& row : all)
@@ -120,6 +121,7 @@ catalog_entry histogram()
     catalog_entry entry;
     entry.name = "histogram";
     entry.label = "Histogram";
+    entry.group = "Counts";
     entry.summary = "How many values of each window fall in each bin. I and Q each count, and a "
                     "NaN does not. With vectors, each position has its own bins.";
     entry.formula = "counts[k] = the number of values v with ⌊bins · (v − low) / (high − low)⌋ = k";

@@ -25,6 +25,7 @@ catalog_entry min_max()
                       "from the window's start (from the reset, if `cumulative`)."),
          option::flag("absolute", false, "Absolute", "Compares and gives |x|.")});
     entry.operators = "min_max";
+    entry.degree = 1;
     entry.outputs = output_rule::extreme;
     entry.prepare = [](const arguments& given, draft& plan) {
         plan.parameters = kernels::min_max_parameters{given.flag("absolute")};

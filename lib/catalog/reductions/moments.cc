@@ -39,6 +39,7 @@ catalog_entry stddev()
     entry.ports = {{"stddev"}};
     entry.options = windowed_options({ddof_option()});
     entry.operators = "moments";
+    entry.degree = 1;
     entry.outputs = output_rule::exact;
     entry.prepare = prepare;
     entry.npp = {
@@ -61,6 +62,7 @@ catalog_entry mean_stddev()
     entry.ports = {{"mean", port_kind::like_input}, {"stddev"}};
     entry.options = windowed_options({ddof_option()});
     entry.operators = "moments";
+    entry.degree = 1;
     entry.outputs = output_rule::exact;
     entry.prepare = prepare;
     entry.npp = {

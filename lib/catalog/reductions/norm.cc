@@ -20,6 +20,7 @@ void prepare(const arguments& given, draft& plan)
     if (order == 1 && is_complex(plan.dtype) && !is_float(output_type(given, plan)))
         refuse("out", given.text("out"),
                "a sum of complex magnitudes cannot be exact; use f32 or f64");
+    plan.degree = given.flag("squared") ? 2 : 1;
     plan.parameters = kernels::norm_parameters{order == 1   ? norm_order::one
                                                : order == 2 ? norm_order::two
                                                             : norm_order::infinity,
@@ -49,6 +50,7 @@ catalog_entry entry_for(const std::string& name, const std::string& npp, const o
     entry.ports = {{name}};
     entry.options = windowed_options(joined({{order, squared}, more}));
     entry.outputs = output_rule::magnitude;
+    entry.degree = 1;
     entry.prepare = prepare;
     entry.npp = npp_family(npp + "_Inf", "32f 64f 16s32f 32fc32f 64fc64f 16s32s_Sfs",
                            {{"order", HUGE_VAL}});
@@ -78,6 +80,7 @@ catalog_entry distance()
             .marked(&option::positional);
     catalog_entry entry = entry_for("distance", "NormDiff", {average});
     entry.label = "Distance";
+    entry.group = "Several Streams";
     entry.summary = "A norm of the difference between two streams, which never wraps. With average "
                     "it is the mean absolute, mean squared or RMS error.";
     entry.formula = "distance = Σ|a − b|, √(Σ|a − b|²) or max|a − b|";

@@ -15,6 +15,7 @@ catalog_entry power()
     entry.ports = {{"power"}};
     entry.options = windowed_options({decibels_option()});
     entry.operators = "power";
+    entry.degree = 2;
     entry.outputs = output_rule::exact;
     return entry;
 }

@@ -13,6 +13,7 @@ catalog_entry relative_error()
     catalog_entry entry;
     entry.name = "relative_error";
     entry.label = "Relative Error";
+    entry.group = "Several Streams";
     entry.summary =
         "The average relative error between two streams. A term with both samples zero is 0.";
     entry.formula = "relative_error = Σ(|a − b| / max(|a|, |b|)) / n";

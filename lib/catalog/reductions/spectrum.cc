@@ -24,10 +24,12 @@ catalog_entry spectrum()
         {option::flag("kurtosis", false, "Kurtosis",
                       "Adds a port with each bin's spectral kurtosis: 1 for noise, near 0 for a "
                       "carrier and above 1 for pulses. It is never scaled or in decibels.")
-             .checked("A Kurtosis needs a Window of at least 2", "not @kurtosis or #window >= 2"),
+             .checked("A Kurtosis needs at least 2 Frames Averaged",
+                      "not @kurtosis or #window >= 2"),
          decibels_option()});
     entry.name = "spectrum";
     entry.label = "Spectrum";
+    entry.group = "Spectra and Searches";
     entry.summary = "The mean, greatest and least power in each FFT bin over a window of frames. "
                     "It reads a plain sample stream, and gives vectors of bins with DC in the "
                     "centre. A tone of amplitude 1 centred on a bin reads 1, or 0 dB.";
@@ -35,6 +37,7 @@ catalog_entry spectrum()
                     "kurtosis = (n + 1) / (n − 1) · (n·ΣP² / (ΣP)² − 1)";
     entry.ports = {{"mean"}, {"max"}, {"min"}, {"kurtosis", port_kind::real, "kurtosis"}};
     entry.operators = "spectrum";
+    entry.degree = 2;
     entry.prepare = prepare;
     return entry;
 }

@@ -18,6 +18,7 @@ catalog_entry sum()
     entry.ports = {{"sum", port_kind::like_input}};
     entry.options = windowed_options();
     entry.operators = "sum";
+    entry.degree = 1;
     entry.outputs = output_rule::exact;
     entry.prepare = [](const arguments&, draft& plan) {
         plan.parameters = kernels::sum_parameters{false};
@@ -42,6 +43,7 @@ catalog_entry mean()
     entry.ports = {{"mean", port_kind::like_input}};
     entry.options = windowed_options();
     entry.operators = "sum";
+    entry.degree = 1;
     entry.outputs = output_rule::exact;
     entry.prepare = [](const arguments&, draft& plan) {
         plan.parameters = kernels::sum_parameters{true};

@@ -19,6 +19,7 @@ catalog_entry zero_crossings()
     catalog_entry entry;
     entry.name = "zero_crossings";
     entry.label = "Zero Crossings";
+    entry.group = "Counts";
     entry.summary = "How often a real stream changes sign. Neighbours p and q count in the window "
                     "of q, so no pair is lost at a boundary.";
     entry.formula = "crossings = the number of neighbours with p·q < 0";
