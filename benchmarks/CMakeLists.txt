@@ -8,8 +8,8 @@ target_include_directories(bench_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(bench_common PUBLIC gnuradio::gnuradio-cureduce)
 
 add_executable(bench_flowgraph
-  flowgraph/main.cpp flowgraph/arrays.cpp flowgraph/endpoints.cpp flowgraph/graph.cpp
-  flowgraph/live.cpp flowgraph/memory.cpp flowgraph/sharing.cpp flowgraph/sliding.cpp
+  flowgraph/main.cpp flowgraph/arrays.cpp flowgraph/endpoints.cpp flowgraph/fed.cpp
+  flowgraph/graph.cpp flowgraph/live.cpp flowgraph/memory.cpp flowgraph/sharing.cpp flowgraph/sliding.cpp
   flowgraph/stock.cpp flowgraph/throughput.cpp flowgraph/verify.cpp flowgraph/volk.cpp)
 target_link_libraries(bench_flowgraph PRIVATE bench_common gnuradio::gnuradio-blocks
                                               gnuradio::gnuradio-fft gnuradio::gnuradio-filter

@@ -43,6 +43,7 @@ FLOWGRAPH = [
     "spectrometer",
     "pairs",
     "fx",
+    "fed",
     "shared",
     "memory",
     "paced",

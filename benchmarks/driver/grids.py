@@ -162,6 +162,7 @@ def all_grids(results: Results) -> list[Grid]:
         by_contender("reduce on NumPy arrays, MS/s", results, ["reduce_host"]),
         of_figures("Behind a source that writes every sample", results, "writer", writer),
         by_contender("Other paths, MS/s", results, ["writer", "paths", "raised"]),
+        by_contender("Heavy blocks as users feed them, MS/s an input", results, ["fed"]),
         by_contender("Measurements of one fc32 stream, MS/s", results, ["shared"]),
         of_figures("What they send and hold", results, "shared", shared),
         of_figures("Memory by window, MiB", results, "memory", memory),

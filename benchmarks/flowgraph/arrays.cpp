@@ -61,6 +61,14 @@ void add_spectrometers(suite& cases, const std::string& backend)
 
 } // namespace
 
+job fx_correlator()
+{
+    job correlator("cross_spectrum", "fc32", spectrum_frames);
+    correlator.opts.inputs = antennas;
+    correlator.opts.taps_per_bin = 4;
+    return correlator;
+}
+
 void add_arrays(suite& cases, const std::string& backend)
 {
     add_spectrometers(cases, backend);
@@ -77,11 +85,8 @@ void add_arrays(suite& cases, const std::string& backend)
                      backend, task);
         }
 
-    job correlator("cross_spectrum", "fc32", spectrum_frames);
-    correlator.opts.inputs = antennas;
-    correlator.opts.taps_per_bin = 4;
     for (const std::string& who : contenders(backend))
-        add_case(cases, "fx", "8 inputs, 4 taps fc32", who, correlator);
+        add_case(cases, "fx", "8 inputs, 4 taps fc32", who, fx_correlator());
 }
 
 void add_cpu_arrays(suite& cases)

@@ -30,6 +30,9 @@ job on_backend(const std::string& backend, const std::string& reduction, const s
 /// Up to eight different measurements of one fc32 stream, the first a spectrum.
 std::vector<job> measurements(const std::string& who, std::size_t count);
 
+/// Eight inputs, with four taps a bin.
+job fx_correlator();
+
 /// Gives a dot product the taps that the checks expect.
 void give_taps(job& task);
 
@@ -122,6 +125,7 @@ void add_sliding(suite& cases, const std::string& backend);
 void add_cpu_sliding(suite& cases);
 void add_arrays(suite& cases, const std::string& backend);
 void add_cpu_arrays(suite& cases);
+void add_fed(suite& cases, const std::string& backend);
 void add_sharing(suite& cases, const std::string& backend);
 void add_memory(suite& cases, const std::string& backend);
 void add_paced(suite& cases, const std::string& who);

@@ -20,6 +20,7 @@ bench::suite make_suite()
         bench::add_throughput(cases, backend);
         bench::add_sliding(cases, backend);
         bench::add_arrays(cases, backend);
+        bench::add_fed(cases, backend);
         bench::add_sharing(cases, backend);
         bench::add_memory(cases, backend);
     } else {
