@@ -29,6 +29,7 @@ constexpr size_t most_short_packs = 4;
 // ragged pieces.
 constexpr uint32_t staged_odd_windows = 32;
 constexpr uint32_t fewest_odd_rows = 257;
+constexpr size_t most_odd_bytes = 1280;
 
 // What a block stages: enough to keep the bus busy, and little enough for several blocks a core.
 constexpr size_t staged_bytes = 32 << 10;
@@ -52,10 +53,12 @@ uint32_t short_windows(const tiling& tiles, const operator_sizes& op)
 {
     if (tiles.per_window > 1 || tiles.window != tiles.tile || tiles.b_repeats || tiles.gap != 0)
         return 0;
-    if (op.is_integer && op.is_real && op.both_samples_bytes == 2 && op.sample_bytes == 2 &&
-        tiles.tile % 2 == 1 && tiles.tile >= fewest_odd_rows && tiles.tile <= most_staged_rows)
-        return staged_odd_windows;
     const size_t bytes = tiles.tile * op.sample_bytes;
+    const bool has_shorts = op.is_integer && op.sample_bytes == (op.is_real ? 2 : 4) &&
+                            op.both_samples_bytes == op.sample_bytes;
+    if (has_shorts && tiles.tile % 2 == 1 && tiles.tile >= fewest_odd_rows &&
+        tiles.tile <= most_staged_rows && bytes < most_odd_bytes)
+        return staged_odd_windows;
     if (bytes % pack_bytes != 0 ? bytes >= longest_short_bytes
                                 : bytes > most_short_packs * pack_bytes)
         return 0;

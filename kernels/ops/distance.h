@@ -5,8 +5,8 @@
 
 namespace gr::cureduce::kernels {
 
-/// The norms of a - b for real integers of 32 and 64 bits. Each 32 bits of a square have a sum of
-/// their own, which no tile can overflow.
+/// The norms of a - b for real integers of 32 and 64 bits. Each 64 bits of a square have a sum of
+/// their own.
 template <class T>
 struct wide_distance_op {
     using a_type = T;
@@ -16,26 +16,37 @@ struct wide_distance_op {
     static constexpr bool is_seldom_short = true;
     static constexpr int halves = T::bits / 32;
     enum { largest = halves };
-    using lane = vec<uint64_t, 2 * halves + 1>; ///< the largest is last
-    using partial = lane;
+    /// The total, how often it has wrapped, and the largest. With wider words the kernels would
+    /// spill.
+    using lane = vec_pair<vec<uint128, 1>, vec<uint64_t, 2>>;
+    using partial = vec<uint64_t, 2 * halves + 1>; ///< sums of 32 bits each, and the largest
     using state = vec<int128, halves + 1>;
 
     CUREDUCE_INLINE static lane start(const T&, uint32_t) { return {}; }
     CUREDUCE_INLINE static partial identity() { return {}; }
-    CUREDUCE_INLINE static partial seal(const lane& run, uint32_t, uint64_t) { return run; }
 
     CUREDUCE_INLINE static void step(lane& run, const T& a, const T& b, uint32_t,
                                      const norm_parameters& params)
     {
         using product = std::conditional_t<halves == 1, uint64_t, uint128>;
         const auto apart = integer_distance(a[0], b[0]);
-        const product term = params.order == norm_order::two ? product(apart) * apart : apart;
-        lane one;
+        const product term = product(apart) * (params.order == norm_order::two ? apart : 1);
+        run.first[0] += term;
+        if constexpr (halves == 2)
+            run.second[0] = uint32_t(run.second[0]) + (run.first[0] < term);
+        run.second[1] = greater<uint64_t>(run.second[1], apart);
+    }
+
+    CUREDUCE_INLINE static partial seal(const lane& run, uint32_t, uint64_t)
+    {
+        constexpr int top = 2 * halves - 1;
+        partial tile;
         CUREDUCE_UNROLL
-        for (int i = 0; i < 2 * halves; ++i)
-            one[i] = uint32_t(term >> 32 * i);
-        one[2 * halves] = apart;
-        run = merge(run, one);
+        for (int i = 0; i < top; ++i)
+            tile[i] = uint32_t(run.first[0] >> 32 * i);
+        tile[top] = uint64_t(run.first[0] >> 32 * top) + (run.second[0] << 32);
+        tile[top + 1] = run.second[1];
+        return tile;
     }
 
     CUREDUCE_INLINE static state widen(const partial& tile)

@@ -52,3 +52,17 @@ def tool(capfd, tmp_path, monkeypatch):
         return Outcome(status, *capfd.readouterr())
 
     return call
+
+
+@pytest.fixture
+def drawn(monkeypatch):
+    """The figures that were saved."""
+    figure = pytest.importorskip("matplotlib.figure", reason="matplotlib is not installed").Figure
+    figures, savefig = [], figure.savefig
+
+    def record(self, path):
+        figures.append(self)
+        savefig(self, path)
+
+    monkeypatch.setattr(figure, "savefig", record)
+    return figures

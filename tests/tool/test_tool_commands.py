@@ -16,20 +16,6 @@ PARTS = files.counts()
 SAMPLES = files.as_complex(PARTS)
 
 
-@pytest.fixture
-def drawn(monkeypatch):
-    """The figures that were saved."""
-    figure = pytest.importorskip("matplotlib.figure", reason="matplotlib is not installed").Figure
-    figures, savefig = [], figure.savefig
-
-    def record(self, path):
-        figures.append(self)
-        savefig(self, path)
-
-    monkeypatch.setattr(figure, "savefig", record)
-    return figures
-
-
 def curves(figure):
     return {line.get_label(): line.get_xydata() for axes in figure.axes for line in axes.lines}
 

@@ -4,6 +4,8 @@
 CUREDUCE_FUZZ_CASES raises the number of cases for a longer run.
 """
 
+import bz2
+import gzip
 import json
 import os
 import random
@@ -34,6 +36,10 @@ SEEDS = {
     "rf64.wav": files.rf64(DATA),
     "extensible.wav": files.wav(DATA, bits=24, extensible=True),
     "rec.sigmf-meta": METADATA,
+    "a.npy": files.npy(files.counts(600)),
+    "a.sdriq": files.sdriq(DATA),
+    "a.wav.bz2": bz2.compress(files.wav(DATA)),
+    "a.cs16.gz": gzip.compress(DATA),
     "a.sigmf": files.sigmf_archive(DATA),
     **{f"a.sigmf.{kind}": files.sigmf_archive(DATA, kind) for kind in ("gz", "xz", "zip")},
 }
@@ -47,6 +53,7 @@ ODD_VALUES = [
 def is_read(path):
     try:
         recording = open_recording(str(path), channel=0)
+        recording.find_size()
         dtype = recording.encoding.dtype
         size = sum(piece.size for piece in recording.read(dtype))
     except ToolError as refusal:

@@ -90,6 +90,37 @@ def test_live_windows_come_out_while_the_pipe_is_open(backend):
         assert process.poll() is None
 
 
+@pytest.mark.parametrize("style", ["--json", "--jsonl"])
+def test_a_live_json_row_ends_its_line_at_once(style):
+    with started("stats", "-", "--format", "cs16", "--window", 5000, style) as process:
+        process.stdin.write(CS16)
+        process.stdin.flush()
+        assert b'"start": 0' in read_until(process.stdout.fileno(), b"}\n")
+
+
+@pytest.mark.parametrize(("closing", "stream"), [("<&-", b"input"), (">&-", b"output")])
+def test_a_closed_stream_gets_one_line(closing, stream):
+    command = f'exec "$0" -m gnuradio.cureduce stats - --format cs16 {closing}'
+    done = subprocess.run(
+        ["sh", "-c", command, sys.executable], input=CS16, capture_output=True, timeout=PATIENCE
+    )
+    assert (done.returncode, done.stderr) == (
+        1,
+        b"cureduce: error: standard %s is closed\n" % stream,
+    )
+
+
+def test_results_stay_clean_with_standard_error_closed():
+    command = 'exec "$0" -m gnuradio.cureduce stats - --format cs16 --json 2>&-'
+    out = subprocess.check_output(["sh", "-c", command, sys.executable], input=CS16 + b"x")
+    assert_statistics(json.loads(out), SAMPLES)
+
+
+def test_a_clean_run_logs_nothing():
+    with started("stats", "-", "--format", "cs16") as process:
+        assert process.communicate(CS16, PATIENCE)[1] == b""
+
+
 def test_ctrl_c_ends_a_live_input_and_gives_its_result(terminal):
     with started("stats", "-", "--format", "cs16", "--json", stderr=terminal[1]) as process:
         process.stdin.write(CS16)

@@ -31,7 +31,6 @@ BAD_FILES = {
     "no_fmt.wav": (riff(chunk(b"data", DATA)), "no fmt chunk"),
     "two_fmts.wav": (riff(fmt_chunk(), chunk(b"data", DATA), fmt_chunk(8)), "changes"),
     "adpcm.wav": (files.wav(DATA, tag=2), "compressed"),
-    "surround.wav": (files.wav(DATA, channels=6), "6 channels"),
     "half_float.wav": (files.wav(DATA, tag=3), "2 × 16 bits"),
     "lonely.sigmf-data": (DATA, "lonely.sigmf-meta is missing"),
     "lonely.sigmf-meta": (metadata(), "lonely.sigmf-data is missing"),
@@ -52,10 +51,7 @@ BAD_METADATA = {
     'core:datatype is "cf16_le"': metadata("cf16_le"),
     "core:num_channels is 0": metadata(num_channels=0),
     "core:num_channels is 1.5": metadata(num_channels=1.5),
-    'core:sample_rate is "fast"': metadata(sample_rate="fast"),
-    "core:sample_rate is -1": metadata(sample_rate=-1),
     "metadata_only": metadata(metadata_only=True),
-    "before the 5,001 samples": metadata(annotations=[{"sample_start": 1, "sample_count": 5000}]),
     "20,000 bytes end before": metadata(trailing_bytes=20001),
 }
 

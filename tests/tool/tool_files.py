@@ -6,6 +6,7 @@ import json
 import struct
 import tarfile
 import zipfile
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -69,6 +70,17 @@ def rf64(data):
     rest = fmt_chunk() + chunk(b"data", data, 0xFFFFFFFF) + chunk(b"LIST", b"INFO")
     sizes = chunk(b"ds64", struct.pack("<QQQI", 40 + len(rest), len(data), len(data) // 4, 0))
     return riff(sizes, rest, size=0xFFFFFFFF, magic=b"RF64")
+
+
+def npy(array):
+    stream = io.BytesIO()
+    np.save(stream, array)
+    return stream.getvalue()
+
+
+def sdriq(data, bits=16):
+    head = struct.pack("<IQQII", 2_400_000, 100_000_000, 0, bits, 0)
+    return head + struct.pack("<I", zlib.crc32(head)) + data
 
 
 def metadata(datatype="ci16_le", captures=({"sample_start": 0},), annotations=(), **fields):

@@ -18,7 +18,7 @@ class Library:
     name = "NumPy"
 
     def contiguous(self, array: Any) -> Any:
-        if np.ma.is_masked(array):
+        if isinstance(array, np.ma.MaskedArray) and np.any(array.mask):
             raise ValueError("a masked array is not allowed: use its filled() or compressed()")
         array = np.asarray(array)
         return np.require(array, array.dtype.newbyteorder("="), ["C_CONTIGUOUS", "ALIGNED"])
@@ -126,9 +126,8 @@ NUMPY, _CUPY, _HOST_TORCH, _TORCH = Library(), CuPy(), HostTorch(), Torch()
 def _library_of(array: Any) -> Library:
     if isinstance(array, getattr(sys.modules.get("cupy"), "ndarray", ())):
         return _CUPY
-    if isinstance(array, getattr(sys.modules.get("torch"), "Tensor", ())):
-        return _TORCH if array.is_cuda else _HOST_TORCH
-    return NUMPY
+    is_tensor = isinstance(array, getattr(sys.modules.get("torch"), "Tensor", ()))
+    return (_TORCH if array.is_cuda else _HOST_TORCH) if is_tensor else NUMPY
 
 
 def _place_of(array: Any) -> str:

@@ -5,21 +5,30 @@ import argparse
 import contextlib
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, NoReturn
 
 from .. import __version__
-from .._native import whole_number
+from .._native import reductions, whole_number
 from . import compare, find, info, spectrum, stats
 from .flowgraph import MAX_WINDOW
-from .inputs import FORMAT_HINT, Format, parse_format
-from .messages import say
+from .messages import ToolError, say
+from .readers.names import FORMAT_HINT, Format, parse_format
+from .recording import MOST_CHANNELS, Recording
 
 USAGE_ERROR = 2
 _MULTIPLIERS = {"": 1, "k": 10**3, "K": 10**3, "M": 10**6, "G": 10**9}
-_TAPERS = ("rect", "hann", "hamming", "blackman", "blackman_harris", "flattop")
-_FILE_HELP = "a raw IQ, WAV or SigMF recording, or - for standard input"
+_SECONDS = {
+    "min": Decimal(60),
+    "ms": Decimal("1e-3"),
+    "us": Decimal("1e-6"),
+    "µs": Decimal("1e-6"),
+    "s": Decimal(1),
+}
+_FILE_HELP = "a recording, or - for standard input"
+_STYLES = {"csv": "CSV", "json": "JSON", "jsonl": "a JSON object on each line"}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -69,6 +78,37 @@ def _whole(least: int, most: int) -> Callable[[str], int]:
 _index = _whole(0, 2**31 - 1)
 
 
+@dataclass(frozen=True)
+class Duration:
+    """A --window that was given as a time."""
+
+    text: str
+    seconds: Decimal
+    least: int
+
+    def samples_of(self, recording: Recording) -> int:
+        if recording.sample_rate is None:
+            raise ToolError(
+                f"--window {self.text} needs --sample-rate, which {recording.name} lacks"
+            )
+        samples = round(self.seconds * Decimal(recording.sample_rate))
+        if not self.least <= samples <= MAX_WINDOW:
+            raise ToolError(
+                f"--window {self.text} is {samples:,} samples, not {self.least} to 2^40"
+            )
+        return samples
+
+
+def _window(least: int) -> Callable[[str], int | Duration]:
+    def parse(text: str) -> int | Duration:
+        for unit, seconds in _SECONDS.items():
+            if text.endswith(unit):
+                return Duration(text, _quantity(text.removesuffix(unit).strip()) * seconds, least)
+        return _whole(least, MAX_WINDOW)(text)
+
+    return parse
+
+
 def _format(text: str) -> Format:
     parsed = parse_format(text)
     if parsed is None:
@@ -84,7 +124,7 @@ def _add_command(
     )
     group = parser.add_mutually_exclusive_group()
     for style in styles:
-        text = f"print {style.upper()}"
+        text = f"print {_STYLES[style]}"
         group.add_argument(f"--{style}", dest="style", action="store_const", const=style, help=text)
     parser.add_argument(
         "--device", type=_index, default=0, metavar="N", help="the CUDA device (default: 0)"
@@ -96,12 +136,20 @@ def _add_command(
 def _add_reading_command(
     commands: Any, name: str, run: Callable[..., None], summary: str
 ) -> argparse.ArgumentParser:
-    parser = _add_command(commands, name, run, summary, ("csv", "json"))
+    parser = _add_command(commands, name, run, summary, tuple(_STYLES))
     add = parser.add_argument
     add("--backend", choices=("auto", "cuda", "cpu"), default="auto", help="default: auto")
     add("--plot", type=Path, metavar="OUT.png", help="draw a plot: .png, .svg or .pdf")
     add("--format", type=_format, help=f"where the name does not tell: {FORMAT_HINT}")
-    add("--channel", type=_index, metavar="N", help="of a SigMF recording (default: 0)")
+    add("--channel", type=_index, metavar="N", help="which one to read (default: 0)")
+    add("--channels", type=_whole(1, MOST_CHANNELS), metavar="N", help="that are interleaved")
+    add(
+        "--offset",
+        type=_whole(0, 2**53),
+        metavar="BYTES",
+        help="skip a header, and read raw samples",
+    )
+    add("--ignore-length", action="store_true", help="read what there is of a truncated file")
     add("--sample-rate", type=_positive, metavar="RATE", help="samples a second, such as 2.4M")
     return parser
 
@@ -109,34 +157,67 @@ def _add_reading_command(
 def _add_window(parser: argparse.ArgumentParser, least: int) -> None:
     parser.add_argument(
         "--window",
-        type=_whole(least, MAX_WINDOW),
+        type=_window(least),
         metavar="N",
-        help="give a result for every N samples, such as 1e6",
+        help="give a result for every N samples, such as 1e6, or for every time, such as 10ms",
+    )
+
+
+def _add_levels(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--dbfs", action="store_true", help="divide samples by full scale, so that levels are dBFS")
+    add(
+        "--bits",
+        type=_whole(2, 64),
+        metavar="N",
+        help="the converter's width, which sets its rails",
     )
 
 
 def _add_stats(commands: Any) -> None:
-    summary = "the sample count, mean, deviation, power, peak and clipping"
+    summary = "the sample count, mean, deviation, power, peak, peak-to-average ratio and clipping"
     parser = _add_reading_command(commands, "stats", stats.run, summary)
     add = parser.add_argument
     add("file", nargs="?", metavar="FILE", help=f"{_FILE_HELP} (default: a generated signal)")
     _add_window(parser, least=2)  # one sample has no deviation
+    _add_levels(parser)
+    add("--histogram", type=Path, metavar="OUT.png", help="draw the histogram of I and Q values")
     add(
         "--clip-level",
         type=_positive,
         metavar="LEVEL",
-        help="count I and Q values at or beyond ±LEVEL (default: the type's rails; 1 for floats)",
+        help="count I and Q values at or beyond ±LEVEL counts (default: the rails; 1 for floats)",
     )
 
 
 def _add_spectrum(commands: Any) -> None:
     summary = "the mean, max and min power against frequency"
     parser = _add_reading_command(commands, "spectrum", spectrum.run, summary)
-    parser.epilog = "Without --plot, --csv or --json, the plot goes to NAME.spectrum.png here."
+    parser.epilog = "With no other output asked for, the plot goes to NAME.spectrum.png here."
     add = parser.add_argument
     add("file", metavar="FILE", help=_FILE_HELP)
     add("--fft-size", type=_whole(16, 2**20), default=1024, metavar="N", help="default: 1024")
-    add("--taper", choices=_TAPERS, default="hann", help="default: hann")
+    (entry,) = (row for row in reductions() if row["name"] == "spectrum")
+    choices = {option["name"]: list(option["choices"]) for option in entry["options"]}
+    add("--taper", choices=choices["taper"], default="hann", help="default: hann")
+    add("--overlap", type=_real, default=0, metavar="SHARE", help="of frames, such as 0.5")
+    add(
+        "--taps-per-bin",
+        type=_whole(1, 16),
+        default=1,
+        metavar="N",
+        help="of a polyphase filter bank",
+    )
+    add(
+        "--scaling",
+        choices=choices["scaling"],
+        default="spectrum",
+        help="density is power per hertz",
+    )
+    add("--kurtosis", action="store_true", help="add each bin's spectral kurtosis")
+    add("--waterfall", type=Path, metavar="OUT.png", help="draw power against frequency and time")
+    _add_window(parser, least=1)
+    _add_levels(parser)
     add("--frequency", type=_real, metavar="HZ", help="the centre frequency, such as 1090M")
 
 
@@ -163,8 +244,8 @@ def _add_find(commands: Any) -> None:
     add("--centre", type=_real, default=0, metavar="HZ", help="of the offsets (default: 0)")
     add("--threshold", type=_score, metavar="SCORE",
         help="the least score, up to 1 (default: above what white noise gives)")  # fmt: skip
-    add("--window", type=_whole(1, MAX_WINDOW), metavar="N",
-        help="keep only a template's best match within N samples (default: half its length)",
+    add("--window", type=_window(1), metavar="N",
+        help="keep a template's best match in N samples or a time (default: half its length)",
     )  # fmt: skip
 
 

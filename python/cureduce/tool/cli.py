@@ -7,12 +7,13 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TextIO
+from typing import Any, TextIO
 
-from . import raw
-from .arguments import make_parser
-from .inputs import STANDARD_INPUT, format_from_name, open_recording, refuse_overwriting
+from .arguments import Duration, make_parser
+from .inputs import STANDARD_INPUT, open_recording, refuse_overwriting
 from .messages import ToolError, say
+from .readers import raw
+from .readers.names import format_from_name
 from .recording import Recording
 
 _STDOUT, _STDERR = 1, 2
@@ -20,9 +21,19 @@ _FAILURE = 1
 _SIGNALLED = 128  # the shell's convention: this plus the signal's number
 
 
+def _plug_closed_streams() -> None:
+    """Or the next file to be opened would take their place, and perhaps get the logs."""
+    for descriptor, stream in enumerate((sys.__stdin__, sys.__stdout__, sys.__stderr__)):
+        if stream is None:
+            os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
+    sys.stderr = sys.stderr or os.fdopen(_STDERR, "w", closefd=False)
+
+
 @contextmanager
 def _results_stream() -> Iterator[TextIO]:
     """Keeps standard output for results: GNU Radio logs there, which would corrupt JSON."""
+    if sys.stdout is None:
+        raise ToolError("standard output is closed")
     sys.stdout.flush()
     with open(os.dup(_STDOUT), "w", errors="backslashreplace") as results:
         os.dup2(_STDERR, _STDOUT)
@@ -32,25 +43,44 @@ def _results_stream() -> Iterator[TextIO]:
             os.dup2(results.fileno(), _STDOUT)
 
 
+def _layout(arguments: Namespace) -> dict[str, Any]:
+    names = "channel", "channels", "offset", "ignore_length"
+    return {"given": arguments.format} | {name: getattr(arguments, name) for name in names}
+
+
 def _open_compared(arguments: Namespace) -> list[Recording]:
     names = arguments.file, arguments.reference
     if names == (STANDARD_INPUT, STANDARD_INPUT):
         raise ToolError("only one of A and B can be standard input")
-    formats = [arguments.format, arguments.reference_format or arguments.format]
-    # With one name that tells its format and one that does not, --format is meant for the latter.
+    layouts = [_layout(arguments), _layout(arguments)]
+    # With one name that tells its format and one that does not, these are meant for the latter.
     tells = [format_from_name(name) is not None for name in names]
     if tells[0] != tells[1] and not arguments.reference_format:
-        formats[tells.index(True)] = None
-    channels = [arguments.channel, arguments.reference_channel]
-    if channels[1] is None:
-        channels[1] = channels[0]
-    return list(map(open_recording, names, formats, channels))
+        layouts[tells.index(True)] |= {"given": None, "offset": None, "channels": None}
+    if arguments.reference_format:
+        layouts[1]["given"] = arguments.reference_format
+    if arguments.reference_channel is not None:
+        layouts[1]["channel"] = arguments.reference_channel
+    recordings = [open_recording(name, **each) for name, each in zip(names, layouts, strict=True)]
+    for recording in recordings:
+        recording.find_size()
+    return recordings
 
 
 def _open_template(name: str, arguments: Namespace) -> Recording:
     """FILE's --format also serves a template whose name does not tell its own."""
     fallback = None if format_from_name(name) else arguments.format
-    return open_recording(name, arguments.template_format or fallback)
+    template = open_recording(name, arguments.template_format or fallback)
+    template.find_size()
+    return template
+
+
+def _set_bits(recording: Recording, bits: int) -> None:
+    if recording.encoding.kind == "f" or bits > recording.encoding.bits:
+        raise ToolError(
+            f"--bits {bits} does not fit the {recording.encoding.name} of {recording.name}"
+        )
+    recording.bits = bits
 
 
 def _open_inputs(arguments: Namespace) -> list[Recording]:
@@ -59,14 +89,18 @@ def _open_inputs(arguments: Namespace) -> list[Recording]:
     if arguments.command == "compare":
         recordings = _open_compared(arguments)
     elif arguments.file is not None:
-        recordings = [open_recording(arguments.file, arguments.format, arguments.channel)]
-    elif arguments.format or arguments.channel:
-        raise ToolError("--format and --channel need a FILE; use - for standard input")
+        recordings = [open_recording(arguments.file, **_layout(arguments))]
+    elif any(_layout(arguments).values()):
+        raise ToolError("--format and its like need a FILE; use - for standard input")
     else:
         say("note", "no FILE given, so measuring a generated signal")
         recordings = [raw.generate()]
     for recording in recordings:
         recording.sample_rate = arguments.sample_rate or recording.sample_rate
+    if bits := getattr(arguments, "bits", None):
+        _set_bits(recordings[0], bits)
+    if isinstance(arguments.window, Duration):
+        arguments.window = arguments.window.samples_of(recordings[0])
     if arguments.command == "find":
         recordings += [_open_template(name, arguments) for name in arguments.template]
     return recordings
@@ -74,6 +108,7 @@ def _open_inputs(arguments: Namespace) -> list[Recording]:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs the tool with `argv`, or with the process's arguments, and returns the exit status."""
+    _plug_closed_streams()
     arguments = make_parser().parse_args(argv)
     try:
         with _results_stream() as out:

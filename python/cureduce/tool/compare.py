@@ -10,8 +10,9 @@ from .. import block, dot_product, evm, relative_error
 from . import report
 from .encoding import exact_float
 from .endpoints import Columns
+from .flowgraph import Flowgraph
 from .measurement import Measurement, measure
-from .messages import warn
+from .messages import hertz, warn
 from .plots import Panel
 from .recording import Recording
 
@@ -62,8 +63,10 @@ class _Comparison(Measurement):
 def run(recordings: list[Recording], arguments: Namespace, out: TextIO) -> None:
     rates = [each.sample_rate for each in recordings if each.sample_rate]
     if len(set(rates)) > 1:
-        warn(f"the sample rates differ: {' and '.join(report.hertz(r, 'S/s') for r in rates)}")
-    compared = measure(_Comparison(recordings), arguments, out).samples
+        warn(f"the sample rates differ: {' and '.join(hertz(r, 'S/s') for r in rates)}")
+    comparison = _Comparison(recordings)
+    graph = Flowgraph(recordings, comparison.dtype, arguments.backend, arguments.device)
+    compared = measure(comparison, graph, arguments, out).samples
     for each in recordings:
         if each.samples is not None and each.samples > compared:
             warn(

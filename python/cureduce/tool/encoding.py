@@ -23,6 +23,11 @@ _BLOCK_TYPES = {
     "fc64": ("f8", 2),
 }
 _BLOCK_TYPE_NAMES = {layout: name for name, layout in _BLOCK_TYPES.items()}
+# The extensions of GNU Radio, URH and the PortaPack. URH's count the bits of I and Q together.
+_ALIASES = {
+    "cfile": "cf32", "complex": "cf32", "complex16s": "cs8", "complex16u": "cu8",
+    "complex32s": "cs16", "complex32u": "cu16", "c8": "cs8", "c16": "cs16",
+}  # fmt: skip
 _WIDTHS = {"i": (8, 16, 24, 32), "u": (8, 16, 32), "f": (32, 64)}
 
 
@@ -52,7 +57,8 @@ class Encoding:
         return f"{prefix}{self.kind.replace('i', 's')}{self.bits}{suffix}"
 
     @property
-    def is_readable(self) -> bool:
+    def is_common(self) -> bool:
+        """Any other width is a mistake, unless NumPy saved it."""
         return self.bits in _WIDTHS[self.kind]
 
     @property
@@ -77,6 +83,11 @@ class Encoding:
         if self.kind == "u":
             return 0.5 - half_range, half_range - 0.5
         return -1.0, 1.0
+
+    def single_dtype(self, taken: tuple[str, ...]) -> str:
+        """For a block whose FFT is single-precision, so that narrowing loses nothing."""
+        narrowed = "fc32" if self.is_complex else "f32"
+        return self.dtype if self.dtype in taken else narrowed
 
     def is_stored_as(self, dtype: str) -> bool:
         """Whether a block of type `dtype` can read the bytes as they are."""
@@ -112,11 +123,11 @@ class Encoding:
 def parse_encoding(name: str) -> Encoding | None:
     """Reads a file extension (`cs16`), a block type (`sc16`) or a SigMF datatype (`ci16_be`)."""
     name = name.lower()
-    name = "cf32" if name in ("cfile", "complex") else re.sub("^([sf])c", r"c\1", name)
+    name = _ALIASES.get(name) or re.sub("^([sf])c", r"c\1", name)
     match = re.fullmatch("([cr]?)([isuf])([0-9]{1,2})(_le|_be)?", name)
     if not match:
         return None
     domain, kind, bits, order = match.groups()
     big_endian = order == "_be" and bits != "8"
     encoding = Encoding(kind.replace("s", "i"), int(bits), domain == "c", big_endian)
-    return encoding if encoding.is_readable else None
+    return encoding if encoding.is_common else None

@@ -15,7 +15,7 @@ from .endpoints import Columns
 from .flowgraph import Flowgraph, Run
 from .inputs import refuse_overwriting
 from .matches import MATCH, Merger, PeakPicker
-from .messages import ToolError, warn
+from .messages import ToolError, hertz, warn
 from .plots import Plot
 from .recording import Recording
 
@@ -83,7 +83,7 @@ def _frequencies(recording: Recording, arguments: Namespace, length: int, count:
     if rate is None:
         raise ToolError(f"--span and --centre need --sample-rate, which {recording.name} lacks")
     if abs(arguments.centre) + span / 2 > rate / 2:
-        raise ToolError(f"--span and --centre reach past ±{report.hertz(rate / 2)}, half the rate")
+        raise ToolError(f"--span and --centre reach past ±{hertz(rate / 2)}, half the rate")
     # Halfway between two such steps, a match loses 0.9 dB.
     step = arguments.step or rate / (2 * length)
     side = math.floor(span / 2 / step + 1e-9)
@@ -153,10 +153,7 @@ class _Listing:
 def _search(
     recording: Recording, banks: list[_Bank], arguments: Namespace, listing: _Listing, live: bool
 ) -> Run:
-    encoding = recording.encoding
-    # The FFT is single-precision, so narrowing the other types loses nothing that it would keep.
-    narrowed = "fc32" if encoding.is_complex else "f32"
-    dtype = encoding.dtype if encoding.dtype in _TYPES else narrowed
+    dtype = recording.encoding.single_dtype(_TYPES)
     graph = Flowgraph([recording], dtype, arguments.backend, arguments.device)
     merger = Merger(len(banks), listing.add)
     pickers = [PeakPicker(bank.numbers, bank.window, bank.threshold) for bank in banks]
@@ -213,7 +210,7 @@ def run(recordings: list[Recording], arguments: Namespace, out: TextIO) -> None:
             best = listing.best[listing.best["score"].argmax()]
             place = f"template {best['template']} at sample {best['start']}"
             lines.append(("best", f"{place}, score {best['score']:.3g}"))
-        lines += [("plot", str(arguments.plot))] * bool(plot)
+        lines += report.picture_lines(arguments)
         out.write("\n" * bool(listing.count))
         report.write_summary(out, [recording], finished, lines)
         return

@@ -38,6 +38,9 @@ class Flowgraph:
 
     def __init__(self, recordings: list[Recording], dtype: str, backend: str, device: int) -> None:
         self._recordings = recordings
+        # The summary names the backend and `info` says why, so no block need log that.
+        if backend == "auto" and not devices():
+            backend = "cpu"
         self._options: dict[str, Any] = {
             "dtype": dtype,
             "backend": backend,
@@ -73,8 +76,9 @@ class Flowgraph:
 
     def run(self, show_progress: bool = True) -> Run:
         lengths = [each.samples for each in self._recordings if each.samples is not None]
-        is_live = len(lengths) < len(self._recordings)
-        progress = Progress(None if is_live else min(lengths), show_progress)
+        length = min(lengths) if len(lengths) == len(self._recordings) else None
+        is_live = any(each.is_live for each in self._recordings)
+        progress = Progress(length, is_live, show_progress)
         finished = threading.Event()
 
         def wait() -> None:
@@ -99,8 +103,8 @@ class Flowgraph:
                 finished.wait()
         seconds = time.perf_counter() - started
         self._raise_any_failure()
-        if not is_live and self._samples() != min(lengths):
-            raise ToolError(f"only {self._samples():,} of {min(lengths):,} samples could be read")
+        if length is not None and self._samples() != length:
+            raise ToolError(f"only {self._samples():,} of {length:,} samples could be read")
         return self._summary(seconds)
 
     def _add(self, make: BlockMaker, window: int, cumulative: bool) -> list[block]:

@@ -23,7 +23,6 @@ class Measurement(ABC):
     """A set of blocks, and how their outputs are shown."""
 
     recordings: list[Recording]
-    dtype: str
     panels: list[Panel]
 
     @abstractmethod
@@ -62,19 +61,22 @@ def _write_total(
     ports = {**ports, "start": 0, "samples": run.samples}
     columns = _columns(measurement, {name: np.array([value]) for name, value in ports.items()})
     total = {name: column.item() for name, column in columns.items()}
-    if run.samples > 1 and any(np.isnan(column).any() for column in columns.values()):
+    if run.samples > 1 and any(np.isnan(value).any() for value in ports.values()):
         warn("the samples include NaN or infinity; is the format right?")
     if arguments.style == "csv":
         report.RowWriter(out, "csv").write(columns)
-    elif arguments.style == "json":
+    elif arguments.style != "table":
         results = {name: value for name, value in total.items() if name not in ("start", "time")}
-        report.write_json(out, measurement.facts() | results | report.run_facts(run))
+        report.write_json(
+            out, measurement.facts() | results | report.run_facts(run), arguments.style
+        )
     else:
-        plotted = [("plot", str(arguments.plot))] if arguments.plot else []
+        plotted = report.picture_lines(arguments)
         report.write_summary(out, measurement.recordings, run, measurement.lines(total) + plotted)
 
 
-def measure(measurement: Measurement, arguments: Namespace, out: TextIO) -> Run:
+def measure(measurement: Measurement, graph: Flowgraph, arguments: Namespace, out: TextIO) -> Run:
+    """Adds the measurement to whatever else `graph` holds, and runs it."""
     recordings = measurement.recordings
     plot = Plot(arguments.plot, recordings) if arguments.plot else None
     # A plot takes the place of the table of windows, but not of output meant for a program.
@@ -88,9 +90,8 @@ def measure(measurement: Measurement, arguments: Namespace, out: TextIO) -> Run:
         if lists_windows:
             writer.write(columns)
         if plot:
-            envelope.add(report.split_complex(columns))
+            envelope.add(report.flattened(columns))
 
-    graph = Flowgraph(recordings, measurement.dtype, arguments.backend, arguments.device)
     if lists_windows or plot:
         graph.add_windows(measurement.make_blocks, window, on_rows)
     total = None if lists_windows else graph.add_total(measurement.make_blocks)

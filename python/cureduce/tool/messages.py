@@ -16,3 +16,13 @@ def say(kind: str, text: str) -> None:
 
 def warn(text: str) -> None:
     say("warning", text)
+
+
+def si_prefix(value: float) -> tuple[float, str]:
+    prefixes = ((1e9, "G"), (1e6, "M"), (1e3, "k"))
+    return next((each for each in prefixes if abs(value) >= each[0]), (1.0, ""))
+
+
+def hertz(value: float, unit: str = "Hz") -> str:
+    scale, prefix = si_prefix(value)
+    return f"{value / scale:.10g} {prefix}{unit}"

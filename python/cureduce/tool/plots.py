@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Draws results into an image file. matplotlib is imported only when a plot is asked for."""
 
+import io
 import os
 import warnings
 from dataclasses import dataclass
@@ -12,9 +13,9 @@ import numpy as np
 from .encoding import Array
 from .endpoints import Columns
 from .inputs import refuse_overwriting
-from .messages import ToolError
+from .messages import ToolError, si_prefix
 from .recording import Recording
-from .report import describe, si_prefix
+from .report import describe
 
 _IMAGE_TYPES = (".png", ".svg", ".pdf")
 _MAX_POINTS = 4096  # a few for each pixel of the picture's width
@@ -28,6 +29,10 @@ class Panel:
 
     label: str
     curves: dict[str, str]
+
+
+def power_unit(dbfs: bool) -> str:
+    return "dBFS" if dbfs else "dB re 1 count²"
 
 
 class Envelope:
@@ -89,17 +94,57 @@ class Plot:
         all_axes[-1].set_xlabel("Time (s)" if rate else "Sample")
         self._save(f"windows of {window:,} samples")
 
-    def draw_spectrum(self, columns: Columns, detail: str) -> None:
-        frequency = columns["frequency"]
-        axes = self._figure.subplots()
-        scale, prefix = si_prefix(min(np.abs(frequency).max(), 1e6))  # tuning is quoted in MHz
+    def draw_spectrum(self, columns: Columns, label: str, detail: str) -> None:
+        has_kurtosis = "kurtosis" in columns
+        ratios = {"height_ratios": [3, 1][: 1 + has_kurtosis]}
+        panels = self._figure.subplots(
+            1 + has_kurtosis, sharex=True, squeeze=False, gridspec_kw=ratios
+        )[:, 0]
+        x = self._frequency_axis(panels[-1], columns["frequency"])
         for name, colour, layer in (("max", "C3", 2), ("mean", "C0", 3), ("min", "0.6", 1)):
             y = columns[f"{name}_db"]
-            axes.plot(frequency / scale, y, colour, label=name, linewidth=0.8, zorder=layer)
-        unit = f"{prefix}Hz" if self._recordings[0].sample_rate else "cycles a sample"
-        axes.set_xlabel(f"Frequency ({unit})")
-        _decorate(axes, "Power in a bin (dB re 1 count²)", legend=True)
+            panels[0].plot(x, y, colour, label=name, linewidth=0.8, zorder=layer)
+        _decorate(panels[0], label, legend=True)
+        if has_kurtosis:
+            panels[1].plot(x, columns["kurtosis"], "C2", label="kurtosis", linewidth=0.8)
+            _decorate(panels[1], "Kurtosis", legend=False)
         self._save(detail)
+
+    def draw_waterfall(
+        self, levels: Array, frequency: Array, samples: int, label: str, detail: str
+    ) -> None:
+        """The rows of `levels` share `samples` equally, and its columns `frequency`."""
+        rate = self._recordings[0].sample_rate
+        axes = self._figure.subplots()
+        x = self._frequency_axis(axes, frequency)
+        margin = (x[1] - x[0]) / 2
+        finite = levels[np.isfinite(levels)] if np.isfinite(levels).any() else np.zeros(1)
+        # A few deep nulls would otherwise take most of the colours.
+        floor = np.percentile(finite, 1)
+        image = axes.imshow(
+            np.maximum(levels, floor),
+            aspect="auto",
+            extent=(x[0] - margin, x[-1] + margin, samples / (rate or 1), 0),
+            vmin=floor,
+            vmax=finite.max(),
+        )
+        axes.set_ylabel("Time (s)" if rate else "Sample")
+        axes.ticklabel_format(useOffset=False)
+        self._figure.colorbar(image, label=label)
+        self._save(detail)
+
+    def draw_histogram(
+        self, counts: Array, edges: Array, rails: list[float], full_scale: float | None
+    ) -> None:
+        axes = self._figure.subplots()
+        axes.stairs(counts, edges / (full_scale or 1), fill=True, label="values")
+        for rail in rails:
+            axes.axvline(rail / (full_scale or 1), color="C3", linestyle=":")
+        _decorate(axes, "Values", legend=False)
+        axes.margins(x=0.02)
+        axes.set_yscale("symlog", linthresh=1)
+        axes.set_xlabel(f"Value ({'full scale' if full_scale else 'counts'})")
+        self._save(f"{counts.sum():,} values in {len(counts)} bins")
 
     def draw_matches(
         self, columns: Columns, templates: list[Recording], samples: int, detail: str
@@ -128,15 +173,32 @@ class Plot:
             scores.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=8)
         self._save(detail)
 
+    def _frequency_axis(self, axes: Any, frequency: Array) -> Array:
+        scale, prefix = si_prefix(min(np.abs(frequency).max(), 1e6))  # tuning is quoted in MHz
+        unit = f"{prefix}Hz" if self._recordings[0].sample_rate else "cycles a sample"
+        axes.set_xlabel(f"Frequency ({unit})")
+        return frequency / scale
+
     def _save(self, detail: str) -> None:
         names = [
             describe(each).replace(each.name, Path(each.name).name) for each in self._recordings
         ]
         title = "\nagainst ".join(names)
         self._figure.suptitle(_as_text(f"{title}\n{detail}"), fontsize=11)
-        with warnings.catch_warnings():
+        from matplotlib import rc_context
+
+        # Drawn in memory, since matplotlib's PDF writer does not survive a full disk.
+        picture = io.BytesIO()
+        with (
+            warnings.catch_warnings(),
+            rc_context({"savefig.format": self.path.suffix[1:].lower()}),
+        ):
             warnings.filterwarnings("ignore", "Glyph")  # a file's name in a script with no font
-            self._figure.savefig(self.path)
+            self._figure.savefig(picture)
+        try:
+            self.path.write_bytes(picture.getvalue())
+        except OSError as error:
+            raise ToolError(f"{self.path}: {error.strerror}") from error
 
 
 def _as_text(words: str) -> str:

@@ -7,8 +7,8 @@ _ERASE_LINE = "\r\x1b[K"
 
 
 class Progress:
-    def __init__(self, total: int | None, wanted: bool) -> None:
-        self._total = total
+    def __init__(self, total: int | None, is_live: bool, wanted: bool) -> None:
+        self._total, self._is_live = total, is_live
         self._enabled = wanted and sys.stderr.isatty()
         self._shown = False
 
@@ -16,9 +16,9 @@ class Progress:
         if not self._enabled:
             return
         text = f"{samples:,} samples, {samples / seconds / 1e6:.1f} MS/s"
-        if self._total is None:
+        if self._is_live:
             text += "; Ctrl-C ends the input"
-        elif samples:
+        elif samples and self._total:
             left = seconds * (self._total - samples) / samples
             text = f"{samples / self._total:4.0%}  {text}, {left:.0f} s left"
         print(_ERASE_LINE + text, end="", file=sys.stderr, flush=True)

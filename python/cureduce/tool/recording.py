@@ -2,10 +2,8 @@
 """A source of samples, whatever kind of file holds them."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, NamedTuple
 
 import numpy as np
 
@@ -13,15 +11,7 @@ from .encoding import Array, Encoding
 from .messages import ToolError, warn
 
 CHUNK_BYTES = 1 << 20  # amortises Python's cost per call, and stays in the cache while decoded
-
-Opener = Callable[[], AbstractContextManager[IO[bytes]]]
-
-
-class Extent(NamedTuple):
-    """A run of sample bytes in a file."""
-
-    offset: int
-    size: int
+MOST_CHANNELS = 65535  # as in a WAV
 
 
 @dataclass
@@ -30,13 +20,43 @@ class Recording:
     encoding: Encoding
     # The stored bytes in pieces of any size. An empty piece means that a live source is quiet.
     chunks: Callable[[], Iterable[bytes]]
-    size: int | None  # bytes in all the chunks; None for a pipe
+    size: int | None  # bytes in all the chunks; None for a pipe or a compressed stream
     files: tuple[Path, ...] = ()  # everything that is read, so must never be written
     contiguous: tuple[Path, int] | None = None  # file and offset, if the bytes lie in one run
     channels: int = 1
     channel: int = 0
     sample_rate: float | None = None
     frequency: float | None = None
+    bits: int | None = None  # of the converter, if it is known
+    is_left_justified: bool = False  # its codes fill the top of each stored integer
+    is_live: bool = False  # it can be read once, and may never end
+    states_channels: bool = False
+    may_be_iq: bool = False  # it says that it is real, as interleaved IQ would too
+
+    @property
+    def converter_bits(self) -> int | None:
+        """None for floats."""
+        return None if self.encoding.kind == "f" else self.bits or self.encoding.bits
+
+    @property
+    def step(self) -> float:
+        """Between the values of two neighbouring codes."""
+        spare_bits = self.encoding.bits - (self.converter_bits or self.encoding.bits)
+        return 2.0**spare_bits if self.is_left_justified else 1
+
+    @property
+    def rails(self) -> tuple[float, float]:
+        """The values at which the converter clips."""
+        low, high = self.encoding.rails
+        if self.converter_bits is None:
+            return low, high
+        if self.encoding.kind == "i":
+            low = -(2.0 ** (self.converter_bits - 1)) * self.step
+        return low, low + (2**self.converter_bits - 1) * self.step
+
+    @property
+    def full_scale(self) -> float:
+        return -self.rails[0]
 
     @property
     def frame_bytes(self) -> int:
@@ -46,6 +66,12 @@ class Recording:
     @property
     def samples(self) -> int | None:
         return None if self.size is None else self.size // self.frame_bytes
+
+    def find_size(self) -> None:
+        """Reads a compressed file through, for a command that must know its length."""
+        if self.size is None and not self.is_live:
+            self.size = sum(map(len, self.chunks()))
+            self.check_size(self.size)
 
     def check_size(self, size: int) -> None:
         """Refuses a recording without one whole sample, and warns of a part at the end."""
@@ -80,18 +106,3 @@ class Recording:
 
     def shrank(self) -> ToolError:
         return ToolError(f"{self.name}: truncated while it was being read")
-
-
-def read_extents(opener: Opener, extents: Iterable[Extent]) -> Iterator[bytes]:
-    """Yields the bytes of the extents, joining short ones so that each piece is worth a call."""
-    pending = bytearray()
-    with opener() as stream:
-        for offset, size in extents:
-            stream.seek(offset)
-            while size and (data := stream.read(min(size, CHUNK_BYTES))):
-                size -= len(data)
-                pending += data
-                if len(pending) >= CHUNK_BYTES:
-                    yield bytes(pending)
-                    pending.clear()
-    yield bytes(pending)

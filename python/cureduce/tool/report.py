@@ -3,11 +3,13 @@
 
 import json
 import math
+from argparse import Namespace
 from collections.abc import Iterator
 from typing import Any, TextIO
 
 from .endpoints import Columns
 from .flowgraph import Run
+from .messages import hertz
 from .recording import Recording
 
 Facts = dict[str, Any]
@@ -22,16 +24,6 @@ def number(value: complex) -> str:
     return f"{value:.9g}"
 
 
-def hertz(value: float, unit: str = "Hz") -> str:
-    scale, prefix = si_prefix(value)
-    return f"{value / scale:.9g} {prefix}{unit}"
-
-
-def si_prefix(value: float) -> tuple[float, str]:
-    prefixes = ((1e9, "G"), (1e6, "M"), (1e3, "k"))
-    return next((each for each in prefixes if abs(value) >= each[0]), (1.0, ""))
-
-
 def recording_facts(recording: Recording) -> Facts:
     return {
         "file": recording.name,
@@ -39,6 +31,8 @@ def recording_facts(recording: Recording) -> Facts:
         "channel": recording.channel,
         "channels": recording.channels,
         "sample_rate": recording.sample_rate,
+        "centre_frequency": recording.frequency,
+        "bits": recording.converter_bits,
     }
 
 
@@ -46,10 +40,14 @@ def describe(recording: Recording) -> str:
     details = [recording.encoding.name]
     if not recording.encoding.is_complex:
         details.append("real")
+    if recording.converter_bits not in (None, recording.encoding.bits):
+        details.append(f"{recording.bits} bits")
     if recording.channels > 1:
         details.append(f"channel {recording.channel}")
     if recording.sample_rate:
         details.append(hertz(recording.sample_rate, "S/s"))
+    if recording.frequency is not None:
+        details.append(hertz(recording.frequency))
     return f"{recording.name} [{', '.join(details)}]"
 
 
@@ -82,6 +80,11 @@ def write_summary(out: TextIO, recordings: list[Recording], run: Run, results: L
     )
 
 
+def picture_lines(arguments: Namespace) -> Lines:
+    names = "plot", "histogram", "waterfall"
+    return [(name, str(path)) for name in names if (path := getattr(arguments, name, None))]
+
+
 def write_lines(out: TextIO, lines: Lines) -> None:
     width = max(len(label) for label, _ in lines)
     out.writelines(f"{label:{width}}  {text}\n" for label, text in lines)
@@ -98,8 +101,9 @@ def _plain(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def write_json(out: TextIO, facts: Facts) -> None:
-    out.write(f"{{\n{_json_members(facts)}\n}}\n")
+def write_json(out: TextIO, facts: Facts, style: str = "json") -> None:
+    text = json.dumps(_plain(facts)) if style == "jsonl" else f"{{\n{_json_members(facts)}\n}}"
+    out.write(text + "\n")
 
 
 def _json_members(facts: Facts) -> str:
@@ -110,44 +114,51 @@ def _rows(columns: Columns) -> Iterator[tuple[Any, ...]]:
     return zip(*(column.tolist() for column in columns.values()), strict=True)
 
 
-def split_complex(columns: Columns) -> Columns:
-    """Replaces each complex column `x` with `x_i` and `x_q`."""
+def flattened(columns: Columns) -> Columns:
+    """A complex column `x` becomes `x_i` and `x_q`, and one of vectors `x_0`, `x_1` and so on."""
     flat: Columns = {}
     for name, column in columns.items():
-        is_complex = column.dtype.kind == "c"
-        flat |= (
-            {f"{name}_i": column.real, f"{name}_q": column.imag} if is_complex else {name: column}
-        )
+        if column.dtype.kind == "c":
+            flat |= {f"{name}_i": column.real, f"{name}_q": column.imag}
+        elif column.ndim == 2:
+            flat |= {f"{name}_{place}": each for place, each in enumerate(column.T)}
+        else:
+            flat[name] = column
     return flat
 
 
 class RowWriter:
-    """Writes rows in the style "table", "csv" or "json"."""
+    """Writes rows in the style "table", "csv", "json" or "jsonl"."""
 
     def __init__(self, out: TextIO, style: str, list_name: str = "windows") -> None:
         self._out = out
-        self._opening = f'{{\n  "{list_name}": ['
+        self._opening = f'{{\n  "{list_name}": [\n'
         self._style = style
         self._started = False
 
     def write(self, columns: Columns) -> None:
-        if self._style == "json":
+        if self._style.startswith("json"):
             self._write_json(columns)
         else:
-            self._write_text(split_complex(columns))
-        self._started = True
+            self._write_text(flattened(columns))
+            self._started = True
         self._out.flush()  # someone may be watching a live stream
 
     def finish(self, facts: Facts) -> None:
         """Only JSON has room for facts about the whole run."""
         if self._style == "json":
             opening = "" if self._started else self._opening
-            self._out.write(f"{opening}\n  ],\n{_json_members(facts)}\n}}\n")
+            self._out.write(f"{opening}  ],\n{_json_members(facts)}\n}}\n")
 
     def _write_json(self, columns: Columns) -> None:
         rows = (json.dumps(_plain(dict(zip(columns, row, strict=True)))) for row in _rows(columns))
-        self._out.write(",\n    " if self._started else f"{self._opening}\n    ")
-        self._out.write(",\n    ".join(rows))
+        if self._style == "jsonl":
+            self._out.writelines(row + "\n" for row in rows)
+            return
+        # Commas lead, so that a row's line is whole before the next row is known.
+        for row in rows:
+            self._out.write(f"  , {row}\n" if self._started else f"{self._opening}    {row}\n")
+            self._started = True
 
     def _write_text(self, columns: Columns) -> None:
         if self._style == "csv":

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Samples with no header: in a file, from a pipe, or generated."""
+"""Samples with no file: from a pipe, or generated."""
 
 import contextlib
 import fcntl
@@ -11,42 +11,46 @@ from pathlib import Path
 
 import numpy as np
 
-from .encoding import Encoding
-from .messages import warn
-from .recording import CHUNK_BYTES, Extent, Recording, read_extents
-from .wav import is_wav
+from ..encoding import Encoding
+from ..messages import ToolError, warn
+from ..recording import CHUNK_BYTES, Recording
+from .containers import identify, pipe_for
 
 _QUIET_SECONDS = 0.1  # how long a quiet pipe may keep the flowgraph from stopping
 
 
-def open_file(path: Path, encoding: Encoding) -> Recording:
-    size = path.stat().st_size
-    return Recording(
-        str(path),
-        encoding,
-        lambda: read_extents(lambda: path.open("rb"), [Extent(0, size)]),
-        size,
-        files=(path,),
-        contiguous=(path, 0),
-    )
+def _read(descriptor: int, most: int) -> bytes:
+    select.select([descriptor], [], [])
+    return os.read(descriptor, most)
 
 
-def open_pipe(name: str, path: Path, descriptor: int, encoding: Encoding) -> Recording:
+def _require_raw(name: str, head: bytes) -> None:
+    container = identify(head)
+    if container and container.name == "wav":  # its few bytes of header do little harm
+        warn(f"{name}: looks like wav, whose headers will count as samples; name the file instead")
+    elif container:
+        cure = "name the file instead" if container.open else "save its samples raw"
+        pipe = f", or unpack it: {pipe_for(container, 'FILE')}" if container.unpacker else ""
+        raise ToolError(f"{name}: it carries {container.name}, not raw samples; {cure}{pipe}")
+
+
+def open_pipe(
+    name: str, path: Path, descriptor: int, encoding: Encoding, offset: int | None
+) -> Recording:
     """Waits for the first sample, so that a pipe without one is refused before anything starts."""
     # A roomier pipe means fewer reads, and holds a radio's samples while the flowgraph starts.
     with contextlib.suppress(OSError):
         fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, CHUNK_BYTES)
+    unskipped = offset or 0
+    while unskipped and (data := _read(descriptor, min(unskipped, CHUNK_BYTES))):
+        unskipped -= len(data)
     first = b""
-    while len(first) < encoding.sample_bytes:
-        select.select([descriptor], [], [])
-        data = os.read(descriptor, CHUNK_BYTES)
-        if not data:
-            break
+    while len(first) < encoding.sample_bytes and (data := _read(descriptor, CHUNK_BYTES)):
         first += data
     if len(first) < encoding.sample_bytes:
         return Recording(name, encoding, lambda: [first], len(first))
-    if is_wav(first):
-        warn(f"{name}: looks like wav, whose headers will count as samples; name the file instead")
+    if offset is None:
+        _require_raw(name, first)
 
     def chunks() -> Iterator[bytes]:
         yield first
@@ -58,7 +62,7 @@ def open_pipe(name: str, path: Path, descriptor: int, encoding: Encoding) -> Rec
             else:
                 return
 
-    return Recording(name, encoding, chunks, None, files=(path,))
+    return Recording(name, encoding, chunks, None, files=(path,), is_live=True)
 
 
 def generate() -> Recording:

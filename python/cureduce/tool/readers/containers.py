@@ -1,0 +1,128 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Tells what a file is by how it starts, and hands it to its reader."""
+
+import bz2
+import gzip
+import lzma
+import re
+import shlex
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, NamedTuple
+
+from ..encoding import Encoding
+from ..messages import warn
+from ..recording import Recording
+from . import archives, meta_sink, names, npy, sdriq, sigmf_files, wav
+from .names import FORMAT_HINT, Format
+from .source import Source
+
+HEAD_BYTES = 512
+_MOST_LAYERS = 3
+
+
+class Container(NamedTuple):
+    name: str
+    matches: Callable[[bytes], object]
+    # Gives a recording, or what is packed inside. None if it cannot be read.
+    open: Callable[[Source], Recording | Iterable[Source]] | None = None
+    # Writes its samples raw; {} is the file.
+    unpacker: str = ""
+    unpacked: str = "FORMAT"
+
+
+def _starts(pattern: bytes) -> Callable[[bytes], object]:
+    return re.compile(pattern, re.DOTALL).match
+
+
+def _compressor(name: str, pattern: bytes, library_open: Callable[..., Any]) -> Container:
+    def unpack(source: Source) -> list[Source]:
+        return [archives.decompressed(source, name, library_open)]
+
+    return Container(name, _starts(pattern), unpack, name + " -dc {}")
+
+
+_audio = partial(Container, unpacker="ffmpeg -i {} -f f32le -", unpacked="cf32")
+
+CONTAINERS = [
+    _compressor("gzip", rb"\x1f\x8b\x08[\x00-\x1f]", gzip.open),
+    _compressor("xz", rb"\xfd7zXZ\x00", lzma.open),
+    _compressor("bzip2", rb"BZh[1-9](1AY&SY|\x17rE8P\x90)", bz2.open),
+    Container("zip", _starts(rb"PK(\x03\x04|\x05\x06)"), archives.zip_members, "unzip -p {}"),
+    Container("tar", _starts(rb".{257}ustar"), archives.tar_members, "tar -xOf {}"),
+    Container("wav", wav.is_wav, wav.open_wav),
+    Container("npy", _starts(rb"\x93NUMPY"), npy.open_npy),
+    Container("sdriq", sdriq.is_sdriq, sdriq.open_sdriq),
+    Container("File Meta Sink", _starts(meta_sink.SIGNATURE), meta_sink.open_inline),
+    Container("Zstandard", _starts(rb"\x28\xb5\x2f\xfd"), None, "zstd -dc {}"),
+    Container("LZ4", _starts(rb"\x04\x22\x4d\x18"), None, "lz4 -dc {}"),
+    Container("lzip", _starts(rb"LZIP\x01"), None, "lzip -dc {}"),
+    Container("7z", _starts(rb"7z\xbc\xaf\x27\x1c"), None, "7z x -so {}"),
+    Container("RAR", _starts(rb"Rar!\x1a\x07"), None, "unrar p -inul {}"),
+    _audio("FLAC", _starts(rb"fLaC")),
+    _audio("Ogg", _starts(rb"OggS\x00")),
+    _audio("MP3", _starts(rb"ID3[\x02-\x04]\x00")),
+    _audio("AIFF", _starts(rb"FORM.{4}AIF[FC]")),
+    _audio("Wave64", _starts(rb"riff\x2e\x91\xcf\x11")),
+    _audio("big-endian WAV", _starts(rb"RIFX.{4}WAVE")),
+    Container("HDF5", _starts(rb"\x89HDF\r\n\x1a\n")),
+    Container("MATLAB", _starts(rb"MATLAB \d\.\d MAT-file")),
+    Container("MIDAS Blue", _starts(rb"BLUE(EEEI|IEEE)")),
+    Container("DADA", _starts(rb"(HEADER +DADA|HDR_VERSION|HDR_SIZE)")),
+    Container("pcap", _starts(rb"\xd4\xc3\xb2\xa1\x02\x00|\n\r\r\n.{4}\x4d\x3c\x2b\x1a")),
+]
+
+
+def identify(head: bytes) -> Container | None:
+    return next((each for each in CONTAINERS if each.matches(head)), None)
+
+
+def pipe_for(container: Container, file: str) -> str:
+    command = container.unpacker.format(shlex.quote(file))
+    return f"{command} | cureduce stats - --format {container.unpacked}"
+
+
+def _cure(container: Container, source: Source) -> str:
+    if container.unpacker and source.place == 0:
+        return f"pipe it in: {pipe_for(container, str(source.path))}"
+    return "save its samples raw, or give --format, and --offset with the size of its header"
+
+
+def _open_raw(source: Source, given: Format | None) -> Recording:
+    """Or by its name's kind of container, whose reader then says what is wrong."""
+    named = names.format_from_name(source.inner_name)
+    if isinstance(chosen := given or named, Encoding):
+        if named not in (None, chosen):
+            looks = named.name if isinstance(named, Encoding) else str(named).partition("-")[0]
+            warn(f"{source.path}: looks like {looks}, but --format has it read as {chosen.name}")
+        return source.recording_from(chosen, 0)
+    readers = {"wav": wav.open_wav, "npy": npy.open_npy, "sdriq": sdriq.open_sdriq}
+    if chosen in readers:
+        return readers[chosen](source)
+    if chosen == "sigmf":
+        raise source.error("truncated or not a SigMF archive")
+    raise source.error(f"unknown format; give --format with {FORMAT_HINT}")
+
+
+def _only_member(source: Source, members: list[Source]) -> Source:
+    if len(members) != 1:
+        raise source.error(f"it holds {len(members)} files; unpack it and name one")
+    return members[0]
+
+
+def open_source(source: Source, given: Format | None) -> Recording:
+    """`given` is for samples that are raw once they are unpacked."""
+    for _ in range(_MOST_LAYERS + 1):
+        container = identify(source.head(HEAD_BYTES))
+        if container is None:
+            return names.with_facts(_open_raw(source, given), source.inner_name)
+        if container.open is None:
+            raise source.error(f"{container.name} cannot be read; {_cure(container, source)}")
+        opened = container.open(source)
+        if isinstance(opened, Recording):
+            return names.with_facts(opened, source.inner_name)
+        members = list(map(sigmf_files.checked_member, opened))
+        if any(map(sigmf_files.is_metadata, members)):
+            return sigmf_files.open_archive(source, members)
+        source = _only_member(source, members)
+    raise source.error(f"it is packed more than {_MOST_LAYERS} times over; unpack it")
