@@ -121,6 +121,7 @@ def test_file_meta_sink_that_was_killed(tool, detached):
         (b"\x28\xb5\x2f\xfd" + CS16, "Zstandard cannot be read; pipe it in: zstd -dc 'a b.cs16' |"),
         (b"fLaC" + CS16, "ffmpeg -i 'a b.cs16' -f f32le - | cureduce stats - --format cf32"),
         (b"\x89HDF\r\n\x1a\n" + CS16, "HDF5 cannot be read"),
+        (b"12,-7\n" * 100, "text cannot be read"),
         (files.archive({"a.cs16": CS16, "b.cs16": CS16}, "zip"), "it holds 2 files"),
         (gzip.compress(gzip.compress(gzip.compress(gzip.compress(CS16)))), "more than 3 times"),
         (gzip.compress(b""), "empty"),

@@ -30,7 +30,7 @@ class Histogram:
     def __init__(self, graph: Flowgraph, recording: Recording, arguments: Namespace) -> None:
         self._plot = Plot(arguments.histogram, [recording])
         self._full_scale = recording.full_scale if arguments.dbfs else None
-        self._rails = recording.rails
+        self._rails = recording.rails if recording.converter_bits else ()
         bins = 2 ** min(recording.converter_bits or _MOST_BITS, _MOST_BITS)
         low, high = _range(recording)
         self._edges = np.linspace(low, high, bins + 1)

@@ -166,8 +166,9 @@ class RowWriter:
         else:
             widths = {name: max(len(name), _COLUMN_WIDTH) for name in columns}
             header = " ".join(name.rjust(width) for name, width in widths.items())
+            digits = {name: ".10g" if name == "peak_frequency" else ".6g" for name in columns}
             template = " ".join(
-                f"%{width}{'d' if columns[name].dtype.kind == 'i' else '.6g'}"
+                f"%{width}{'d' if columns[name].dtype.kind == 'i' else digits[name]}"
                 for name, width in widths.items()
             )
         if not self._started:

@@ -68,7 +68,7 @@ CONTAINERS = [
     Container("HDF5", _starts(rb"\x89HDF\r\n\x1a\n")),
     Container("MATLAB", _starts(rb"MATLAB \d\.\d MAT-file")),
     Container("MIDAS Blue", _starts(rb"BLUE(EEEI|IEEE)")),
-    Container("DADA", _starts(rb"(HEADER +DADA|HDR_VERSION|HDR_SIZE)")),
+    Container("text", _starts(rb"(?=.*\n.*\n)[\t\n\r -~]{512}")),  # CSV, or a header like DADA's
     Container("pcap", _starts(rb"\xd4\xc3\xb2\xa1\x02\x00|\n\r\r\n.{4}\x4d\x3c\x2b\x1a")),
 ]
 
