@@ -68,6 +68,8 @@ def configure(folder, cards, *settings):
         ("13.0", "6.1 8.9", "", "89", "cannot build for compute capability 6.1"),
         ("13.0", "9.0", "61;86-real;90a", "86-real;90a", "install CUDA 12"),
         ("13.0", "6.1", "all-major", "all-major", ""),
+        ("13.0", "", "common", "75-real;80-real;90-real;100-real;120", ""),
+        ("12.0", "", "common", "75-real;80-real;90-real;90-virtual", "gets PTX"),
         ("12.0", "3.5", "", "", "too old"),
     ],
 )
