@@ -321,7 +321,7 @@ documentation: |-
   • Partial Windows: Results begin after one hop, and cover what has arrived until the window is full, as in blocks.moving_average.
   • Vector Length: Samples in an item. Each position is reduced on its own across items, as in blocks.integrate.
   • Per Bin: If off, all Window × Vector Length samples are reduced to one value.
-  • Count At: Which limits count. With high it counts only what reaches a threshold from below, as for levels in decibels.
+  • Count At: Which limits count. With high alone it counts the values that reach a threshold, as for levels in decibels.
   • Count Inside: Counts the values with Low Limit < v < High Limit instead.
   • Scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
   • Cumulative: Each result covers everything since the last reset: a running mean, a max-hold.

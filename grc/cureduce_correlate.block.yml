@@ -28,6 +28,13 @@ parameters:
     lanes: [1, 2]
     size: [4, 8]
   hide: ${ 'none' if out != 'f32' else 'part' }
+- id: outputs
+  label: Outputs
+  dtype: raw
+  default: None
+  hide: none
+  options: [None, '[''peak'']', '[''index'']', '[''frequency'']', '[''phase'']']
+  option_labels: [All, Only peak, Only index, Only frequency, Only phase]
 - id: templates
   label: Templates
   dtype: raw
@@ -46,7 +53,7 @@ parameters:
   options: ['vars().get(''samp_rate'', 0)', '0']
   option_labels: [samp_rate, 0 (full speed)]
 - id: frequencies
-  label: Frequencies (cycles/sample)
+  label: Frequencies (÷ rate)
   dtype: real_vector
   default: ''
   hide: ${ 'none' if len(frequencies) > 0 else 'part' }
@@ -71,13 +78,6 @@ parameters:
   hide: ${ 'none' if full_scale != None else 'part' }
   options: [None, '''auto''']
   option_labels: [None (raw counts), The type's]
-- id: outputs
-  label: Outputs
-  dtype: raw
-  default: None
-  hide: none
-  options: [None, '[''peak'']', '[''index'']', '[''frequency'']', '[''phase'']']
-  option_labels: [All, Only peak, Only index, Only frequency, Only phase]
 - id: cumulative
   label: Cumulative
   dtype: bool
@@ -209,12 +209,12 @@ templates:
         ${window},
         dtype="${ dtype }",
         out="${ out() }",
+        outputs=${ outputs if outputs() is not None else None },
         sample_rate=${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate },
         frequencies=${ frequencies if len(frequencies()) > 0 else None },
         normalize=${normalize},
         threshold=${ threshold if threshold() is not None else None },
         full_scale=${ full_scale if full_scale() is not None else None },
-        outputs=${ outputs if outputs() is not None else None },
         cumulative=${cumulative},
         tail="${tail}",
         reset_tag=${reset_tag},
@@ -230,10 +230,10 @@ templates:
   - try_set_window(${window})
   - try_set_sample_rate(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })
   - try_set_threshold(${threshold})
+  - warn_of_fixed("${ 'OUTPUTS'.casefold() }", (${ context['OUTPUTS'.casefold()] }))
   - warn_of_fixed("${ 'FREQUENCIES'.casefold() }", (${ context['FREQUENCIES'.casefold()] }))
   - warn_of_fixed("${ 'NORMALIZE'.casefold() }", (${ context['NORMALIZE'.casefold()] }))
   - warn_of_fixed("${ 'FULL_SCALE'.casefold() }", (${ context['FULL_SCALE'.casefold()] }))
-  - warn_of_fixed("${ 'OUTPUTS'.casefold() }", (${ context['OUTPUTS'.casefold()] }))
   - warn_of_fixed("${ 'CUMULATIVE'.casefold() }", (${ context['CUMULATIVE'.casefold()] }))
   - warn_of_fixed("${ 'RESET_TAG'.casefold() }", (${ context['RESET_TAG'.casefold()] }))
   - warn_of_fixed("${ 'RATE_TAG'.casefold() }", (${ context['RATE_TAG'.casefold()] }))
@@ -248,6 +248,9 @@ cpp_templates:
     cureduce::options ${id}_options;
     ${id}_options.dtype = "${ dtype }";
     ${id}_options.out = "${ out() }";
+    % if outputs() is not None:
+    ${id}_options.outputs = cureduce::name_list${ '{%s}' % ', '.join(map(lambda name: '"%s"' % name, ([outputs()] if isinstance(outputs(), str) else outputs()))) };
+    % endif
     ${id}_options.sample_rate = ${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() };
     % if len(frequencies()) > 0:
     ${id}_options.frequencies = std::vector<double>${ '(std::begin(%s), std::end(%s))' % (frequencies, frequencies) if frequencies.isidentifier() else '{%s}' % ', '.join(map(lambda x: repr(float(x)), frequencies())) };
@@ -258,9 +261,6 @@ cpp_templates:
     % endif
     % if full_scale() is not None:
     ${id}_options.full_scale = ${ '"auto"' if full_scale() == 'auto' else 'double(%s)' % (full_scale if any(map(str.isalpha, full_scale)) else full_scale()) };
-    % endif
-    % if outputs() is not None:
-    ${id}_options.outputs = cureduce::name_list${ '{%s}' % ', '.join(map(lambda name: '"%s"' % name, ([outputs()] if isinstance(outputs(), str) else outputs()))) };
     % endif
     ${id}_options.cumulative = ${cumulative};
     ${id}_options.tail = "${tail}";
@@ -277,10 +277,10 @@ cpp_templates:
   - try_set_window(${ window if any(map(str.isalpha, window)) else window() })
   - try_set_sample_rate(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() })
   - try_set_threshold(${ 'std::nullopt' if threshold() is None else threshold if any(map(str.isalpha, threshold)) else threshold() })
+  - warn_of_fixed("${ 'OUTPUTS'.casefold() }" /* ${ context['OUTPUTS'.casefold()] } */)
   - warn_of_fixed("${ 'FREQUENCIES'.casefold() }" /* ${ context['FREQUENCIES'.casefold()] } */)
   - warn_of_fixed("${ 'NORMALIZE'.casefold() }" /* ${ context['NORMALIZE'.casefold()] } */)
   - warn_of_fixed("${ 'FULL_SCALE'.casefold() }" /* ${ context['FULL_SCALE'.casefold()] } */)
-  - warn_of_fixed("${ 'OUTPUTS'.casefold() }" /* ${ context['OUTPUTS'.casefold()] } */)
   - warn_of_fixed("${ 'CUMULATIVE'.casefold() }" /* ${ context['CUMULATIVE'.casefold()] } */)
   - warn_of_fixed("${ 'RESET_TAG'.casefold() }" /* ${ context['RESET_TAG'.casefold()] } */)
   - warn_of_fixed("${ 'RATE_TAG'.casefold() }" /* ${ context['RATE_TAG'.casefold()] } */)
@@ -310,10 +310,10 @@ documentation: |-
   Parameters that are read once, at the start:
   • Input Type: The input's sample type. Integers count as they are. Each cu8 byte means byte − 127.5.
   • Output Type: The output's type.
+  • Outputs: The names of the stream ports to have, in order; all if unset. Write them as ['a', 'b'], in the order of the ports.
   • Frequencies: The offsets to try, in cycles a sample: hertz over the sample rate. If unset, 0 alone.
   • Normalize: Scores run from 0 to 1 at any gain, and are 0 over silence. If off, the score is |c|².
   • Full Scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8, 2^(bits − 1) for other integers, and 1 for floats.
-  • Outputs: The names of the stream ports to have, in order; all if unset. Write them as ['a', 'b'], in the order of the ports.
   • Cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
   • Unfinished Window: An unfinished window at the end of the stream or at a reset is dropped and counted, or emitted with a count tag.
   • Reset Tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.

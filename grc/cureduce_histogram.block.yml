@@ -29,6 +29,13 @@ parameters:
     lanes: [2, 1, 2, 1, 1, 1]
     size: [8, 4, 8, 1, 2, 4]
   hide: ${ 'none' if out != 's64' else 'part' }
+- id: outputs
+  label: Outputs
+  dtype: raw
+  default: None
+  hide: none
+  options: [None, '[''counts'']', '[''quantiles'']']
+  option_labels: [All, Only counts, Only quantiles]
 - id: window
   label: Window
   dtype: real
@@ -96,13 +103,6 @@ parameters:
   dtype: int
   default: '0'
   hide: ${ 'none' if scale != 0 else 'part' }
-- id: outputs
-  label: Outputs
-  dtype: raw
-  default: None
-  hide: none
-  options: [None, '[''counts'']', '[''quantiles'']']
-  option_labels: [All, Only counts, Only quantiles]
 - id: cumulative
   label: Cumulative
   dtype: bool
@@ -224,6 +224,7 @@ templates:
         ${window},
         dtype="${ dtype }",
         out="${ out() }",
+        outputs=${ outputs if outputs() is not None else None },
         hop=${ hop if hop() is not None else None },
         partial=${partial},
         sample_rate=(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if context['VLEN'.casefold()] == '1' else ' / ' + context['VLEN'.casefold()] },
@@ -234,7 +235,6 @@ templates:
         high=${ high if high() is not None else None },
         quantiles=${ quantiles if len(quantiles()) > 0 else None },
         scale=${scale},
-        outputs=${ outputs if outputs() is not None else None },
         cumulative=${cumulative},
         tail="${tail}",
         reset_tag=${reset_tag},
@@ -248,6 +248,7 @@ templates:
   callbacks:
   - try_set_window(${window})
   - try_set_sample_rate((${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if context['VLEN'.casefold()] == '1' else ' / ' + context['VLEN'.casefold()] })
+  - warn_of_fixed("${ 'OUTPUTS'.casefold() }", (${ context['OUTPUTS'.casefold()] }))
   - warn_of_fixed("${ 'HOP'.casefold() }", (${ context['HOP'.casefold()] }))
   - warn_of_fixed("${ 'PARTIAL'.casefold() }", (${ context['PARTIAL'.casefold()] }))
   - warn_of_fixed("${ 'VLEN'.casefold() }", (${ context['VLEN'.casefold()] }))
@@ -257,7 +258,6 @@ templates:
   - warn_of_fixed("${ 'HIGH'.casefold() }", (${ context['HIGH'.casefold()] }))
   - warn_of_fixed("${ 'QUANTILES'.casefold() }", (${ context['QUANTILES'.casefold()] }))
   - warn_of_fixed("${ 'SCALE'.casefold() }", (${ context['SCALE'.casefold()] }))
-  - warn_of_fixed("${ 'OUTPUTS'.casefold() }", (${ context['OUTPUTS'.casefold()] }))
   - warn_of_fixed("${ 'CUMULATIVE'.casefold() }", (${ context['CUMULATIVE'.casefold()] }))
   - warn_of_fixed("${ 'RESET_TAG'.casefold() }", (${ context['RESET_TAG'.casefold()] }))
   - warn_of_fixed("${ 'RATE_TAG'.casefold() }", (${ context['RATE_TAG'.casefold()] }))
@@ -272,6 +272,9 @@ cpp_templates:
     cureduce::options ${id}_options;
     ${id}_options.dtype = "${ dtype }";
     ${id}_options.out = "${ out() }";
+    % if outputs() is not None:
+    ${id}_options.outputs = cureduce::name_list${ '{%s}' % ', '.join(map(lambda name: '"%s"' % name, ([outputs()] if isinstance(outputs(), str) else outputs()))) };
+    % endif
     % if hop() is not None:
     ${id}_options.hop = ${ hop if hop.isdigit() else 'cureduce::whole_number("hop", %s)' % (hop if any(map(str.isalpha, hop)) else hop()) };
     % endif
@@ -290,9 +293,6 @@ cpp_templates:
     ${id}_options.quantiles = std::vector<double>${ '(std::begin(%s), std::end(%s))' % (quantiles, quantiles) if quantiles.isidentifier() else '{%s}' % ', '.join(map(lambda x: repr(float(x)), quantiles())) };
     % endif
     ${id}_options.scale = ${ scale if any(map(str.isalpha, scale)) else scale() };
-    % if outputs() is not None:
-    ${id}_options.outputs = cureduce::name_list${ '{%s}' % ', '.join(map(lambda name: '"%s"' % name, ([outputs()] if isinstance(outputs(), str) else outputs()))) };
-    % endif
     ${id}_options.cumulative = ${cumulative};
     ${id}_options.tail = "${tail}";
     ${id}_options.reset_tag = ${ reset_tag if reset_tag.isidentifier() else 'R"(%s)"' % reset_tag() };
@@ -306,6 +306,7 @@ cpp_templates:
   callbacks:
   - try_set_window(${ window if any(map(str.isalpha, window)) else window() })
   - try_set_sample_rate(double(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() }) / ${ vlen if vlen.isdigit() else 'cureduce::whole_number("vlen", %s)' % (vlen if any(map(str.isalpha, vlen)) else vlen()) })
+  - warn_of_fixed("${ 'OUTPUTS'.casefold() }" /* ${ context['OUTPUTS'.casefold()] } */)
   - warn_of_fixed("${ 'HOP'.casefold() }" /* ${ context['HOP'.casefold()] } */)
   - warn_of_fixed("${ 'PARTIAL'.casefold() }" /* ${ context['PARTIAL'.casefold()] } */)
   - warn_of_fixed("${ 'VLEN'.casefold() }" /* ${ context['VLEN'.casefold()] } */)
@@ -315,7 +316,6 @@ cpp_templates:
   - warn_of_fixed("${ 'HIGH'.casefold() }" /* ${ context['HIGH'.casefold()] } */)
   - warn_of_fixed("${ 'QUANTILES'.casefold() }" /* ${ context['QUANTILES'.casefold()] } */)
   - warn_of_fixed("${ 'SCALE'.casefold() }" /* ${ context['SCALE'.casefold()] } */)
-  - warn_of_fixed("${ 'OUTPUTS'.casefold() }" /* ${ context['OUTPUTS'.casefold()] } */)
   - warn_of_fixed("${ 'CUMULATIVE'.casefold() }" /* ${ context['CUMULATIVE'.casefold()] } */)
   - warn_of_fixed("${ 'RESET_TAG'.casefold() }" /* ${ context['RESET_TAG'.casefold()] } */)
   - warn_of_fixed("${ 'RATE_TAG'.casefold() }" /* ${ context['RATE_TAG'.casefold()] } */)
@@ -342,6 +342,7 @@ documentation: |-
   Parameters that are read once, at the start:
   • Input Type: The input's sample type. Integers count as they are. Each cu8 byte means byte − 127.5.
   • Output Type: The output's type.
+  • Outputs: The names of the stream ports to have, in order; all if unset. Write them as ['a', 'b'], in the order of the ports.
   • Hop: Items from one window's start to the next's; Window if unset. Below that the windows overlap, and above it the items between are skipped.
   • Partial Windows: Results begin after one hop, and cover what has arrived until the window is full, as in blocks.moving_average.
   • Vector Length: Samples in an item. Each position is reduced on its own across items, as in blocks.integrate.
@@ -351,7 +352,6 @@ documentation: |-
   • High Edge: The last bin's upper edge; higher values count in that bin. If unset it is one past the greatest of an integer type, 128 for cu8, and 1 for floats.
   • Quantiles: 1 to 128 shares, such as [0.5, 0.99]. They add a port with the centre of the first bin at which the running count reaches each.
   • Scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
-  • Outputs: The names of the stream ports to have, in order; all if unset. Write them as ['a', 'b'], in the order of the ports.
   • Cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
   • Unfinished Window: An unfinished window at the end of the stream or at a reset is dropped and counted, or emitted with a count tag.
   • Reset Tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.

@@ -63,6 +63,13 @@ parameters:
     lanes: [2, 1]
     size: [8, 4]
   hide: ${ ('none' if out_f64 != 'f64' else 'part') if out == 'auto' and dtype.out_menus[full_scale is not None] == 2 else 'all' }
+- id: outputs
+  label: Outputs
+  dtype: raw
+  default: None
+  hide: none
+  options: [None, '[''min'']', '[''max'']', '[''min_index'']', '[''max_index'']']
+  option_labels: [All, Only min, Only max, Only min_index, Only max_index]
 - id: window
   label: Window
   dtype: real
@@ -127,13 +134,6 @@ parameters:
   hide: ${ 'none' if full_scale != None else 'part' }
   options: [None, '''auto''']
   option_labels: [None (raw counts), The type's]
-- id: outputs
-  label: Outputs
-  dtype: raw
-  default: None
-  hide: none
-  options: [None, '[''min'']', '[''max'']', '[''min_index'']', '[''max_index'']']
-  option_labels: [All, Only min, Only max, Only min_index, Only max_index]
 - id: cumulative
   label: Cumulative
   dtype: bool
@@ -263,6 +263,7 @@ templates:
         ${window},
         dtype="${ dtype }",
         out="${ (out() if out() != 'auto' else [out_f32(), out_f32_or_integer(), out_f64()][dtype().out_menus[full_scale() is not None]]) }",
+        outputs=${ outputs if outputs() is not None else None },
         hop=${ hop if hop() is not None else None },
         partial=${partial},
         sample_rate=(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if context['VLEN'.casefold()] == '1' else ' / ' + context['VLEN'.casefold()] },
@@ -272,7 +273,6 @@ templates:
         absolute=${absolute},
         scale=${scale},
         full_scale=${ full_scale if full_scale() is not None else None },
-        outputs=${ outputs if outputs() is not None else None },
         cumulative=${cumulative},
         tail="${tail}",
         reset_tag=${reset_tag},
@@ -286,6 +286,7 @@ templates:
   callbacks:
   - try_set_window(${window})
   - try_set_sample_rate((${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })${ '' if context['VLEN'.casefold()] == '1' else ' / ' + context['VLEN'.casefold()] })
+  - warn_of_fixed("${ 'OUTPUTS'.casefold() }", (${ context['OUTPUTS'.casefold()] }))
   - warn_of_fixed("${ 'HOP'.casefold() }", (${ context['HOP'.casefold()] }))
   - warn_of_fixed("${ 'PARTIAL'.casefold() }", (${ context['PARTIAL'.casefold()] }))
   - warn_of_fixed("${ 'VLEN'.casefold() }", (${ context['VLEN'.casefold()] }))
@@ -294,7 +295,6 @@ templates:
   - warn_of_fixed("${ 'ABSOLUTE'.casefold() }", (${ context['ABSOLUTE'.casefold()] }))
   - warn_of_fixed("${ 'SCALE'.casefold() }", (${ context['SCALE'.casefold()] }))
   - warn_of_fixed("${ 'FULL_SCALE'.casefold() }", (${ context['FULL_SCALE'.casefold()] }))
-  - warn_of_fixed("${ 'OUTPUTS'.casefold() }", (${ context['OUTPUTS'.casefold()] }))
   - warn_of_fixed("${ 'CUMULATIVE'.casefold() }", (${ context['CUMULATIVE'.casefold()] }))
   - warn_of_fixed("${ 'RESET_TAG'.casefold() }", (${ context['RESET_TAG'.casefold()] }))
   - warn_of_fixed("${ 'RATE_TAG'.casefold() }", (${ context['RATE_TAG'.casefold()] }))
@@ -309,6 +309,9 @@ cpp_templates:
     cureduce::options ${id}_options;
     ${id}_options.dtype = "${ dtype }";
     ${id}_options.out = "${ (out() if out() != 'auto' else [out_f32(), out_f32_or_integer(), out_f64()][dtype().out_menus[full_scale() is not None]]) }";
+    % if outputs() is not None:
+    ${id}_options.outputs = cureduce::name_list${ '{%s}' % ', '.join(map(lambda name: '"%s"' % name, ([outputs()] if isinstance(outputs(), str) else outputs()))) };
+    % endif
     % if hop() is not None:
     ${id}_options.hop = ${ hop if hop.isdigit() else 'cureduce::whole_number("hop", %s)' % (hop if any(map(str.isalpha, hop)) else hop()) };
     % endif
@@ -321,9 +324,6 @@ cpp_templates:
     ${id}_options.scale = ${ scale if any(map(str.isalpha, scale)) else scale() };
     % if full_scale() is not None:
     ${id}_options.full_scale = ${ '"auto"' if full_scale() == 'auto' else 'double(%s)' % (full_scale if any(map(str.isalpha, full_scale)) else full_scale()) };
-    % endif
-    % if outputs() is not None:
-    ${id}_options.outputs = cureduce::name_list${ '{%s}' % ', '.join(map(lambda name: '"%s"' % name, ([outputs()] if isinstance(outputs(), str) else outputs()))) };
     % endif
     ${id}_options.cumulative = ${cumulative};
     ${id}_options.tail = "${tail}";
@@ -338,6 +338,7 @@ cpp_templates:
   callbacks:
   - try_set_window(${ window if any(map(str.isalpha, window)) else window() })
   - try_set_sample_rate(double(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() }) / ${ vlen if vlen.isdigit() else 'cureduce::whole_number("vlen", %s)' % (vlen if any(map(str.isalpha, vlen)) else vlen()) })
+  - warn_of_fixed("${ 'OUTPUTS'.casefold() }" /* ${ context['OUTPUTS'.casefold()] } */)
   - warn_of_fixed("${ 'HOP'.casefold() }" /* ${ context['HOP'.casefold()] } */)
   - warn_of_fixed("${ 'PARTIAL'.casefold() }" /* ${ context['PARTIAL'.casefold()] } */)
   - warn_of_fixed("${ 'VLEN'.casefold() }" /* ${ context['VLEN'.casefold()] } */)
@@ -346,7 +347,6 @@ cpp_templates:
   - warn_of_fixed("${ 'ABSOLUTE'.casefold() }" /* ${ context['ABSOLUTE'.casefold()] } */)
   - warn_of_fixed("${ 'SCALE'.casefold() }" /* ${ context['SCALE'.casefold()] } */)
   - warn_of_fixed("${ 'FULL_SCALE'.casefold() }" /* ${ context['FULL_SCALE'.casefold()] } */)
-  - warn_of_fixed("${ 'OUTPUTS'.casefold() }" /* ${ context['OUTPUTS'.casefold()] } */)
   - warn_of_fixed("${ 'CUMULATIVE'.casefold() }" /* ${ context['CUMULATIVE'.casefold()] } */)
   - warn_of_fixed("${ 'RESET_TAG'.casefold() }" /* ${ context['RESET_TAG'.casefold()] } */)
   - warn_of_fixed("${ 'RATE_TAG'.casefold() }" /* ${ context['RATE_TAG'.casefold()] } */)
@@ -374,6 +374,7 @@ documentation: |-
   Parameters that are read once, at the start:
   • Input Type: The input's sample type. Integers count as they are. Each cu8 byte means byte − 127.5.
   • Output Type: The output's type.
+  • Outputs: The names of the stream ports to have, in order; all if unset. Write them as ['a', 'b'], in the order of the ports.
   • Hop: Items from one window's start to the next's; Window if unset. Below that the windows overlap, and above it the items between are skipped.
   • Partial Windows: Results begin after one hop, and cover what has arrived until the window is full, as in blocks.moving_average.
   • Vector Length: Samples in an item. Each position is reduced on its own across items, as in blocks.integrate.
@@ -382,7 +383,6 @@ documentation: |-
   • Absolute: Compares and gives |x|.
   • Scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
   • Full Scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8, 2^(bits − 1) for other integers, and 1 for floats.
-  • Outputs: The names of the stream ports to have, in order; all if unset. Write them as ['a', 'b'], in the order of the ports.
   • Cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
   • Unfinished Window: An unfinished window at the end of the stream or at a reset is dropped and counted, or emitted with a count tag.
   • Reset Tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.

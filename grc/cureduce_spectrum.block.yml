@@ -28,6 +28,13 @@ parameters:
     lanes: [1, 2]
     size: [4, 8]
   hide: ${ 'none' if out != 'f32' else 'part' }
+- id: outputs
+  label: Outputs
+  dtype: raw
+  default: None
+  hide: none
+  options: [None, '[''mean'']', '[''max'']', '[''min'']', '[''kurtosis'']']
+  option_labels: [All, Only mean, Only max, Only min, Only kurtosis]
 - id: fft_size
   label: FFT Size
   dtype: real
@@ -100,13 +107,6 @@ parameters:
   hide: ${ 'none' if full_scale != None else 'part' }
   options: [None, '''auto''']
   option_labels: [None (raw counts), The type's]
-- id: outputs
-  label: Outputs
-  dtype: raw
-  default: None
-  hide: none
-  options: [None, '[''mean'']', '[''max'']', '[''min'']', '[''kurtosis'']']
-  option_labels: [All, Only mean, Only max, Only min, Only kurtosis]
 - id: cumulative
   label: Cumulative
   dtype: bool
@@ -239,6 +239,7 @@ templates:
         ${window},
         dtype="${ dtype }",
         out="${ out() }",
+        outputs=${ outputs if outputs() is not None else None },
         sample_rate=${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate },
         taper=${ taper_values if taper() == 'custom' else repr(str(taper)) },
         overlap=${overlap},
@@ -248,7 +249,6 @@ templates:
         db=${db},
         scale=${scale},
         full_scale=${ full_scale if full_scale() is not None else None },
-        outputs=${ outputs if outputs() is not None else None },
         cumulative=${cumulative},
         tail="${tail}",
         reset_tag=${reset_tag},
@@ -262,6 +262,7 @@ templates:
   callbacks:
   - try_set_window(${window})
   - try_set_sample_rate(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate })
+  - warn_of_fixed("${ 'OUTPUTS'.casefold() }", (${ context['OUTPUTS'.casefold()] }))
   - warn_of_fixed("${ 'FFT_SIZE'.casefold() }", (${ context['FFT_SIZE'.casefold()] }))
   - warn_of_fixed("${ 'TAPER_VALUES'.casefold() }", (${ context['TAPER_VALUES'.casefold()] }))
   - warn_of_fixed("${ 'OVERLAP'.casefold() }", (${ context['OVERLAP'.casefold()] }))
@@ -270,7 +271,6 @@ templates:
   - warn_of_fixed("${ 'DB'.casefold() }", (${ context['DB'.casefold()] }))
   - warn_of_fixed("${ 'SCALE'.casefold() }", (${ context['SCALE'.casefold()] }))
   - warn_of_fixed("${ 'FULL_SCALE'.casefold() }", (${ context['FULL_SCALE'.casefold()] }))
-  - warn_of_fixed("${ 'OUTPUTS'.casefold() }", (${ context['OUTPUTS'.casefold()] }))
   - warn_of_fixed("${ 'CUMULATIVE'.casefold() }", (${ context['CUMULATIVE'.casefold()] }))
   - warn_of_fixed("${ 'RESET_TAG'.casefold() }", (${ context['RESET_TAG'.casefold()] }))
   - warn_of_fixed("${ 'RATE_TAG'.casefold() }", (${ context['RATE_TAG'.casefold()] }))
@@ -285,6 +285,9 @@ cpp_templates:
     cureduce::options ${id}_options;
     ${id}_options.dtype = "${ dtype }";
     ${id}_options.out = "${ out() }";
+    % if outputs() is not None:
+    ${id}_options.outputs = cureduce::name_list${ '{%s}' % ', '.join(map(lambda name: '"%s"' % name, ([outputs()] if isinstance(outputs(), str) else outputs()))) };
+    % endif
     ${id}_options.sample_rate = ${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() };
     % if taper() != 'custom':
     ${id}_options.taper = "${taper}";
@@ -301,9 +304,6 @@ cpp_templates:
     % if full_scale() is not None:
     ${id}_options.full_scale = ${ '"auto"' if full_scale() == 'auto' else 'double(%s)' % (full_scale if any(map(str.isalpha, full_scale)) else full_scale()) };
     % endif
-    % if outputs() is not None:
-    ${id}_options.outputs = cureduce::name_list${ '{%s}' % ', '.join(map(lambda name: '"%s"' % name, ([outputs()] if isinstance(outputs(), str) else outputs()))) };
-    % endif
     ${id}_options.cumulative = ${cumulative};
     ${id}_options.tail = "${tail}";
     ${id}_options.reset_tag = ${ reset_tag if reset_tag.isidentifier() else 'R"(%s)"' % reset_tag() };
@@ -317,6 +317,7 @@ cpp_templates:
   callbacks:
   - try_set_window(${ window if any(map(str.isalpha, window)) else window() })
   - try_set_sample_rate(${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() })
+  - warn_of_fixed("${ 'OUTPUTS'.casefold() }" /* ${ context['OUTPUTS'.casefold()] } */)
   - warn_of_fixed("${ 'FFT_SIZE'.casefold() }" /* ${ context['FFT_SIZE'.casefold()] } */)
   - warn_of_fixed("${ 'TAPER_VALUES'.casefold() }" /* ${ context['TAPER_VALUES'.casefold()] } */)
   - warn_of_fixed("${ 'OVERLAP'.casefold() }" /* ${ context['OVERLAP'.casefold()] } */)
@@ -325,7 +326,6 @@ cpp_templates:
   - warn_of_fixed("${ 'DB'.casefold() }" /* ${ context['DB'.casefold()] } */)
   - warn_of_fixed("${ 'SCALE'.casefold() }" /* ${ context['SCALE'.casefold()] } */)
   - warn_of_fixed("${ 'FULL_SCALE'.casefold() }" /* ${ context['FULL_SCALE'.casefold()] } */)
-  - warn_of_fixed("${ 'OUTPUTS'.casefold() }" /* ${ context['OUTPUTS'.casefold()] } */)
   - warn_of_fixed("${ 'CUMULATIVE'.casefold() }" /* ${ context['CUMULATIVE'.casefold()] } */)
   - warn_of_fixed("${ 'RESET_TAG'.casefold() }" /* ${ context['RESET_TAG'.casefold()] } */)
   - warn_of_fixed("${ 'RATE_TAG'.casefold() }" /* ${ context['RATE_TAG'.casefold()] } */)
@@ -354,6 +354,7 @@ documentation: |-
   Parameters that are read once, at the start:
   • Input Type: The input's sample type. Integers count as they are. Each cu8 byte means byte − 127.5.
   • Output Type: The output's type.
+  • Outputs: The names of the stream ports to have, in order; all if unset. Write them as ['a', 'b'], in the order of the ports.
   • FFT Size: Samples in a frame, and bins in a result; not only powers of two. Real input gives half as many bins, from DC up.
   • Taper: A taper of gnuradio.fft.window, or FFT Size × Taps per Bin numbers, which are the weights as they stand.
   • Taper Values: FFT Size × Taps per Bin numbers that replace Taper.
@@ -364,7 +365,6 @@ documentation: |-
   • Decibels: Gives 10·log10 of the scaled result.
   • Scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
   • Full Scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8, 2^(bits − 1) for other integers, and 1 for floats.
-  • Outputs: The names of the stream ports to have, in order; all if unset. Write them as ['a', 'b'], in the order of the ports.
   • Cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
   • Unfinished Window: An unfinished window at the end of the stream or at a reset is dropped and counted, or emitted with a count tag.
   • Reset Tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.

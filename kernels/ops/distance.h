@@ -73,10 +73,11 @@ struct wide_distance_op {
     CUREDUCE_INLINE static void finish(const state& s, uint64_t count,
                                        const norm_parameters& params, const output& out)
     {
+        const bool is_greatest = params.order == norm_order::infinity;
         const bool has_squares = params.order == norm_order::two;
         if (out.wants(0))
-            out.at(0).exact({params.order == norm_order::infinity ? s[largest] : s[0],
-                             halves == 2 && has_squares ? s[1] : 0, params.average ? count : 1,
+            out.at(0).exact({is_greatest ? s[largest] : s[0],
+                             halves == 2 && !is_greatest ? s[1] : 0, params.average ? count : 1,
                              has_squares && !params.squared});
     }
 };

@@ -233,12 +233,13 @@ private:
     {
         if (given.text("backend") == "cpu")
             return nullptr;
+        const bool always_stage = given.text("transfer") == "staged";
+        if (given.text("backend") == "cuda")
+            return gpu_for(given, always_stage);
         const auto device = int(given.integer("device"));
         const backend_choice choice = auto_backend(device);
         if (choice.backend == "cuda")
-            return cuda::executors(device, given.text("transfer") == "staged");
-        if (given.text("backend") == "cuda")
-            throw std::runtime_error("backend=\"cuda\" has no usable GPU: " + choice.reason);
+            return cuda::executors(device, always_stage);
         static std::atomic_flag told = ATOMIC_FLAG_INIT;
         if (!told.test_and_set())
             d_logger->info("using the CPU backend: {:s}", choice.reason);

@@ -17,19 +17,20 @@ std::vector<catalog_entry (*)()>& enrolled()
 /// Adds the options that follow from its other fields.
 catalog_entry completed(catalog_entry entry)
 {
-    option_list more;
-    if (entry.degree > 0)
-        more.push_back(full_scale_option());
-    if (entry.degree > 0 && entry.find("normalize"))
-        more.back().rules.push_back(
-            {"A normalised result has no Full Scale", "@full_scale is None or not @normalize"});
-    if (entry.ports.size() > 1)
-        more.push_back(outputs_option(entry.ports));
-    const auto is_control = [](const option_info& row) {
-        return row.topic == option_topic::windows;
+    const auto insert_before = [&](const option& row, const auto& is_next) {
+        entry.options.insert(std::find_if(entry.options.begin(), entry.options.end(), is_next),
+                             row);
     };
-    entry.options.insert(std::find_if(entry.options.begin(), entry.options.end(), is_control),
-                         more.begin(), more.end());
+    if (entry.degree > 0) {
+        option row = full_scale_option();
+        if (entry.find("normalize"))
+            row = row.checked("A normalised result has no Full Scale",
+                              "@full_scale is None or not @normalize");
+        insert_before(row, [](const auto& next) { return next.topic == option_topic::windows; });
+    }
+    if (entry.ports.size() > 1) // near the top of the dialog, where it will be seen
+        insert_before(outputs_option(entry.ports),
+                      [](const auto& next) { return next.example != 0; });
     return entry;
 }
 

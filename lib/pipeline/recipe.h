@@ -134,6 +134,12 @@ struct recipe {
     {
         return lag_samples + (rows + frames.lookahead) * row_samples;
     }
+    /// The rows that so many items complete.
+    std::uint64_t rows_in(std::uint64_t items) const
+    {
+        const std::uint64_t samples = items * item_samples;
+        return (samples - std::min(samples, samples_for(0))) / row_samples;
+    }
     /// The most samples that may have to arrive before a result comes.
     std::uint64_t samples_to_wait(const window_grid& grid) const
     {

@@ -114,7 +114,8 @@ struct reducer::plan {
     /// It is one operator on whole windows, so it needs no pipeline.
     bool is_bare() const
     {
-        return reduction.stages.empty() && reduction.input_types.size() <= 2 && !grid.overlaps();
+        return reduction.stages.empty() && !reduction.holds_memory && !grid.overlaps() &&
+               reduction.input_types.size() <= 2;
     }
 
     /// The device loads whole samples; the host needs only their parts aligned.
@@ -254,10 +255,7 @@ std::uint64_t reducer::items_for(std::uint64_t windows) const
 
 std::uint64_t reducer::windows_in(std::uint64_t items) const
 {
-    const recipe& reduction = d_plan->reduction;
-    const std::uint64_t samples = items * reduction.item_samples;
-    return d_plan->grid.ended_by((samples - std::min(samples, reduction.samples_for(0))) /
-                                 reduction.row_samples);
+    return d_plan->grid.ended_by(d_plan->reduction.rows_in(items));
 }
 
 std::size_t reducer::scratch_bytes(std::uint64_t windows) const
@@ -293,6 +291,8 @@ void reducer::run_list(const pointer_list& in, const outputs& out, std::uint64_t
 {
     if (windows == 0)
         return;
+    if (d_plan->is_bare() && in.size() == d_plan->reduction.input_types.size())
+        return d_plan->run_bare({in.front(), in.back()}, out, windows, scratch, stream);
     pass whole = d_plan->make_pass(d_plan->device_tiles(windows, scratch), in, out, windows);
     if (whole.rows ? scratch_bytes(windows) > 0 : d_plan->has_states(whole.job.tiles)) {
         require_aligned("scratch", 0, scratch, 16);

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "engine.h"
-#include "lib/backend/cuda/cuda.h"
 #include "lib/catalog/catalog.h"
 
 #include <gnuradio/cureduce/arrays.h>
@@ -9,12 +8,6 @@
 namespace gr::cureduce {
 
 namespace {
-
-std::uint64_t rows_in(const recipe& reduction, std::uint64_t items)
-{
-    const std::uint64_t samples = items * reduction.item_samples;
-    return (samples - std::min(samples, reduction.samples_for(0))) / reduction.row_samples;
-}
 
 [[noreturn]] void refuse_short(const recipe& reduction, std::uint64_t items, std::uint64_t rows)
 {
@@ -38,21 +31,11 @@ keywords with_window(const catalog_entry& entry, keywords given, std::uint64_t i
     if (has_taps)
         return given;
     const recipe reduction = make_recipe(trial);
-    const std::uint64_t window = rows_in(reduction, items) / reduction.step_rows;
+    const std::uint64_t window = reduction.rows_in(items) / reduction.step_rows;
     if (window == 0)
         refuse_short(reduction, items, reduction.step_rows);
     given["window"] = std::int64_t(window);
     return given;
-}
-
-executor_factory chosen_gpu(const arguments& given)
-{
-    if (given.text("backend") != "cuda")
-        return nullptr;
-    const auto device = int(given.integer("device"));
-    if (const backend_choice choice = auto_backend(device); choice.backend != "cuda")
-        throw std::runtime_error("backend=\"cuda\" has no usable GPU: " + choice.reason);
-    return cuda::executors(device, true);
 }
 
 } // namespace
@@ -83,7 +66,7 @@ std::uint64_t array_reduction::results_in(std::uint64_t items) const
 {
     const recipe& reduction = d_plan->reduction;
     const window_grid grid = reduction.grid_of(reduction.first.window);
-    const std::uint64_t rows = rows_in(reduction, items), whole = grid.ended_by(rows);
+    const std::uint64_t rows = reduction.rows_in(items), whole = grid.ended_by(rows);
     const bool emits = d_plan->given.text("tail") == "emit";
     const std::uint64_t results = whole + (emits && rows > grid.first_row_of(whole));
     if (results == 0)
@@ -113,7 +96,9 @@ void array_reduction::run(const std::vector<const void*>& in, std::uint64_t item
     for (void* port : out)
         unwritten.data.push_back(static_cast<std::byte*>(port));
 
-    engine machine(reduction, d_plan->given, chosen_gpu(d_plan->given), [](const std::string&) {});
+    const arguments& given = d_plan->given;
+    const executor_factory gpu = given.text("backend") == "cuda" ? gpu_for(given, true) : nullptr;
+    engine machine(reduction, given, gpu, [](const std::string&) {});
     machine.start(rings, 0);
     std::vector<tag_t> tags;
     for (progress made; !made.ended; tags.clear()) {

@@ -3,6 +3,7 @@
 #include "engine.h"
 
 #include "lib/backend/cpu/cpu.h"
+#include "lib/backend/cuda/cuda.h"
 #include "lib/base/refusal.h"
 
 #include <cstring>
@@ -24,6 +25,14 @@ workspace make_workspace(const recipe& reduction, const stream_plan& plan)
 }
 
 } // namespace
+
+executor_factory gpu_for(const arguments& given, bool always_stage)
+{
+    const auto device = int(given.integer("device"));
+    if (const backend_choice choice = auto_backend(device); choice.backend != "cuda")
+        throw std::runtime_error("backend=\"cuda\" has no usable GPU: " + choice.reason);
+    return cuda::executors(device, always_stage);
+}
 
 class engine::runner : public batch_runner
 {

@@ -12,6 +12,10 @@
 
 namespace gr::cureduce {
 
+/// Makes executors on the `device` that was given.
+/// \throws std::runtime_error with the cause if that GPU is not usable
+executor_factory gpu_for(const arguments& given, bool always_stage);
+
 /// The room in the connected output ports.
 struct output_view {
     std::vector<std::byte*> data;

@@ -58,7 +58,7 @@ class clip_count(block):
     vlen: Samples in an item. Each position is reduced on its own across items, as in
         blocks.integrate.
     per_bin: If off, all `window` × `vlen` samples are reduced to one value.
-    side: Which limits count. With high it counts only what reaches a threshold from below, as for
+    side: Which limits count. With high alone it counts the values that reach a threshold, as for
         levels in decibels.
     low: Values at or below it count. If unset it is the type's rail: −127.5 for cu8, −1 for floats.
     high: Values at or above it count. If unset it is the type's rail: 127.5 for cu8, 1 for floats.
@@ -110,6 +110,7 @@ class correlate(block):
 
     dtype: The input's sample type. Integers count as they are.
     out: The output's type.
+    outputs: The names of the stream ports to have, in order; all if unset.
     templates: The waveforms to look for: 1 to 1,024 rows of 2 to 2^18 numbers, all of one length,
         or one such row. Their scale does not matter to a normalised score.
     window: Start positions in each result. 1 gives every score.
@@ -122,7 +123,6 @@ class correlate(block):
     threshold: Each peak that reaches it is sent from the detection port.
     full_scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8,
         2^(bits − 1) for other integers, and 1 for floats.
-    outputs: The names of the stream ports to have, in order; all if unset.
     cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
     tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
         emitted with a count tag.
@@ -147,19 +147,19 @@ class correlate(block):
         normalize: bool = True,
         threshold: float | None = None,
         *,
-        full_scale: float | str | None = None,
         outputs: Sequence[str] | None = None,
+        full_scale: float | str | None = None,
         **options: Unpack[WindowOptions],
     ) -> None:
         given = dict(
             options,
             templates=templates,
             dtype=dtype,
+            outputs=outputs,
             frequencies=frequencies,
             normalize=normalize,
             threshold=threshold,
             full_scale=full_scale,
-            outputs=outputs,
         )
         super().__init__("correlate", window, given)
 
@@ -498,6 +498,7 @@ class histogram(block):
 
     dtype: The input's sample type. Integers count as they are.
     out: The output's type.
+    outputs: The names of the stream ports to have, in order; all if unset.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
         overlap, and above it the items between are skipped.
@@ -516,7 +517,6 @@ class histogram(block):
     quantiles: 1 to 128 shares, such as [0.5, 0.99]. They add a port with the centre of the first
         bin at which the running count reaches each.
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
-    outputs: The names of the stream ports to have, in order; all if unset.
     cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
     tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
         emitted with a count tag.
@@ -547,11 +547,11 @@ class histogram(block):
         given = dict(
             options,
             dtype=dtype,
+            outputs=outputs,
             bins=bins,
             low=low,
             high=high,
             quantiles=quantiles,
-            outputs=outputs,
         )
         super().__init__("histogram", window, given)
 
@@ -650,6 +650,7 @@ class mean_stddev(block):
 
     dtype: The input's sample type. Integers count as they are.
     out: The output's type.
+    outputs: The names of the stream ports to have, in order; all if unset.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
         overlap, and above it the items between are skipped.
@@ -665,7 +666,6 @@ class mean_stddev(block):
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
     full_scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8,
         2^(bits − 1) for other integers, and 1 for floats.
-    outputs: The names of the stream ports to have, in order; all if unset.
     cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
     tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
         emitted with a count tag.
@@ -686,17 +686,17 @@ class mean_stddev(block):
         window: float,
         dtype: DTypeLike = "f32",
         *,
+        outputs: Sequence[str] | None = None,
         ddof: float = 1,
         full_scale: float | str | None = None,
-        outputs: Sequence[str] | None = None,
         **options: Unpack[WindowOptions],
     ) -> None:
         given = dict(
             options,
             dtype=dtype,
+            outputs=outputs,
             ddof=ddof,
             full_scale=full_scale,
-            outputs=outputs,
         )
         super().__init__("mean_stddev", window, given)
 
@@ -745,6 +745,7 @@ class min_max(block):
 
     dtype: The input's sample type. Integers count as they are.
     out: The output's type.
+    outputs: The names of the stream ports to have, in order; all if unset.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
         overlap, and above it the items between are skipped.
@@ -761,7 +762,6 @@ class min_max(block):
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
     full_scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8,
         2^(bits − 1) for other integers, and 1 for floats.
-    outputs: The names of the stream ports to have, in order; all if unset.
     cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
     tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
         emitted with a count tag.
@@ -782,19 +782,19 @@ class min_max(block):
         window: float,
         dtype: DTypeLike = "f32",
         *,
+        outputs: Sequence[str] | None = None,
         indices: bool = False,
         absolute: bool = False,
         full_scale: float | str | None = None,
-        outputs: Sequence[str] | None = None,
         **options: Unpack[WindowOptions],
     ) -> None:
         given = dict(
             options,
             dtype=dtype,
+            outputs=outputs,
             indices=indices,
             absolute=absolute,
             full_scale=full_scale,
-            outputs=outputs,
         )
         super().__init__("min_max", window, given)
 
@@ -972,6 +972,7 @@ class spectrum(block):
 
     dtype: The input's sample type. Integers count as they are.
     out: The output's type.
+    outputs: The names of the stream ports to have, in order; all if unset.
     fft_size: Samples in a frame, and bins in a result; not only powers of two. Real input gives
         half as many bins, from DC up.
     window: Frames in each result.
@@ -990,7 +991,6 @@ class spectrum(block):
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
     full_scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8,
         2^(bits − 1) for other integers, and 1 for floats.
-    outputs: The names of the stream ports to have, in order; all if unset.
     cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
     tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
         emitted with a count tag.
@@ -1012,6 +1012,7 @@ class spectrum(block):
         window: float,
         dtype: DTypeLike = "fc32",
         *,
+        outputs: Sequence[str] | None = None,
         taper: str | ArrayLike = "hann",
         overlap: float = 0.0,
         taps_per_bin: float = 1,
@@ -1019,13 +1020,13 @@ class spectrum(block):
         kurtosis: bool = False,
         db: bool = False,
         full_scale: float | str | None = None,
-        outputs: Sequence[str] | None = None,
         **options: Unpack[WindowOptions],
     ) -> None:
         given = dict(
             options,
             fft_size=fft_size,
             dtype=dtype,
+            outputs=outputs,
             taper=taper,
             overlap=overlap,
             taps_per_bin=taps_per_bin,
@@ -1033,7 +1034,6 @@ class spectrum(block):
             kurtosis=kurtosis,
             db=db,
             full_scale=full_scale,
-            outputs=outputs,
         )
         super().__init__("spectrum", window, given)
 

@@ -4,7 +4,6 @@
 import contextlib
 import os
 import queue
-import re
 import tempfile
 import threading
 import time
@@ -165,8 +164,6 @@ class Thread:
         return int(status["voluntary_ctxt_switches"]), int(user) + int(system)
 
     def wakes(self):
-        if re.search(r"^voluntary_ctxt_switches:\s0$", Path("/proc/self/status").read_text(), re.M):
-            pytest.skip("this kernel does not count a thread's sleeps")
         return self._counts()[0] - self._before[0]
 
     def processor_seconds(self):

@@ -120,7 +120,9 @@ byte_vector memory::read(std::size_t position, std::size_t size) const
 void launch(backend where, const reducer& reduction, const std::vector<const void*>& in,
             const reducer::outputs& out, std::uint64_t windows, void* scratch)
 {
-    if (where == backend::gpu) {
+    if (where == backend::gpu && in.size() <= 2) {
+        reduction.run({in.front(), in.back()}, out, windows, scratch);
+    } else if (where == backend::gpu) {
         reduction.run(in, out, windows, scratch);
     } else {
         reduction.run_on_host(in, out, windows);

@@ -99,8 +99,8 @@ struct reduction_options {
     /// zero_crossings: With strict a pair counts if p·q < 0, and with sign if (p < 0) ≠ (q < 0).
     /// With half it adds |sgn p − sgn q| / 2.
     std::string rule = "strict";
-    /// clip_count: Which limits count. With high it counts only what reaches a threshold from
-    /// below, as for levels in decibels.
+    /// clip_count: Which limits count. With high alone it counts the values that reach a threshold,
+    /// as for levels in decibels.
     std::string side = "both";
     /// correlate, covariance, cross_spectrum, distance, dot_product, mean, mean_stddev, min_max,
     /// norm, power, spectrum, stddev, sum: Samples are divided by it, so decibels are dBFS. With

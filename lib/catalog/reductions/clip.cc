@@ -79,7 +79,7 @@ option_list own_options()
                 "side",
                 {{"both", "Both limits"}, {"high", "High Limit only"}, {"low", "Low Limit only"}},
                 "Count At",
-                "Which limits count. With high it counts only what reaches a threshold from below, "
+                "Which limits count. With high alone it counts the values that reach a threshold, "
                 "as for levels in decibels.")
                 .checked("A limit that does not count is left at the type's rail",
                          "(@side != 'high' or @low is None) and (@side != 'low' or @high is None)")

@@ -130,7 +130,7 @@ option_list all_options()
     positions.help = "Start positions in each result. 1 gives every score.";
     return framed_options(
         {templates, positions},
-        {option::unset("frequencies", option_kind::real_list, "Frequencies (cycles/sample)",
+        {option::unset("frequencies", option_kind::real_list, "Frequencies (÷ rate)",
                        "The offsets to try, in cycles a sample: hertz over the sample rate. If "
                        "unset, 0 alone.")
              .checked("Frequencies are from -1 to 1 cycles a sample",
