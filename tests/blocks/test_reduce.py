@@ -2,6 +2,7 @@
 """cureduce.reduce on NumPy arrays. tests/arrays/ has CuPy and PyTorch."""
 
 import _thread
+import signal
 import subprocess
 import sys
 import threading
@@ -131,7 +132,10 @@ def test_a_list_that_has_changed_is_read_again():
     assert reduce("dot_product", x, taps=taps) == 7
 
 
-def test_ctrl_c_ends_a_long_call_and_other_threads_run_meanwhile():
+def test_ctrl_c_ends_a_long_call_and_other_threads_run_meanwhile(request):
+    # A background job ignores SIGINT.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     x = np.ones(1 << 25, np.complex64)
     options = {"templates": np.ones((64, 1000)), "frequencies": np.linspace(0, 0.1, 100)}
     timer = threading.Timer(0.3, _thread.interrupt_main)
