@@ -1,7 +1,10 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Fixtures that every Python test shares."""
 
+import _thread
 import os
+import signal
+import threading
 from pathlib import Path
 
 import pytest
@@ -34,3 +37,11 @@ def test_data():
     if not Path(folder).is_dir():
         pytest.fail(f"CUREDUCE_TEST_DATA={folder} is not a folder")
     return Path(folder)
+
+
+@pytest.fixture
+def ctrl_c_after():
+    """Interrupts the test after some seconds, even in a background job, which ignores SIGINT."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield lambda seconds: threading.Timer(seconds, _thread.interrupt_main).start()
+    signal.signal(signal.SIGINT, before)

@@ -1,8 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """cureduce.reduce on CuPy and PyTorch arrays. These need no GNU Radio; see scripts/build-arrays."""
 
-import _thread
-import threading
 from math import inf
 
 import numpy as np
@@ -119,12 +117,11 @@ def test_a_contiguous_array_is_not_copied(library):
     assert library.bytes_in_use() - before < len(x)
 
 
-def test_ctrl_c_ends_a_long_call(library):
+def test_ctrl_c_ends_a_long_call(library, ctrl_c_after):
     x = library.array(np.ones(1 << 27, np.complex64))
     options = {"templates": np.ones((64, 20_000)), "frequencies": np.linspace(0, 0.1, 1000)}
-    timer = threading.Timer(1.5, _thread.interrupt_main)
     with pytest.raises(KeyboardInterrupt):
-        timer.start()
+        ctrl_c_after(1.5)
         reduce("correlate", x, **options)  # would take minutes
     assert library.host(reduce("sum", x[:5])) == 5
 

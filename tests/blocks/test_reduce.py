@@ -1,11 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """cureduce.reduce on NumPy arrays. tests/arrays/ has CuPy and PyTorch."""
 
-import _thread
-import signal
 import subprocess
 import sys
-import threading
 import time
 import tracemalloc
 from math import inf
@@ -132,16 +129,12 @@ def test_a_list_that_has_changed_is_read_again():
     assert reduce("dot_product", x, taps=taps) == 7
 
 
-def test_ctrl_c_ends_a_long_call_and_other_threads_run_meanwhile(request):
-    # A background job ignores SIGINT.
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
+def test_ctrl_c_ends_a_long_call_and_other_threads_run_meanwhile(ctrl_c_after):
     x = np.ones(1 << 25, np.complex64)
     options = {"templates": np.ones((64, 1000)), "frequencies": np.linspace(0, 0.1, 100)}
-    timer = threading.Timer(0.3, _thread.interrupt_main)
     began = time.monotonic()
     with pytest.raises(KeyboardInterrupt):
-        timer.start()
+        ctrl_c_after(0.3)
         reduce("correlate", x, **options)  # would take many minutes
     assert time.monotonic() - began < 60
 
