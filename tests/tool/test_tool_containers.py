@@ -30,6 +30,7 @@ PACKED = {
     "two_members.cs16.GZ": gzip.compress(CS16[:7]) + gzip.compress(CS16[7:]),
     "gzip_under_a_raw_name.cs16": gzip.compress(CS16),
     "a.cs16.xz": lzma.compress(CS16),
+    "a.cs16.lzma": lzma.compress(CS16, lzma.FORMAT_ALONE),
     "a.cs16.bz2": bz2.compress(CS16),
     "a.zip": files.archive({"d/": b"", "d/a.cs16": CS16, "__MACOSX/d/._a.cs16": b"x"}, "zip"),
     "a.tgz": files.archive({"a.cs16": CS16}, "gz"),
@@ -70,13 +71,13 @@ def test_format_never_makes_samples_of_a_container(tool, data):
     assert outcome.err == ""
 
 
-def save_with_file_meta_sink(detached, tags=(), is_complex=True):
+def save_with_file_meta_sink(detached, tags=(), is_complex=True, vlen=1):
     source = blocks.vector_source_s(
-        PARTS.ravel().tolist(), False, 2, [gr.python_to_tag(tag) for tag in tags]
+        PARTS.ravel().tolist(), False, 2 * vlen, [gr.python_to_tag(tag) for tag in tags]
     )
     extras = pmt.to_pmt({"rx_freq": 433e6})
     sink = blocks.file_meta_sink(
-        4, "a.dat", 1e6, 1, blocks.GR_FILE_SHORT, is_complex, 700, extras, detached
+        4 * vlen, "a.dat", 1e6, 1, blocks.GR_FILE_SHORT, is_complex, 700, extras, detached
     )
     graph = gr.top_block()
     graph.connect(source, sink)
@@ -92,6 +93,14 @@ def test_file_meta_sink(tool, detached, name, is_complex):
     assert_statistics(outcome.json, SAMPLES)
     assert (outcome.json["sample_rate"], outcome.json["centre_frequency"]) == (1e6, 433e6)
     assert outcome.err == ""
+
+
+def test_file_meta_sinks_vectors_are_channels(tool):
+    save_with_file_meta_sink(False, vlen=4)
+    outcome = tool("stats", "a.dat", "--channel", 1, "--json")
+    assert_statistics(outcome.json, SAMPLES[1::4])
+    assert outcome.err == ""
+    assert_statistics(tool("stats", "a.dat", "--channels", 1, "--json").json, SAMPLES)
 
 
 def test_file_meta_sink_with_an_overflow_and_a_retune(tool):
@@ -121,7 +130,14 @@ def test_file_meta_sink_that_was_killed(tool, detached):
         (b"\x28\xb5\x2f\xfd" + CS16, "Zstandard cannot be read; pipe it in: zstd -dc 'a b.cs16' |"),
         (b"fLaC" + CS16, "ffmpeg -i 'a b.cs16' -f f32le - | cureduce stats - --format cf32"),
         (b"\x89HDF\r\n\x1a\n" + CS16, "HDF5 cannot be read"),
+        (b".snd\0\0\0\x18" + CS16, "AU cannot be read"),
         (b"12,-7\n" * 100, "text cannot be read"),
+        (b"I,Q\r\n12,-7\r\n3,4\r\n", "text cannot be read"),
+        (b"-1.250000000000000000e+02 " * 100, "text cannot be read"),
+        (("12;-7\n" * 100).encode("utf-8-sig"), "text cannot be read"),
+        (("12\t-7\n" * 100).encode("utf-16"), "text cannot be read"),
+        (gzip.compress(b"HDR_SIZE 4096\n" * 100), "unpack it, then save"),
+        (npy(np.ascontiguousarray(PARTS.T).T), "ascontiguousarray() of it,"),
         (files.archive({"a.cs16": CS16, "b.cs16": CS16}, "zip"), "it holds 2 files"),
         (gzip.compress(gzip.compress(gzip.compress(gzip.compress(CS16)))), "more than 3 times"),
         (gzip.compress(b""), "empty"),
@@ -133,6 +149,24 @@ def test_file_meta_sink_that_was_killed(tool, detached):
 )
 def test_what_cannot_be_read_is_refused_by_name(tool, data, words):
     assert words in tool("stats", save("a b.cs16", data), "--format", "cs16").error
+
+
+def test_no_pipe_is_suggested_for_a_compressed_container(tool):
+    error = tool("stats", save("a.wav.zst", b"\x28\xb5\x2f\xfd" + CS16)).error
+    assert "unpack it, and name what it holds" in error
+
+
+@pytest.mark.parametrize(
+    ("data", "kind"), [(gzip.compress(CS16), "gzip"), (files.wav(CS16), "wav")], ids=["gzip", "wav"]
+)
+def test_a_sigmf_dataset_that_is_a_container_is_refused(tool, data, kind):
+    for name in files.save_sigmf(data), save("a.sigmf", files.sigmf_archive(data)):
+        assert f"its dataset is {kind}" in tool("stats", name).error
+
+
+def test_offset_warns_that_it_does_not_unpack(tool):
+    outcome = tool("stats", save("a.cs16.gz", gzip.compress(CS16)), "--offset", 0)
+    assert "looks like gzip, which --offset does not unpack" in outcome.err
 
 
 def through_a_pipe(tool, data, *options):
@@ -232,12 +266,14 @@ def test_rails_follow_the_converter(tool):
     twelve = fmt_chunk()[:-2] + struct.pack("<H", 12)
     save("a.wav", riff(twelve, chunk(b"data", np.int16([32752, -32768, 32736, 0]).tobytes())))
     assert levels("a.wav") == ([-32768, 32752], 2, 32768)
+    assert levels("a.wav", "--format", "s16") == ([-32768, 32752], 1, 32768)
     wide = np.int32([2**23 - 1, -(2**23), 5, 0]).tobytes()
     save("rec.sigmf-meta", with_rx_bits(24))
     for name in (save("rec.sigmf-data", wide), save("a.sdriq", sdriq(wide, bits=24))):
         assert levels(name) == ([-(2**23), 2**23 - 1], 2, 2**23)
     assert levels(save("a.cs16", np.int16([2047, 0])), "--bits", 12) == ([-2048, 2047], 1, 2048)
     assert "does not fit" in tool("stats", "a.cs16", "--bits", 17).error
+    assert "cannot narrow" in tool("stats", save("a.cu16", CS16), "--bits", 12).error
 
 
 def data_of(size, riff_size=None):
@@ -248,6 +284,7 @@ RF64_SIZES = chunk(b"ds64", bytes(28))
 WRONG_WAVS = {
     "promise": data_of(len(CS16) + 16),
     "counts 4,000 of": data_of(4000, 4036),
+    "counts 8,000 of": data_of(8000),
     "16 bits in 2 bytes": files.wav(CS16).replace(b"\4\0\x10\0data", b"\2\0\x10\0data"),
     "never finished": riff(
         RF64_SIZES, fmt_chunk(), chunk(b"data", CS16, 2**32 - 1), size=2**32 - 1, magic=b"RF64"

@@ -137,3 +137,9 @@ def test_a_full_disk_gets_one_line(tool, drawn, name):
     os.symlink("/dev/full", name)
     error = tool("stats", save("a.cs8", PARTS.astype("i1")), "--plot", name).error
     assert f"{name}: No space left" in error
+
+
+@pytest.mark.parametrize(("command", "other"), [("stats", "histogram"), ("spectrum", "waterfall")])
+def test_two_pictures_need_two_names(tool, command, other):
+    outcome = tool(command, "a.cs16", "--plot", "a.png", f"--{other}", "./a.png")
+    assert f"--plot and --{other} both name" in outcome.error

@@ -80,6 +80,12 @@ def _set_bits(recording: Recording, bits: int) -> None:
         raise ToolError(
             f"--bits {bits} does not fit the {recording.encoding.name} of {recording.name}"
         )
+    is_narrowed = bits < recording.encoding.bits and not recording.is_left_justified
+    if recording.encoding.kind == "u" and is_narrowed:
+        raise ToolError(
+            f"--bits {bits} cannot narrow the {recording.encoding.name} of {recording.name}: "
+            "unsigned samples are centred on the middle of their type"
+        )
     recording.bits = bits
 
 
@@ -106,12 +112,20 @@ def _open_inputs(arguments: Namespace) -> list[Recording]:
     return recordings
 
 
+def _refuse_one_name_for_two_pictures(arguments: Namespace) -> None:
+    for other in ("waterfall", "histogram"):
+        path = getattr(arguments, other, None)
+        if path and arguments.plot and path.resolve() == arguments.plot.resolve():
+            raise ToolError(f"--plot and --{other} both name {path}")
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs the tool with `argv`, or with the process's arguments, and returns the exit status."""
     _plug_closed_streams()
     arguments = make_parser().parse_args(argv)
     try:
         with _results_stream() as out:
+            _refuse_one_name_for_two_pictures(arguments)
             recordings = _open_inputs(arguments)
             refuse_overwriting("standard output", out.fileno(), recordings)
             arguments.run(recordings, arguments, out)

@@ -40,9 +40,10 @@ def _open_file(source: Source, given: Format | None, offset: int | None) -> Reco
             raise source.error("--offset reads raw samples, so it needs --format such as cs16")
         if offset >= source.size:
             raise source.error(f"--offset {offset} is past its {source.size:,} bytes")
+        containers.warn_if_compressed(source)
         return names.with_facts(source.recording_from(chosen, offset), source.inner_name)
     if named == "sigmf-pair" and (sigmf_files.is_metadata(source) or given in (None, "sigmf")):
-        return sigmf_files.open_pair(source)
+        return containers.require_raw_dataset(sigmf_files.open_pair(source))
     if detached := meta_sink.open_detached(source):
         return detached
     return containers.open_source(source, given)
@@ -54,6 +55,7 @@ def _override_encoding(recording: Recording, given: Format | None) -> None:
     if isinstance(given, Encoding):
         if given != replace(stated, is_complex=stated.is_complex or given.is_complex):
             warn(f"{recording.name}: reading its {stated.name} as {given.name}, as --format asks")
+        if (given.kind, given.bits) != (stated.kind, stated.bits):
             recording.bits = None
         if recording.states_channels:
             recording.channels = max(recording.frame_bytes // given.sample_bytes, 1)

@@ -74,7 +74,7 @@ def decompressed(source: Source, kind: str, library_open: Callable[[IO[bytes]], 
             yield cast(IO[bytes], Bounded(source, stream, on_cut))
 
     name = PurePosixPath(source.inner_name)
-    inner = name.stem if name.suffix.lower() in (".gz", ".xz", ".bz2") else name.name
+    inner = name.stem if name.suffix.lower() in (".gz", ".xz", ".lzma", ".bz2") else name.name
     return replace(source, inner_name=inner, open=opener, stated_size=None, place=None)
 
 

@@ -8,10 +8,11 @@ import re
 import shlex
 from collections.abc import Callable, Iterable
 from functools import partial
+from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from ..encoding import Encoding
-from ..messages import warn
+from ..messages import ToolError, warn
 from ..recording import Recording
 from . import archives, meta_sink, names, npy, sdriq, sigmf_files, wav
 from .names import FORMAT_HINT, Format
@@ -42,14 +43,25 @@ def _compressor(name: str, pattern: bytes, library_open: Callable[..., Any]) -> 
     return Container(name, _starts(pattern), unpack, name + " -dc {}")
 
 
-_audio = partial(Container, unpacker="ffmpeg -i {} -f f32le -", unpacked="cf32")
+_audio = partial(Container, unpacker="ffmpeg -i {} -f f32le -", unpacked="cf32 (f32 for mono)")
+
+_PRINTABLE = rb"[\t\n\r -~]"
+_TEXT = b"|".join(
+    [
+        rb"(?=.*\n.*\n)%s{512}" % _PRINTABLE,  # lines, as in a DADA header
+        # Nothing but numbers, after any byte order mark or heading.
+        rb"(\xef\xbb\xbf|[^\0\n]*\n)?\s*([-+(]*\d[-+.\deEij)]*[,;\s]+){4,}[-+.\deEij()]*\Z",
+        rb"\xff\xfe(%s\0){32}" % _PRINTABLE,  # UTF-16
+    ]
+)
 
 CONTAINERS = [
     _compressor("gzip", rb"\x1f\x8b\x08[\x00-\x1f]", gzip.open),
     _compressor("xz", rb"\xfd7zXZ\x00", lzma.open),
+    _compressor("lzma", rb"\x5d\0\0..\xff{8}", lzma.open),
     _compressor("bzip2", rb"BZh[1-9](1AY&SY|\x17rE8P\x90)", bz2.open),
-    Container("zip", _starts(rb"PK(\x03\x04|\x05\x06)"), archives.zip_members, "unzip -p {}"),
-    Container("tar", _starts(rb".{257}ustar"), archives.tar_members, "tar -xOf {}"),
+    Container("zip", _starts(rb"PK(\x03\x04|\x05\x06)"), archives.zip_members),
+    Container("tar", _starts(rb".{257}ustar"), archives.tar_members),
     Container("wav", wav.is_wav, wav.open_wav),
     Container("npy", _starts(rb"\x93NUMPY"), npy.open_npy),
     Container("sdriq", sdriq.is_sdriq, sdriq.open_sdriq),
@@ -63,12 +75,14 @@ CONTAINERS = [
     _audio("Ogg", _starts(rb"OggS\x00")),
     _audio("MP3", _starts(rb"ID3[\x02-\x04]\x00")),
     _audio("AIFF", _starts(rb"FORM.{4}AIF[FC]")),
+    _audio("AU", _starts(rb"\.snd\0\0")),
+    _audio("CAF", _starts(rb"caff\0\x01")),
     _audio("Wave64", _starts(rb"riff\x2e\x91\xcf\x11")),
     _audio("big-endian WAV", _starts(rb"RIFX.{4}WAVE")),
     Container("HDF5", _starts(rb"\x89HDF\r\n\x1a\n")),
     Container("MATLAB", _starts(rb"MATLAB \d\.\d MAT-file")),
     Container("MIDAS Blue", _starts(rb"BLUE(EEEI|IEEE)")),
-    Container("text", _starts(rb"(?=.*\n.*\n)[\t\n\r -~]{512}")),  # CSV, or a header like DADA's
+    Container("text", _starts(_TEXT)),
     Container("pcap", _starts(rb"\xd4\xc3\xb2\xa1\x02\x00|\n\r\r\n.{4}\x4d\x3c\x2b\x1a")),
 ]
 
@@ -83,9 +97,31 @@ def pipe_for(container: Container, file: str) -> str:
 
 
 def _cure(container: Container, source: Source) -> str:
-    if container.unpacker and source.place == 0:
-        return f"pipe it in: {pipe_for(container, str(source.path))}"
-    return "save its samples raw, or give --format, and --offset with the size of its header"
+    is_packed = source.place != 0
+    holds = names.format_from_name(PurePosixPath(source.inner_name).stem)
+    if not container.unpacker:
+        cure = "save its samples raw, or give --format, and --offset with the size of its header"
+        return "unpack it, then " * is_packed + cure
+    if is_packed or isinstance(holds, str):  # a pipe carries only raw samples
+        return "unpack it, and name what it holds"
+    return f"pipe it in: {pipe_for(container, str(source.path))}"
+
+
+def warn_if_compressed(source: Source) -> None:
+    """For --offset, which reads any file as it lies."""
+    container = identify(source.head(HEAD_BYTES))
+    if container and container.open and container.unpacker:
+        warn(f"{source.path}: looks like {container.name}, which --offset does not unpack")
+
+
+def require_raw_dataset(recording: Recording) -> Recording:
+    """SigMF metadata may point at any file."""
+    if container := identify(next(iter(recording.chunks()), b"")[:HEAD_BYTES]):
+        raise ToolError(
+            f"{recording.name}: its dataset is {container.name}, not raw samples; "
+            "unpack it, or give its core:header_bytes"
+        )
+    return recording
 
 
 def _open_raw(source: Source, given: Format | None) -> Recording:
@@ -123,6 +159,6 @@ def open_source(source: Source, given: Format | None) -> Recording:
             return names.with_facts(opened, source.inner_name)
         members = list(map(sigmf_files.checked_member, opened))
         if any(map(sigmf_files.is_metadata, members)):
-            return sigmf_files.open_archive(source, members)
+            return require_raw_dataset(sigmf_files.open_archive(source, members))
         source = _only_member(source, members)
     raise source.error(f"it is packed more than {_MOST_LAYERS} times over; unpack it")

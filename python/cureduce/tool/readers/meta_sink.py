@@ -37,6 +37,7 @@ class _Header:
     size: int
     data_bytes: int
     encoding: Encoding
+    vlen: int
     rate: float
     time: tuple[int, float]
     frequency: Any
@@ -54,7 +55,8 @@ def _read_header(source: Source, stream: IO[bytes]) -> _Header:
     encoding = Encoding(kind, bits, bool(fields["cplx"]) or fields["size"] == bits // 4)
     seconds, fraction = fields["rx_time"]
     time = int(seconds), float(fraction)
-    return _Header(size, int(fields["bytes"]), encoding, fields["rx_rate"], time, frequency)
+    vlen = max(fields["size"] // encoding.sample_bytes, 1)
+    return _Header(size, int(fields["bytes"]), encoding, vlen, fields["rx_rate"], time, frequency)
 
 
 class _Segments:
@@ -100,14 +102,15 @@ def _open(headers: Source, data: Source) -> Recording:
     def captures() -> Iterator[Capture]:
         samples = 0
         for header, extent in segments:
-            if header.encoding != first.encoding:
+            if (header.encoding, header.vlen) != (first.encoding, first.vlen):
                 raise data.error("it changes its sample format part way through")
             if extent.size:
                 time = header.time[0] - first.time[0] + header.time[1]
                 yield Capture(samples, header.frequency, header.rate, time)
-            samples += extent.size // first.encoding.sample_bytes
+            samples += extent.size // (first.encoding.sample_bytes * first.vlen)
 
     recording = data.recording(first.encoding, lambda: (extent for _, extent in segments))
+    recording.channels = first.vlen
     apply_captures(recording, captures())
     if segments.warning:
         warn(f"{data.path}: {segments.warning}")

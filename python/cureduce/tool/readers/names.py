@@ -41,7 +41,7 @@ def parse_format(text: str) -> Format | None:
 def format_from_name(name: str) -> Format | None:
     if name.lower().endswith((META, DATA)):
         return "sigmf-pair"
-    name = re.sub(r"\.(gz|xz|bz2|zip)$", "", name.lower())
+    name = re.sub(r"\.(gz|xz|lzma|bz2|zip)$", "", name.lower())
     if name.endswith((".npy", ".sdriq")):
         return name.rpartition(".")[2]
     if any(re.search(each, name, re.IGNORECASE) for each in (_GQRX, _SIGDIGGER)):

@@ -37,7 +37,7 @@ def open_npy(source: Source) -> Recording:
     if len(axes) > 2 or is_planar or promised < 0:
         raise source.error(
             f"an array of shape {shape} is not samples by channels as it is stored; save "
-            "np.ascontiguousarray() of its transpose, or its ravel()"
+            f"np.ascontiguousarray() of {'it' if is_fortran else 'its transpose'}, or its ravel()"
         )
     encoding = Encoding(
         element.kind.replace("c", "f"),

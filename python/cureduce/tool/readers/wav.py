@@ -49,6 +49,7 @@ class _Riff:
             raise source.error("not a WAV file: it does not start with RIFF and WAVE")
         self._riff_size = int.from_bytes(head[4:8], "little")
         self._long_data_size = 0
+        self._is_kiwi = False
 
     def read(self, extent: Extent) -> bytes:
         self._stream.seek(extent.offset)
@@ -69,6 +70,7 @@ class _Riff:
             if name == b"ds64" and body.size >= 16:
                 sizes = struct.unpack("<QQ", self.read(Extent(body.offset, 16)))
                 self._riff_size, self._long_data_size = sizes
+            self._is_kiwi |= name == b"kiwi"
             yield name, body
             position = body.offset + body.size + body.size % 2
         # Some programs count the first eight bytes too, so only a larger shortfall is a cut.
@@ -105,7 +107,9 @@ class _Riff:
             self.warning = "the WAV's sizes have wrapped round at 4 GiB; reading past them"
             self._riff_size += wrapped
             return self._first_data(Extent(data.offset, data.size + wrapped))
-        if self._promised() > end + _CHUNK_HEADER_BYTES or self._is_appended(end):
+        # What follows is a chunk that was cut short, or one of a KiwiSDR's that was damaged.
+        is_cut = self._promised() > self._file_size + _CHUNK_HEADER_BYTES
+        if is_cut or self._is_kiwi or self._is_appended(end):
             return data
         self.warning = f"the WAV header counts {data.size:,} of {rest.size:,} bytes; reading all"
         return rest
