@@ -29,7 +29,8 @@ struct layout {
     uint32_t bins;
     double low;
     double width;  ///< of all the bins
-    double offset; ///< a stored value less the value that it means
+    double origin; ///< the edge to measure from, as a stored value: zero, if that is an edge
+    double origin_bin;
 
     CUREDUCE_INLINE uint32_t words() const { return columns * bins; }
 
@@ -37,11 +38,12 @@ struct layout {
     template <class Part>
     CUREDUCE_INLINE uint32_t bin_of(Part stored) const
     {
-        const double x = stored;
-        double place = quotient((x - (low + offset)) * bins, width);
-        // Subtracting rounds a float such as -1e-20 up onto the edge above it.
+        const double x = stored, distance = x - origin, steps = quotient(distance * bins, width);
+        double place = floor(steps);
+        // Subtracting can round a float up onto the edge above it.
         if constexpr (std::is_floating_point_v<Part>)
-            place -= (place == trunc(place)) & (x * bins < low * bins + place * width);
+            place -= (place == steps) & (distance + origin > x);
+        place += origin_bin;
         return uint32_t(int32_t(is_nan(stored) ? bins
                                 : place >= 1   ? lesser(place, bins - 1.0)
                                                : 0));

@@ -129,6 +129,16 @@ def test_a_list_that_has_changed_is_read_again():
     assert reduce("dot_product", x, taps=taps) == 7
 
 
+def test_so_are_taps_that_hash_by_identity_as_a_tensor_does():
+    class Tensor(np.ndarray):
+        __hash__ = object.__hash__
+
+    x, taps = np.ones(2), np.ones(2).view(Tensor)
+    assert reduce("dot_product", x, taps=taps) == 2
+    taps *= 10
+    assert reduce("dot_product", x, taps=taps) == 20
+
+
 def test_ctrl_c_ends_a_long_call_and_other_threads_run_meanwhile(ctrl_c_after):
     x = np.ones(1 << 25, np.complex64)
     options = {"templates": np.ones((64, 1000)), "frequencies": np.linspace(0, 0.1, 100)}

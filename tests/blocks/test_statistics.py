@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from .harness import live, results, run, tagged
-from .samples import noise
+from .samples import PART, noise
 
 
 def test_differences_of_64_bit_integers_do_not_wrap(make):
@@ -131,3 +131,20 @@ def test_a_noise_floor_for_each_position(make):
 def test_refusals(make, name, options, words):
     with pytest.raises(ValueError, match=words):
         make(name, 1024, **options)
+
+
+@pytest.mark.parametrize("dtype", ["f32", "f64"])
+@pytest.mark.parametrize(
+    ("bins", "low", "high", "zero_bin"),
+    [
+        (10, -0.1, 0.1, 5),
+        (6, -0.7, 0.7, 3),
+        (1000, -0.33, 0.33, 500),
+        (4, -0.1, 0.3, 1),
+        (90, -0.7, 0.2, 70),
+    ],
+)
+def test_zero_opens_its_bin_when_the_edges_are_rounded(make, dtype, bins, low, high, zero_bin):
+    values = np.array([-1e-20, -0.0, 0, 1e-20], PART[dtype])
+    (counts,) = results(make("histogram", 4, dtype, bins, low, high), values)
+    assert counts.ravel()[zero_bin - 1 : zero_bin + 1].tolist() == [1, 3]

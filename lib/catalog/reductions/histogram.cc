@@ -27,13 +27,19 @@ counting::layout layout_of(const arguments& given, const draft& plan)
         refuse("high", high,
                "it must be a number above low, which is " + shown(low) + ", and at most 1e150");
     }
+    const auto bins = std::uint32_t(given.integer("bins"));
+    // Edges such as -0.1 and 0.3 are rounded, so zero's place is only nearly whole.
+    const double zero_place = -low * bins / (high - low), zero_bin = std::round(zero_place);
+    const bool zero_is_edge =
+        zero_bin <= bins && std::abs(zero_place - zero_bin) < 1e-15 * zero_bin;
     return {part,
             is_complex(plan.dtype) ? 2U : 1U,
             plan.bins,
-            std::uint32_t(given.integer("bins")),
+            bins,
             low,
             high - low,
-            plan.dtype == t::cu8 ? 127.5 : 0};
+            (zero_is_edge ? 0 : low) + (plan.dtype == t::cu8 ? 127.5 : 0),
+            zero_is_edge ? zero_bin : 0};
 }
 
 void read_quantiles(const number_list& given, counting::finish_job& into)

@@ -20,6 +20,7 @@ _PARTS = {
     "cu8": "uint8", "sc8": "int8", "sc16": "int16", "sc32": "int32", "sc64": "int64",
     "fc32": "float32", "fc64": "float64",
 }  # fmt: skip
+_CONSTANTS = (int, str, float, type(None), np.number, np.dtype, type)
 
 # Of each array, its library's dtype and its shape.
 Forms = tuple[tuple[Any, Shape], ...]
@@ -88,13 +89,9 @@ def _reduction(name: str, items: int, /, **options: Any) -> _arrays.reduction:
     return _arrays.reduction(name, options, items)
 
 
-def _is_hashable(options: dict[str, Any]) -> bool:
-    """Lists and arrays, such as templates, may have changed by the next call."""
-    try:
-        hash(tuple(options.values()))
-    except TypeError:
-        return False
-    return True
+def _cannot_change(options: dict[str, Any]) -> bool:
+    """Arrays, such as templates, may have changed by the next call, even if they hash."""
+    return all(isinstance(value, _CONSTANTS) for value in options.values())
 
 
 class Plan:
@@ -116,7 +113,7 @@ class Plan:
         items = self.items * is_whole
         self.reduction = (
             _reduction(name, items, **options)
-            if _is_hashable(options)
+            if _cannot_change(options)
             else _arrays.reduction(name, options, items)
         )
         if len(wanted := self.reduction.input_types()) != len(inputs):
@@ -149,7 +146,10 @@ class Plan:
             if each.dtype != options[argument]:
                 raise ValueError(f"the arrays' types differ: {inputs[0].dtype} and {each.dtype}")
             if each.shape != inputs[0].shape:
-                raise ValueError(f"the arrays' lengths differ: {inputs[0].shape} and {each.shape}")
+                read = f", as {inputs[0].dtype} and {each.dtype}" * (each.dtype != inputs[0].dtype)
+                raise ValueError(
+                    f"the arrays' lengths differ: {inputs[0].shape} and {each.shape}{read}"
+                )
         return inputs
 
     @cached_property
@@ -173,4 +173,4 @@ _known_plan = lru_cache(maxsize=32, typed=True)(Plan)
 
 def plan_for(name: str, arrays: Sequence[Any], options: dict[str, Any]) -> Plan:
     forms = tuple([(each.dtype, each.shape) for each in arrays])
-    return (_known_plan if _is_hashable(options) else Plan)(name, forms, **options)
+    return (_known_plan if _cannot_change(options) else Plan)(name, forms, **options)
