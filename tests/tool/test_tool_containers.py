@@ -323,7 +323,7 @@ ODD_SIGMF = {
     "describes 9,000 samples": {"captures": [{"sample_start": 9000}]},
     "core:sample_count is -1": {"annotations": [{"sample_count": -1}]},
     "frequency of nan": {"captures": [{"frequency": float("nan")}]},
-    "sample rate of fast": {"sample_rate": "fast"},
+    "sample rate of fast, which is text": {"sample_rate": "fast"},
     "sample rate of -1": {"sample_rate": -1},
     "retuned to 101 MHz at sample 2,000; taking 100 MHz": second(frequency=101e6),
     "gap of 500 samples at sample 2,000": second(global_index=2500),

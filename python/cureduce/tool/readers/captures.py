@@ -40,7 +40,8 @@ def _take_first(recording: Recording, field: str, value: Any, start: int) -> tup
     """Gives the kind of warning that the value calls for, and its words; or two empty strings."""
     first = getattr(recording, field)
     if not is_number(value) or (field == "sample_rate" and value <= 0):
-        return f"odd {field}", f"ignoring a {field.replace('_', ' ')} of {str(value)[:40]}"
+        words = f"ignoring a {field.replace('_', ' ')} of {str(value)[:40]}"
+        return f"odd {field}", words + ", which is text" * isinstance(value, str)
     if first is None or value == first:
         setattr(recording, field, float(value))
         return "", ""
