@@ -60,8 +60,10 @@ struct batch {
     /// The backend then holds something that later results need, if its reduction ever does.
     bool leaves_state() const
     {
+        if (tiles.count == 0 || as_states)
+            return sweeps();
         const bool is_open = (tiles.first + tiles.count) % tiles.per_window != 0;
-        return sweeps() || (tiles.count > 0 && !as_states && (is_open || rows.cumulative));
+        return sweeps() || is_open || rows.cumulative;
     }
 };
 
