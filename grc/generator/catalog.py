@@ -127,7 +127,7 @@ def variants() -> list[Variant]:
 
 
 def npp_functions() -> list[dict[str, Any]]:
-    return _native.npp_functions()
+    return list(_native.npp_functions())
 
 
 def input_types(block: str) -> list[str]:
