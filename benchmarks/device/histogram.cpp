@@ -18,7 +18,7 @@ figures run_histogram(const std::string& dtype, bool constant)
     const sample_type type = run.task.type(0);
     const void* in = constant ? space.output(1) : run.in[0];
     BENCH_CUDA(cudaMemsetAsync(space.output(1), 0x3e, space.bytes(), space.stream()));
-    std::vector<std::int64_t> counts(bins), right(bins);
+    std::vector<std::uint64_t> counts(bins), right(bins);
     const auto count = [&](std::uint64_t samples) {
         const gr::cureduce::reducer ours("histogram", samples, run.task.opts);
         const double seconds =

@@ -46,11 +46,12 @@ void add_case(suite& cases, const char* section, const std::string& name, const 
 void add_spectrometers(suite& cases, const std::string& backend)
 {
     for (const std::string dtype : {"fc32", "sc16"}) {
-        const auto add = [&](const std::string& name, const auto& change) {
+        const auto add = [&](const std::string& variety, const auto& change) {
+            const std::string name = variety + " " + dtype;
             job task("spectrum", dtype, spectrum_frames);
             change(task.opts);
             for (const std::string& who : {backend, std::string("cpu")})
-                add_case(cases, "spectrometer", name + " " + dtype, who, task);
+                add_case(cases, "spectrometer", name, who, task);
         };
         add("half overlap", [](auto& opts) { opts.overlap = 0.5; });
         add("4 taps", [](auto& opts) { opts.taps_per_bin = 4; });

@@ -28,7 +28,7 @@ struct crossings_op : sums<T, T, int32_t, T::is_integer ? 1 : 2> {
         seen[crossed] += (below & (above | (params.rule != crossing_rule::strict))) +
                          (above & (params.rule == crossing_rule::half));
         if constexpr (!T::is_integer)
-            seen[nans] += is_nan(p[0]) | is_nan(q[0]);
+            seen[nans] += int(is_nan(p[0])) | int(is_nan(q[0]));
     }
 
     CUREDUCE_INLINE static void finish(const state& seen, uint64_t,
