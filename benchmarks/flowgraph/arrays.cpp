@@ -46,8 +46,8 @@ void add_case(suite& cases, const char* section, const std::string& name, const 
 void add_spectrometers(suite& cases, const std::string& backend)
 {
     for (const std::string dtype : {"fc32", "sc16"}) {
-        const auto add = [&](const std::string& variety, const auto& change) {
-            const std::string name = variety + " " + dtype;
+        const auto add = [&](std::string name, const auto& change) {
+            name.append(" ").append(dtype);
             job task("spectrum", dtype, spectrum_frames);
             change(task.opts);
             for (const std::string& who : {backend, std::string("cpu")})
