@@ -91,7 +91,7 @@ class Cycles:
             assert self.stats_after[key] == self.stats_before[key]
 
     def device_growth(self):
-        """A leak shows in most stretches, and other programs on the card do not."""
+        """Of the whole card: another program counts too, if it grows in most stretches."""
         return np.median(np.diff(self.device_bytes))
 
     def check_memory(self):
