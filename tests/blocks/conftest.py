@@ -1,4 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
+import os
+
 import pytest
 from gnuradio import cureduce, gr
 
@@ -25,11 +27,11 @@ def console_log():
 @pytest.fixture
 def log(capfd, console_log):
     """Gives the lines that GNU Radio has logged during the test and that hold some words."""
-    lines = []
 
     def lines_with(words):
-        lines.extend("".join(capfd.readouterr()).splitlines())
-        return [line for line in lines if words in line]
+        # capfd.readouterr() empties its files, and so loses what a block's thread writes meanwhile.
+        written = b"".join(os.pread(fd, os.fstat(fd).st_size, 0) for fd in (1, 2))
+        return [line for line in written.decode().splitlines() if words in line]
 
     level = gr.logging().default_level()
     gr.logging().set_default_level(gr.log_levels.info)
