@@ -325,15 +325,17 @@ kernels::job engine::job_in(std::size_t slot, std::byte* answer) const
 }
 
 template <class Action>
-void engine::with_cpu_takeover(const input_view& in, Action action)
+bool engine::with_cpu_takeover(const input_view& in, Action action)
 {
     try {
         action();
+        return true;
     } catch (const gpu_error& failure) {
         fall_back(failure);
         for (std::size_t place = 0; place < d_queued; ++place)
             if (!d_queue[slot_of(place)].retired)
                 submit(slot_of(place), in);
+        return false;
     }
 }
 
@@ -355,7 +357,8 @@ void engine::retire(queued& front, const input_view& in)
 {
     const batch& work = front.work;
     if (work.needs_executor()) {
-        with_cpu_takeover(in, [&] { d_executor->wait(d_front); });
+        if (!with_cpu_takeover(in, [&] { d_executor->wait(d_front); }))
+            d_executor->wait(d_front); // the CPU's threads may still be at work on it
         ++d_stats.batches;
         d_stats.gpu_batches += d_executor->on_gpu();
         if (d_executor->on_gpu() && d_plan.may_fall_back)

@@ -106,8 +106,9 @@ private:
     void retire(queued& front, const input_view& in);
     const std::byte* fold(const queued& front);
     void give(queued& front, const output_view& out, progress& made, std::vector<tag_t>& tags);
+    /// False if the GPU failed in it, so that the CPU has been given the batches in flight.
     template <class Action>
-    void with_cpu_takeover(const input_view& in, Action action);
+    bool with_cpu_takeover(const input_view& in, Action action);
     void fall_back(const gpu_error& failure);
     void warn_if_no_result() const;
     void make_executor();

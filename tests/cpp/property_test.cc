@@ -53,6 +53,25 @@ TEST_P(Property, ABlockInAFlowgraph)
     }
 }
 
+/// Past 64 KiB a GPU copies its results back, and past 128 KiB they land in the downstream buffer.
+TEST_P(Property, ABlockWithManyResultsInABatch)
+{
+    const std::vector<operation> all = operations();
+    for (const std::uint64_t windows : {3000, 12'000, 40'000}) {
+        const operation& op = all[d_random() % all.size()];
+        trial data(where(), op, {2, windows}, pattern::full_range, d_random);
+        ASSERT_TRUE(data.matches_in_flowgraph(8 * kibibyte * kibibyte));
+    }
+}
+
+/// The CPU's 257th tile begins a second group, and past 2 MiB a reducer keeps its tiles long.
+TEST_P(Property, WindowsOfHundredsOfTiles)
+{
+    const std::vector<operation> all = operations();
+    const operation& op = all[d_random() % all.size()];
+    ASSERT_TRUE(make_trial(op, {257 * 4096UL}, pattern::small).matches());
+}
+
 TEST_P(Property, LengthsBetweenEdges)
 {
     for (const operation& op : operations()) {
@@ -252,6 +271,24 @@ TEST_P(Property, SameBitsForAWindowAloneAsAmongOthers)
 
 INSTANTIATE_TEST_SUITE_P(Cpu, Property, on(backend::cpu), block_name);
 INSTANTIATE_TEST_SUITE_P(Gpu, Property, on(backend::gpu), block_name);
+
+class Histogram : public block_test
+{
+};
+
+TEST_P(Histogram, AsManyBinsAsAThreadBlockCountsAndMore)
+{
+    for (const operation& op : operations()) {
+        for (const auto& [bins, vlen] : {std::pair{8192, 1}, {8193, 1}, {4096, 2}, {4097, 2}}) {
+            shape size{300, 2, vlen};
+            size.bins = bins;
+            ASSERT_TRUE(make_trial(op, size, pattern::small).matches());
+        }
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(Cpu, Histogram, on(backend::cpu, {"histogram"}), block_name);
+INSTANTIATE_TEST_SUITE_P(Gpu, Histogram, on(backend::gpu, {"histogram"}), block_name);
 
 /// One launch of each kernel shape, for compute-sanitizer: --gtest_filter='Gpu/Light.*'
 class Light : public block_test

@@ -106,6 +106,20 @@ TEST_P(Sliding, ABlockInAFlowgraph)
     }
 }
 
+/// A block sweeps shorter panes than 8 rows, or 256 on a GPU. A reducer sweeps once a row is in
+/// more than four windows.
+TEST_P(Sliding, EitherSideOfEachChangeOfRoute)
+{
+    const std::vector<operation> all = operations();
+    for (const std::uint64_t hop : {7, 8, 255, 256}) {
+        for (const std::uint64_t panes : {4, 5}) {
+            trial data = make_trial(all[d_random() % all.size()], hopping(panes * hop, hop, 20));
+            ASSERT_TRUE(data.matches());
+            ASSERT_TRUE(data.matches_in_flowgraph());
+        }
+    }
+}
+
 std::vector<std::string> windowed_blocks()
 {
     auto blocks = reducer_blocks();

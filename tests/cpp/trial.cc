@@ -232,7 +232,7 @@ void trial::choose_clip_levels()
 /// Over the whole type, or over the few values that the small pattern has.
 void trial::choose_bins()
 {
-    d_opts.bins = 2 + std::int64_t(d_random() % 5);
+    d_opts.bins = d_shape.bins > 0 ? d_shape.bins : 2 + std::int64_t(d_random() % 5);
     d_opts.quantiles = {0.5, double(d_random() % 9) / 8};
     if (d_random() % 2 == 0) {
         d_opts.low = -2.5 + double(d_random() % 4) / 2;
@@ -310,13 +310,13 @@ testing::AssertionResult trial::matches(sample_type out, int scale)
            << offsets.outputs;
 }
 
-testing::AssertionResult trial::matches_in_flowgraph()
+testing::AssertionResult trial::matches_in_flowgraph(std::int64_t batch_bytes)
 {
     options opts;
     static_cast<reduction_options&>(opts) = d_opts;
     opts.out = d_op.elementwise() ? "" : name_of(d_op.finest_out());
     opts.backend = d_where == backend::gpu ? "cuda" : "cpu";
-    opts.batch_bytes = 4096;
+    opts.batch_bytes = batch_bytes;
     const block::sptr made = block::make(d_op.block, d_shape.window, opts);
     return compare(made->ports(), run_in_flowgraph(made, d_raw), d_op.finest_out(), 0, false);
 }

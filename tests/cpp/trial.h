@@ -46,6 +46,7 @@ struct shape {
     std::uint64_t hop = 0; ///< 0 leaves it unset
     bool partial = false;
     std::uint64_t lag = 0;
+    std::int64_t bins = 0; ///< of a histogram; 0 picks a few
 
     std::uint64_t items() const
     {
@@ -77,7 +78,7 @@ public:
     testing::AssertionResult matches();
 
     /// The same through a block in a flowgraph.
-    testing::AssertionResult matches_in_flowgraph();
+    testing::AssertionResult matches_in_flowgraph(std::int64_t batch_bytes = 4096);
 
     reducer make(sample_type out, int scale = 0, bool db = false) const;
     const std::vector<raw_input>& inputs() const { return d_raw; }

@@ -3,12 +3,13 @@
 find_package(GTest REQUIRED)
 
 add_executable(cureduce_engine_tests engine_test.cc history_test.cc long_run_test.cc pacer_test.cc
-                                     pipeline_test.cc rig.cc threads_test.cc)
+                                     pipeline_test.cc rig.cc threads_test.cc thresholds.cc
+                                     thresholds_test.cc)
 target_link_libraries(cureduce_engine_tests PRIVATE cureduce_internals GTest::gtest_main)
 add_test(NAME engine COMMAND cureduce_engine_tests)
 
 if(CUREDUCE_CUDA)
-    add_executable(cureduce_fault_tests fault_test.cc fft_test.cc trap.cu)
+    add_executable(cureduce_fault_tests fault_test.cc fft_test.cc thresholds.cc trap.cu)
     target_link_libraries(cureduce_fault_tests PRIVATE cureduce_internals gnuradio::gnuradio-blocks
                                                        GTest::gtest_main)
     add_test(NAME fault_messages COMMAND cureduce_fault_tests --gtest_filter=-Gpu*)

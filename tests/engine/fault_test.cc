@@ -4,6 +4,7 @@
 
 #include "gpu_fixture.h"
 #include "lib/backend/cuda/call.h"
+#include "thresholds.h"
 
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
@@ -74,14 +75,7 @@ TEST(StartUp, EachFailureHasItsCauseAndCure)
     }
 }
 
-struct job {
-    const char* name;
-    std::uint64_t window;
-    std::function<void(options&)> adjust;
-    std::uint64_t fft_size = 0;
-    double tolerance = 0;  ///< relative, between the backends
-    float least_level = 0; ///< that it is relative to, for results that may cancel
-};
+using test::job;
 
 struct outcome {
     std::vector<float> results;
@@ -90,20 +84,19 @@ struct outcome {
     std::string error;
 };
 
+constexpr std::size_t usual_length = 200'000;
+
 /// Small whole numbers, so that both backends sum them to the same bits.
-const std::vector<float>& signal()
+std::vector<float> signal(std::size_t length = usual_length)
 {
-    static const std::vector<float> samples = [] {
-        std::mt19937 random(3);
-        std::vector<float> values(200'000);
-        for (float& x : values)
-            x = float(random() % 200) - 100;
-        return values;
-    }();
-    return samples;
+    std::minstd_rand random(3);
+    std::vector<float> values(length);
+    for (float& x : values)
+        x = float(random() % 200) - 100;
+    return values;
 }
 
-outcome run(const job& work, const char* backend)
+outcome run(const job& work, const char* backend, std::size_t length = usual_length)
 {
     options opts = on(backend);
     work.adjust(opts);
@@ -118,7 +111,8 @@ outcome run(const job& work, const char* backend)
         return ports->sizeof_stream_item(0) / sizeof(float);
     };
     for (int port = 0; port < reducing->input_signature()->min_streams(); ++port) {
-        std::vector<float> samples = signal();
+        std::vector<float> samples = signal(length);
+        samples.resize(length - length % floats_in(reducing->input_signature()));
         std::rotate(samples.begin(), samples.begin() + std::ptrdiff_t(2) * port, samples.end());
         graph->connect(
             blocks::vector_source_f::make(samples, false, floats_in(reducing->input_signature())),
@@ -223,6 +217,45 @@ TEST_F(Gpu, CudaEndsItsChainWithTheCauseAfterAnyCallFails)
         }
     });
 }
+
+class GpuThreshold : public Gpu, public testing::WithParamInterface<test::threshold_job>
+{
+};
+
+TEST_P(GpuThreshold, GivesTheCpusResultsWhereverItFails)
+{
+    const test::threshold_job& work = GetParam();
+    const outcome right = run(work, "cpu", work.samples);
+    const auto expect_right = [&](const outcome& got, std::uint64_t fallbacks) {
+        EXPECT_EQ(got.stats.fallbacks, fallbacks);
+        EXPECT_EQ(got.results.size(), right.results.size());
+        expect_start_of(right.results, got.results, work);
+    };
+    ASSERT_FALSE(right.results.empty());
+    expect_right(run(work, "cuda", work.samples), 0);
+
+    const std::vector<std::string> launches{"cudaLaunchKernel"};
+    const std::vector<std::string> waits{"cudaEventSynchronize", "cudaStreamQuery"};
+    for (const auto& sites : {launches, waits}) {
+        for (const int use : {1, 2, 5}) {
+            SCOPED_TRACE(testing::Message() << "use " << use << " of " << sites[0]);
+            int left = use;
+            const injecting fault([&](const char* call) {
+                const auto is_called = [&](const std::string& site) {
+                    return std::string(call).rfind(site, 0) == 0;
+                };
+                const bool counts = std::any_of(sites.begin(), sites.end(), is_called);
+                return counts && --left == 0 ? cudaErrorLaunchFailure : cudaSuccess;
+            });
+            const outcome got = run(work, "auto", work.samples);
+            EXPECT_TRUE(use > 1 || left <= 0);
+            expect_right(got, left <= 0);
+        }
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(Gpu, GpuThreshold, testing::ValuesIn(test::threshold_jobs()),
+                         testing::PrintToStringParamName());
 
 TEST_F(Gpu, ALoneBatchSurvivesAFailedPoll)
 {

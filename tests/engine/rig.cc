@@ -28,19 +28,22 @@ public:
         maybe_fail();
         return {};
     }
+    bool attach_outputs(const std::vector<ring>&, std::string&) override { return true; }
 
     void submit(std::size_t slot, const submission& batch) override
     {
         std::memset(d_memory.answers[slot].data(), 0x55, d_memory.answers[slot].size());
         maybe_fail();
-        d_pending[slot] = [=] { d_cpu->submit(slot, batch); };
+        d_pending[slot] = batch;
     }
 
     void wait(std::size_t slot) override
     {
         maybe_fail();
-        d_pending[slot]();
+        d_cpu->submit(slot, d_pending[slot]);
         d_cpu->wait(slot);
+        for (const landing& part : d_pending[slot].landings)
+            std::memcpy(part.to, d_memory.answers[slot].data() + part.offset, part.bytes);
     }
 
 private:
@@ -53,7 +56,7 @@ private:
     const workspace& d_memory;
     fault_plan& d_faults;
     std::shared_ptr<executor> d_cpu;
-    std::array<std::function<void()>, slots> d_pending;
+    std::array<submission, slots> d_pending;
 };
 
 } // namespace
@@ -79,32 +82,41 @@ std::vector<std::vector<std::byte>> reduce_floats(const std::string& name, const
                                                   executor_factory make_gpu, std::size_t samples,
                                                   unsigned chunk_seed)
 {
-    std::mt19937 random(1);
-    std::vector<float> stream(samples);
-    std::generate(stream.begin(), stream.end(), [&] { return float(random() % 1000) - 500; });
-    random.seed(chunk_seed);
-
     const arguments given(find_reduction(name), named);
     const recipe reduction = make_recipe(given);
+    const std::size_t inputs = reduction.input_types.size();
     const std::size_t width = reduction.item_samples, items = samples / width;
+
+    // The inputs are one stream, from starts that are not evenly spaced.
+    std::minstd_rand random(1);
+    std::vector<float> stream(samples + inputs * inputs);
+    std::generate(stream.begin(), stream.end(), [&] { return float(random() % 1000) - 500; });
+    random.seed(chunk_seed + 1);
+
     engine machine(reduction, given, std::move(make_gpu), [](const std::string&) {});
-    machine.start({{nullptr, 1 << 24, true, nullptr}}, 0);
+    machine.start(std::vector<ring>(inputs, {nullptr, 1 << 26, true, nullptr}), 0);
     machine.arrive({reset_tags({items * 3 / 7})});
-    std::vector<std::vector<std::byte>> ports(reduction.ports.size());
+    const std::size_t most_results =
+        samples / reduction.row_samples / reduction.grid_of(reduction.first.window).hop + 3;
+    std::vector<std::vector<std::byte>> ports;
+    for (std::size_t p = 0; p < reduction.ports.size(); ++p)
+        ports.emplace_back(most_results * reduction.result_bytes(p));
     input_view view;
     std::vector<tag_t> tags;
     std::size_t results = 0;
     for (progress made; !made.ended; view.start += made.consumed) {
-        std::fill_n(stream.begin(), view.start * width, NAN);
-        view.data = {reinterpret_cast<const std::byte*>(stream.data() + view.start * width)};
+        float* const unread = stream.data() + view.start * width;
+        view.data.clear();
+        for (std::size_t i = 0; i < inputs; ++i)
+            view.data.push_back(reinterpret_cast<const std::byte*>(unread + i * i));
         view.end = std::min(view.end + random() % (items / 4), items);
         view.finished = view.end == items;
-        output_view out{{}, 1 + random() % 5000};
-        for (std::size_t p = 0; p < ports.size(); ++p) {
-            ports[p].resize((results + out.room) * reduction.result_bytes(p));
+        const std::size_t free = most_results - results;
+        output_view out{{}, std::min<std::size_t>(1 + random() % (5000 + free / 8), free), free};
+        for (std::size_t p = 0; p < ports.size(); ++p)
             out.data.push_back(ports[p].data() + results * reduction.result_bytes(p));
-        }
         made = machine.step(view, out, tags);
+        std::fill_n(unread, made.consumed * width, NAN);
         results += made.produced;
     }
     if (results < 2)

@@ -46,7 +46,7 @@ private:
     input_view d_view;
 };
 
-/// The bytes of each port, for one stream of f32 noise that comes in random chunks. An item near
+/// The bytes of each port, for streams of f32 noise that come in random chunks. An item near
 /// the middle has a "retune" tag.
 std::vector<std::vector<std::byte>> reduce_floats(const std::string& name, const keywords& named,
                                                   executor_factory make_gpu, std::size_t samples,

@@ -74,6 +74,21 @@ TEST(Threads, FramesReadTheirHistoryWhileTheNextBatchJoinsIt)
     EXPECT_TRUE(in_batches_of(300'000) == in_batches_of(30'000));
 }
 
+TEST(Threads, ATakeoverWaitsForTheThreadsThatRedoItsBatches)
+{
+    const keywords given{{"dtype", std::string("f32")},
+                         {"fft_size", std::int64_t{256}},
+                         {"window", std::int64_t{20}},
+                         {"max_latency", 0.0}};
+    fault_plan none;
+    const auto right = reduce_floats("spectrum", given, late_executors(none), 2'000'000, 0);
+    for (int call = 0; call < none.calls; ++call) {
+        fault_plan faults{call};
+        ASSERT_TRUE(reduce_floats("spectrum", given, late_executors(faults), 2'000'000, 0) == right)
+            << "call " << call;
+    }
+}
+
 TEST(Threads, AWorkerHandsItsWritesBack)
 {
     int count = 0;

@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "thresholds.h"
+
+namespace gr::cureduce::test {
+
+namespace {
+
+using change = std::function<void(options&)>;
+
+constexpr std::int64_t kibibyte = 1 << 10, mebibyte = 1 << 20;
+constexpr double fft_tolerance = 1e-4;
+
+/// The job with f32 samples, in batches of that size.
+job batched(job work, std::int64_t bytes)
+{
+    work.adjust = [bytes, own = work.adjust](options& o) {
+        o.dtype = "f32", o.batch_bytes = bytes;
+        if (own)
+            own(o);
+    };
+    return work;
+}
+
+change hop_of(std::int64_t hop, std::int64_t vlen = 1)
+{
+    return [=](options& o) { o.hop = hop, o.vlen = vlen; };
+}
+
+change templates_of(std::size_t count, std::size_t length)
+{
+    return [=](options& o) {
+        o.templates.emplace(count, tap_list(length));
+        std::uint32_t bits = 1;
+        for (tap_list& row : *o.templates)
+            for (std::complex<double>& value : row)
+                value = (bits = bits * 1'664'525 + 1'013'904'223) >> 31U ? 1 : -1;
+    };
+}
+
+change bins_of(std::int64_t bins)
+{
+    return [=](options& o) { o.bins = bins, o.low = -100, o.high = 100, o.out = "f32"; };
+}
+
+change inputs_of(std::int64_t inputs)
+{
+    return [=](options& o) { o.inputs = inputs, o.triangle = true; };
+}
+
+} // namespace
+
+std::vector<threshold_job> threshold_jobs()
+{
+    std::vector<threshold_job> all;
+    const auto cross = [&](const std::string& threshold, std::size_t samples, const job& below,
+                           const job& above) {
+        all.push_back({below, "below_" + threshold, samples});
+        all.push_back({above, "above_" + threshold, samples});
+    };
+    const auto by_batch = [&](const std::string& threshold, std::size_t samples, const job& work,
+                              std::int64_t below, std::int64_t above) {
+        cross(threshold, samples, batched(work, below), batched(work, above));
+    };
+    const auto by_job = [&](const std::string& threshold, std::size_t samples, std::int64_t bytes,
+                            const job& below, const job& above) {
+        cross(threshold, samples, batched(below, bytes), batched(above, bytes));
+    };
+
+    // The CPU gives a thread to a batch of 65,536 samples.
+    by_batch("threads", 2'000'000, {"spectrum", 20, {}, 256, fft_tolerance}, 200 * kibibyte,
+             mebibyte);
+    const change polyphase = [](options& o) { o.taps_per_bin = 4, o.overlap = 0.5; };
+    by_batch("threads_with_history", 1'500'000, {"spectrum", 700, polyphase, 256, fft_tolerance},
+             200 * kibibyte, mebibyte);
+
+    // A GPU writes 64 KiB of results straight to the host, and from 128 KiB on they go to the
+    // downstream buffer.
+    by_batch("direct_answers", 300'000, {"sum", 1, {}}, 64 * kibibyte, 96 * kibibyte);
+    by_batch("landing", 1'500'000, {"min_max", 9, hop_of(1)}, 32 * kibibyte, mebibyte);
+    by_batch("landing_from_threads", 2'000'000, {"spectrum", 1, {}, 256, fft_tolerance, 100},
+             64 * kibibyte, mebibyte);
+
+    // A stage takes 16 MiB at a time on a GPU, and a tile or 64 KiB on the CPU.
+    by_batch("pieces_of_frames", 7'000'000, {"spectrum", 3001, {}, 1024, fft_tolerance}, mebibyte,
+             12 * mebibyte);
+    by_batch("pieces_of_totals", 300'000, {"histogram", 40, bins_of(64)}, 4 * kibibyte, mebibyte);
+
+    // Overlapping windows are swept unless their panes have 8 rows, or 256 on a GPU, or their rows
+    // hold more than 2^24 samples.
+    by_job("cpu_panes", 100'000, 32 * kibibyte, {"sum", 70, hop_of(7)}, {"sum", 80, hop_of(8)});
+    by_job("gpu_panes", 100'000, 32 * kibibyte, {"sum", 2550, hop_of(255)},
+           {"sum", 2560, hop_of(256)});
+    by_job("swept_samples", 42'000'000, 16 * mebibyte, {"sum", 1024, hop_of(4, 16'384)},
+           {"sum", 1028, hop_of(4, 16'384)});
+
+    // The CPU sweeps four windows' rows in place. A window of more than two chunks of 256 rows, or
+    // four of 2,048 on a GPU, needs a level of totals.
+    by_batch("sweeps_in_place", 100'000, {"sum", 1001, hop_of(3)}, 15 * kibibyte, 17 * kibibyte);
+    by_job("cpu_levels", 100'000, 32 * kibibyte, {"sum", 511, hop_of(5)}, {"sum", 512, hop_of(5)});
+    by_job("gpu_levels", 100'000, 32 * kibibyte, {"sum", 8192, hop_of(5)},
+           {"sum", 8193, hop_of(5)});
+    by_job("second_levels", 500'000, 128 * kibibyte, {"sum", 131'071, hop_of(5)},
+           {"sum", 131'584, hop_of(5)});
+
+    // A GPU's tile is 32,768 samples. Tiles merge in groups of 256, and a warp adds up a window's
+    // counts once it has more than 128.
+    by_job("tiles", 300'000, 128 * kibibyte, {"mean_stddev", 32'768, {}, 0, 1e-6},
+           {"mean_stddev", 32'769, {}, 0, 1e-6});
+    const change cumulative = [](options& o) { o.cumulative = true; };
+    by_job("groups_of_tiles", 200'000, 64 * kibibyte, {"sum", 1000, cumulative},
+           {"sum", 1, cumulative});
+    by_job("warps_of_tiles", 14'000'000, 20 * mebibyte, {"histogram", 128 << 15, bins_of(8)},
+           {"histogram", 129 << 15, bins_of(8)});
+
+    // A thread block counts 8,192 bins, and multiplies 64 inputs by 64. A launch lists 256 inputs.
+    by_job("shared_counters", 300'000, 128 * kibibyte, {"histogram", 50'001, bins_of(8192)},
+           {"histogram", 50'001, bins_of(8193)});
+    for (const std::int64_t inputs : {2, 64, 256})
+        by_job(std::to_string(inputs) + "_inputs", 3000, 2 * kibibyte,
+               {"covariance", 701, inputs_of(inputs), 0, 1e-6, 3000},
+               {"covariance", 701, inputs_of(inputs + 1), 0, 1e-6, 3000});
+
+    // Templates of up to 1,024 and 4,096 samples have frames of their own size.
+    for (const std::size_t length : {1024, 4096})
+        by_job("templates_of_" + std::to_string(length), 100'000, 64 * kibibyte,
+               {"correlate", 9001, templates_of(2, length), 0, fft_tolerance},
+               {"correlate", 9001, templates_of(2, length + 1), 0, fft_tolerance});
+    // A thread block searches for 32 templates.
+    by_job("fused_templates", 40'000, 32 * kibibyte,
+           {"correlate", 3001, templates_of(32, 50), 0, fft_tolerance},
+           {"correlate", 3001, templates_of(33, 50), 0, fft_tolerance});
+    return all;
+}
+
+} // namespace gr::cureduce::test
