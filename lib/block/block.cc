@@ -302,16 +302,19 @@ private:
     }
 
     /// The scheduler notices only once an output is full, which long windows take hours to do. But
-    /// ending also ends the other readers of an input, so with any of those it is left to do so.
+    /// ending also ends the other readers of each buffer, so with any of those it goes on for as
+    /// long as a stock block would.
     bool downstream_is_done() const
     {
+        bool is_unread = detail()->noutputs() > 0;
         for (int port = 0; port < detail()->noutputs(); ++port) {
             const buffer_sptr buffer = detail()->output(port);
             const gr::thread::scoped_lock guard(*buffer->mutex());
-            if (!buffer->done() || real_readers(*buffer).size() > 1)
-                return false;
+            if (buffer->done() && room_once_done(*buffer) == 0)
+                return true;
+            is_unread = is_unread && buffer->done() && real_readers(*buffer).size() == 1;
         }
-        if (detail()->noutputs() == 0)
+        if (!is_unread)
             return false;
         for (int port = 0; port < detail()->ninputs(); ++port)
             for (const buffer_reader* reader : real_readers(*detail()->input(port)->buffer()))

@@ -19,12 +19,18 @@ namespace {
 // A forecast is an int. Half its range is left for history and for rates that are estimates.
 constexpr double most_forecast = 1 << 30;
 
+/// Half of the buffer that GNU Radio makes unless it is asked for more.
+long usual_call(buffer& shared)
+{
+    const long bytes = prefs::singleton()->get_long("DEFAULT", "buffer_size", 32 << 10);
+    return std::max(bytes / long(shared.get_sizeof_item()), 2L);
+}
+
 /// Half of the buffer that its writer would have had from GNU Radio and its stock readers.
 double stock_call(buffer& shared)
 {
-    const long bytes = prefs::singleton()->get_long("DEFAULT", "buffer_size", 32 << 10);
-    auto items = double(std::max(bytes / long(shared.get_sizeof_item()),
-                                 shared.link()->min_output_buffer(writer_port(shared)) / 2));
+    auto items = double(
+        std::max(usual_call(shared), shared.link()->min_output_buffer(writer_port(shared)) / 2));
     const gr::thread::scoped_lock guard(*shared.mutex());
     for (const buffer_reader* reader : real_readers(shared))
         if (const block_sptr other = reader->link(); !dynamic_cast<cureduce::block*>(other.get()))
@@ -76,7 +82,10 @@ public:
         room = std::min(std::max(room, d_stock), most_forecast * rate);
         const std::uint64_t least = kernels::round_up(std::max(d_writer.min_noutput_items(), 1),
                                                       d_writer.output_multiple());
-        return std::max(max_possible_items_available() - int(std::max(room, double(least))), 0);
+        room = std::max(room, double(least));
+        if (d_buffer->done())
+            room = std::min(room, double(room_once_done(*d_buffer)));
+        return std::max(max_possible_items_available() - int(room), 0);
     }
 
 private:
@@ -123,6 +132,14 @@ void limit_upstream_calls(gr::block& reader, std::uint64_t items, std::uint64_t 
                 {input.get(), limited_input{input, std::make_shared<call_limit>(input->buffer())}});
         std::get_deleter<limited_input>(wiring->input(port))->limit->set(items, window_items);
     }
+}
+
+long room_once_done(buffer& shared)
+{
+    long unread = 0;
+    for (const buffer_reader* reader : real_readers(shared))
+        unread = std::max<long>(unread, reader->items_available());
+    return std::max(2 * usual_call(shared) - 1 - unread, 0L);
 }
 
 std::vector<buffer_reader*> real_readers(buffer& shared)

@@ -16,6 +16,11 @@ namespace gr::cureduce {
 void limit_upstream_calls(gr::block& reader, std::uint64_t items, std::uint64_t window_items,
                           gr::logger& log);
 
+/// A writer learns that a reader has finished only when it finds no room, and a large buffer may
+/// take minutes to fill. So from then on a buffer has only the room that one of the usual size
+/// would have, which this gives. Hold the buffer's mutex.
+long room_once_done(buffer& shared);
+
 /// The readers that belong to blocks; a limit also counts among GNU Radio's.
 std::vector<buffer_reader*> real_readers(buffer& shared);
 

@@ -33,6 +33,31 @@ def test_a_head_does_not_cut_short_another_reader_of_the_input(backend):
     assert len(sibling.data()) == 2_000_000
 
 
+STOCK_BUFFER = 16384  # floats
+
+
+@pytest.mark.parametrize(
+    "place", ["after", "beside", "after, with a sibling", "beside a reader", "after two"]
+)
+def test_a_head_ends_a_paced_stream_as_soon_as_among_stock_blocks(backend, place):
+    graph, throttle = gr.top_block(), blocks.throttle(gr.sizeof_float, 200e3)
+    block, head = cureduce.sum(1, backend=backend), blocks.head(gr.sizeof_float, 10)
+    graph.connect(blocks.null_source(gr.sizeof_float), throttle, block)
+    graph.connect(head, blocks.null_sink(gr.sizeof_float))
+    if place == "after two":
+        graph.connect(block, cureduce.sum(1, backend=backend), head)
+    else:
+        graph.connect(throttle if place == "beside" else block, head)
+    if place == "after, with a sibling":
+        graph.connect(throttle, blocks.null_sink(gr.sizeof_float))
+    if place.startswith("beside"):
+        graph.connect(block, blocks.null_sink(gr.sizeof_float))
+    guarded(graph.run)
+    assert head.nitems_written(0) == 10
+    # Each buffer between the throttle and the head fills once. Ours hold at least 2^19 items.
+    assert throttle.nitems_written(0) < 8 * STOCK_BUFFER
+
+
 @pytest.mark.parametrize("ports", [0, 1])
 @pytest.mark.parametrize(
     ("name", "sizes", "options", "items", "words"),
