@@ -162,6 +162,10 @@ public:
     /// The last call before GNU Radio sizes the buffers.
     bool check_topology(int, int outputs) override
     {
+        // The writers may have gone on after stop(), and unlock() is about to discard that too.
+        if (const auto counted = std::exchange(d_counted_items, std::nullopt))
+            drop_unread_from(*counted);
+
         // A decimator's upstream block gets a buffer of twice the decimation.
         const stream_plan& plan = d_engine.plan();
         set_relative_rate(1,
@@ -198,6 +202,8 @@ public:
         guarded([&] { d_publisher.update(true); });
         guarded([&] { d_engine.stop(); });
         const std::lock_guard<std::mutex> guard(d_inputs_mutex);
+        if (d_inputs)
+            d_counted_items = drop_unread_from(d_inputs->first_item());
         d_inputs.reset();
         return true;
     }
@@ -244,6 +250,14 @@ private:
         if (!told.test_and_set())
             d_logger->info("using the CPU backend: {:s}", choice.reason);
         return nullptr;
+    }
+
+    /// Counts what has arrived from an item on, and gives the first item that has not.
+    std::uint64_t drop_unread_from(std::uint64_t item)
+    {
+        const std::uint64_t end = detail() ? std::max(arrived_at(*detail()), item) : item;
+        d_engine.drop_unread(end - item);
+        return end;
     }
 
     std::vector<ring> output_rings() const
@@ -360,6 +374,7 @@ private:
     publisher d_publisher;
     std::mutex d_inputs_mutex; ///< other threads see the inputs only between start() and stop()
     std::optional<input_ports> d_inputs;
+    std::optional<std::uint64_t> d_counted_items; ///< of the last run's stream, once it has stopped
     output_view d_outputs;
     std::vector<tag_t> d_tags;
     bool d_ended = false;

@@ -15,7 +15,29 @@ bool is_double_mapped(const buffer_reader_sptr& reader)
     return reader->buffer()->get_mapping_type() == buffer_mapping_type::double_mapped;
 }
 
+struct reading {
+    std::uint64_t end;     ///< of what can be read in one piece
+    std::uint64_t written; ///< later, where a single-mapped buffer has wrapped
+    bool done;
+};
+
+reading read(const buffer_reader_sptr& reader)
+{
+    const gr::thread::scoped_lock guard(*reader->mutex());
+    const std::uint64_t end = reader->nitems_read() + reader->items_available();
+    return {end, is_double_mapped(reader) ? end : std::max(end, reader->buffer()->nitems_written()),
+            reader->done()};
+}
+
 } // namespace
+
+std::uint64_t arrived_at(block_detail& wiring)
+{
+    std::uint64_t item = kernels::never;
+    for (int i = 0; i < wiring.ninputs(); ++i)
+        item = wiring.input(i) ? std::min(item, read(wiring.input(i)).written) : 0;
+    return item;
+}
 
 ring ring_of(const buffer_sptr& buffer)
 {
@@ -53,29 +75,12 @@ std::vector<ring> input_ports::rings() const
     return all;
 }
 
-input_ports::reading input_ports::read(std::size_t input) const
-{
-    const buffer_reader_sptr& reader = d_readers[input];
-    const gr::thread::scoped_lock guard(*reader->mutex());
-    const std::uint64_t end = reader->nitems_read() + reader->items_available();
-    return {end, is_double_mapped(reader) ? end : std::max(end, reader->buffer()->nitems_written()),
-            reader->done()};
-}
-
-std::uint64_t input_ports::arrived() const
-{
-    std::uint64_t item = kernels::never;
-    for (std::size_t i = 0; i < d_readers.size(); ++i)
-        item = std::min(item, read(i).written);
-    return item;
-}
-
 void input_ports::wake() const { d_detail->d_tpb.notify_msg(); }
 
 bool input_ports::exhausted() const
 {
-    for (std::size_t i = 0; i < d_readers.size(); ++i)
-        if (const reading now = read(i); now.done && now.written == d_view.start)
+    for (const buffer_reader_sptr& reader : d_readers)
+        if (const reading now = read(reader); now.done && now.written == d_view.start)
             return true;
     return false;
 }
@@ -90,7 +95,7 @@ const input_view& input_ports::view(const gr_vector_const_void_star& items)
     d_view.end = kernels::never;
     d_wrapped = false;
     for (std::size_t i = 0; i < d_readers.size(); ++i) {
-        const reading now = read(i);
+        const reading now = read(d_readers[i]);
         d_view.end = std::min(d_view.end, now.end);
         if (now.done)
             last_item = std::min(last_item, now.written);

@@ -9,6 +9,9 @@ namespace gr::cureduce {
 
 ring ring_of(const buffer_sptr& buffer);
 
+/// The first item that has not arrived on every input, or 0 if one has been disconnected.
+std::uint64_t arrived_at(block_detail& wiring);
+
 /// A running block's upstream buffers, read more closely than the scheduler's snapshots allow.
 ///
 /// A block with no connected output is ended, without a call, as soon as a finished input is
@@ -23,7 +26,7 @@ public:
     std::uint64_t first_item() const { return d_view.start; }
 
     /// The first item that has not arrived on every input. Safe from any thread.
-    std::uint64_t arrived() const;
+    std::uint64_t arrived() const { return arrived_at(*d_detail); }
     /// Gets the block called again. Safe from any thread.
     void wake() const;
 
@@ -40,13 +43,6 @@ public:
     void consume(std::uint64_t items, bool owes_result);
 
 private:
-    struct reading {
-        std::uint64_t end;     ///< of what can be read in one piece
-        std::uint64_t written; ///< later, where a single-mapped buffer has wrapped
-        bool done;
-    };
-    reading read(std::size_t input) const;
-
     gr::block& d_owner;
     block_detail_sptr d_detail;
     std::vector<buffer_reader_sptr> d_readers;

@@ -144,6 +144,14 @@ void engine::stop()
     report();
 }
 
+void engine::drop_unread(std::uint64_t items)
+{
+    d_stats.items += items;
+    d_stats.dropped_items += items;
+    d_settled_items += items;
+    report();
+}
+
 void engine::arrive(const std::vector<std::vector<tag_t>>& tags)
 {
     for (const std::vector<tag_t>& of_input : tags)

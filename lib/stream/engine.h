@@ -52,6 +52,8 @@ public:
                const std::vector<ring>& outputs = {});
     /// Drops and counts whatever has been read but not given out.
     void stop();
+    /// Counts input that a stopped stream will never be given.
+    void drop_unread(std::uint64_t items);
 
     /// Takes the tags of the items that have arrived since the last step, a list for each input.
     void arrive(const std::vector<std::vector<tag_t>>& tags);

@@ -5,13 +5,25 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
 import pytest
-from gnuradio import blocks
+from gnuradio import blocks, gr
 
-from .harness import PATIENCE, Graph, Live, Output, gpu_only, results, run, wait_until
+from .harness import (
+    PATIENCE,
+    Feed,
+    Graph,
+    Live,
+    Output,
+    gpu_only,
+    guarded,
+    results,
+    run,
+    wait_until,
+)
 from .reference import Kind, every_kind, spans
 from .samples import noise
 
@@ -93,6 +105,56 @@ def test_a_restart_drops_and_counts_the_tail_and_clears_what_is_cumulative(make,
     assert rig.outputs[0].values().tolist() == [100, 200, 200]
     assert [value for _, value in rig.outputs[0].tags("mark")] == [1]
     assert before["items"] - before["dropped_items"] == 200
+
+
+@pytest.mark.parametrize("how", ["restart", "relock"])
+def test_a_restart_counts_the_input_that_the_block_had_not_read(make, how):
+    block, feed, graph = make("sum", 3), Feed(4), Graph()
+    # Nothing ever comes on the other input, so the results back up and the block stops reading.
+    stuck, quiet = blocks.add_ff(), Feed(4)
+    graph.connect(feed, block, stuck, blocks.null_sink(4))
+    graph.connect(quiet, (stuck, 1))
+    with graph:
+        pushed = 0
+        while pushed - block.stats()["items"] < 25_000:
+            feed.push(np.ones(1000, np.float32))
+            pushed += 1000
+        if how == "relock":
+            graph.relock()
+        else:
+            graph.stop()
+            graph.start()
+        stats = block.stats()
+    assert stats["items"] == pushed
+    assert stats["dropped_items"] == pushed - 3 * stats["windows"]
+
+
+class Tally(gr.sync_block):
+    """A source whose calls take long enough to outlast its reader's stop()."""
+
+    def __init__(self):
+        super().__init__("tally", None, [np.float32])
+        self.written = 0
+
+    def work(self, input_items, output_items):
+        time.sleep(0.05)
+        output_items[0][:] = 1
+        self.written += len(output_items[0])
+        return len(output_items[0])
+
+
+def test_every_item_of_a_running_source_is_in_a_result_or_counted_at_a_relock(make):
+    block, graph = make("sum", 480), Graph()
+    source, sink = Tally(), blocks.null_sink(4)
+    graph.connect(source, block, sink)
+    with graph:
+        wait_until(lambda: block.stats()["windows"] > 100, "results")
+        guarded(graph.top.lock)
+        graph.top.disconnect(source, block)
+        graph.connect(Feed(4), block)
+        guarded(graph.top.unlock)
+        stats = block.stats()
+    assert source.written == stats["items"] == 480 * stats["windows"] + stats["dropped_items"]
 
 
 def launch(scenario, backend, **environment):

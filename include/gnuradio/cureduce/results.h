@@ -23,9 +23,9 @@ struct CUREDUCE_API result {
 
 /// Counted since the block was made.
 struct statistics {
-    std::uint64_t items = 0;            ///< items read from each input
+    std::uint64_t items = 0;            ///< items of each input that were read or discarded
     std::uint64_t windows = 0;          ///< results given
-    std::uint64_t dropped_items = 0;    ///< items read that are in no result
+    std::uint64_t dropped_items = 0;    ///< those of them that are in no result
     std::uint64_t batches = 0;          ///< batches reduced, on either backend
     std::uint64_t gpu_batches = 0;      ///< batches reduced on the GPU
     std::uint64_t fallbacks = 0;        ///< times the CPU took over from a failed GPU
