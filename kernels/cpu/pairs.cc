@@ -4,6 +4,7 @@
 // register are four bins, or four rows where there are fewer bins.
 
 #include "../pairs.h"
+#include "../interruption.h"
 #include "dispatch.h"
 #include "simd.h"
 
@@ -18,6 +19,15 @@ using cpu::quad;
 
 // Registers of each input that are converted at once; 16 KiB for 8 inputs, which stays in L1.
 constexpr uint32_t strip_steps = 32;
+
+// With fewer inputs, the longest tile takes about a tenth of a second.
+constexpr uint32_t fewest_slow_inputs = 32;
+
+void allow_interruption(const layout& rows)
+{
+    if (rows.inputs >= fewest_slow_inputs)
+        interruptible::check();
+}
 
 template <class T>
 struct alignas(32) strip {
@@ -82,6 +92,7 @@ CUREDUCE_INLINE void deposit(const multiply_job& work, const patch& part, uint32
 template <class T>
 CUREDUCE_INLINE void multiply_patch(const multiply_job& work, const patch& part, strip<T>* strips)
 {
+    allow_interruption(work);
     for (uint32_t input = 0; input < work.inputs; ++input)
         convert(work, part, input, strips[input]);
     const uint32_t steps = part.steps();
@@ -138,10 +149,12 @@ void multiply_on_cpu(const multiply_job& work)
 void finish_on_cpu(const finish_job& shared)
 {
     with_words(shared.kind, [work = shared](auto, auto total) {
-        for (uint64_t matrix = 0; matrix < work.results * work.bins; ++matrix)
+        for (uint64_t matrix = 0; matrix < work.results * work.bins; ++matrix) {
+            allow_interruption(work);
             for (uint32_t i = 0; i < work.inputs; ++i)
                 for (uint32_t j = 0; j < work.inputs; ++j)
                     finish_entry<decltype(total)>(work, matrix, i, j);
+        }
     });
 }
 

@@ -49,8 +49,6 @@ public:
     void run(const kernels::kernel<Job>& code, const Job& work,
              const char* call = "cudaLaunchKernel")
     {
-        if (before_launch)
-            before_launch();
         launch(
             call, [&] { code.cpu(work); },
             [&](CUstream_st* stream) { return code.cuda(work, stream); });
@@ -68,8 +66,6 @@ public:
     virtual std::unique_ptr<fft> make_fft(std::uint32_t size, std::uint32_t most_frames) = 0;
     /// What one stage should hand to the next at a time, if that is more than a tile.
     virtual std::size_t cached_bytes() const { return 0; }
-
-    std::function<void()> before_launch; ///< may throw, to end a long run
 
 private:
     virtual void launch(const char* call, const std::function<void()>& on_cpu,

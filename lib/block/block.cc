@@ -5,6 +5,7 @@
 
 #include "call_limit.h"
 #include "input_ports.h"
+#include "kernels/interruption.h"
 #include "lib/backend/cuda/cuda.h"
 #include "lib/catalog/catalog.h"
 #include "publisher.h"
@@ -52,6 +53,14 @@ bool asks_for_reset(const pmt::pmt_t& message)
     return message == pmt::PMT_T || pmt::is_null(message) || pmt::is_number(message) ||
            pmt::is_uint64(message) || pmt::is_symbol(message) || pmt::is_pair(message) ||
            pmt::is_dict(message);
+}
+
+/// The scheduler stops a block by interrupting its thread. Boost's own exception would leave the
+/// buffers marked as in use, so work returns first, and the scheduler then finds the request.
+void end_work_if_stopped()
+{
+    if (boost::this_thread::interruption_requested())
+        throw stop_requested();
 }
 
 class block_impl : public block
@@ -349,6 +358,7 @@ private:
 
         d_tags.clear();
         d_publisher.look_for_listeners();
+        const kernels::interruptible stoppable(d_stop_check);
         progress made = d_engine.step(view, d_outputs, d_tags);
         for (unsigned port = 0; port < out.size(); ++port)
             for (const tag_t& tag : d_tags)
@@ -369,6 +379,7 @@ private:
         return out.empty() ? 0 : int(made.produced);
     }
 
+    const std::function<void()> d_stop_check = end_work_if_stopped;
     const recipe d_recipe;
     engine d_engine;
     publisher d_publisher;

@@ -3,6 +3,7 @@
 #include "filter_bank.h"
 
 #include "kernels/correlate.h"
+#include "kernels/interruption.h"
 #include "lib/backend/cpu/cpu.h"
 #include "slider.h"
 
@@ -228,6 +229,7 @@ private:
                           : nullptr;
             for (work.first_template = 0; work.first_template < d_bank.templates;
                  work.first_template += each.templates) {
+                kernels::interruptible::check();
                 work.templates = std::min(each.templates, d_bank.templates - work.first_template);
                 if (mixed) {
                     work.in = mixed;

@@ -2,6 +2,8 @@
 
 #include "pipeline.h"
 
+#include "kernels/interruption.h"
+
 #include <algorithm>
 
 namespace gr::cureduce {
@@ -26,6 +28,7 @@ void pipeline::run(pass whole)
     if (whole.rows || tiles.count <= at_once)
         return run_piece(whole);
     for (std::uint64_t first = 0; first < tiles.count; first += at_once) {
+        kernels::interruptible::check();
         pass piece = slice(d_recipe, whole, first, std::min(at_once, tiles.count - first));
         run_piece(piece);
     }

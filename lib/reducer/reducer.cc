@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
+#include "kernels/interruption.h"
 #include "lib/backend/cpu/cpu.h"
 #include "lib/backend/cuda/cuda.h"
 #include "lib/base/refusal.h"
@@ -205,14 +206,12 @@ struct reducer::plan {
             backend.run({nullptr, reduction.code->cuda.combine}, whole.job);
     }
 
-    void run_resident(const pass& whole, CUstream_st* stream,
-                      const std::function<void()>& between) const
+    void run_resident(const pass& whole, CUstream_st* stream) const
     {
         const std::lock_guard<std::mutex> guard(mutex);
         std::shared_ptr<cuda::side_queue>& side = residents[cuda::current_device()];
         if (!side)
             side = cuda::make_side_queue();
-        side->get().before_launch = between;
         if (!side->resident)
             side->resident = std::make_shared<pipeline>(
                 reduction, side->get(), workload{on_device.tile, limits(0), nullptr, true});
@@ -298,8 +297,11 @@ void reducer::run_list(const pointer_list& in, const outputs& out, std::uint64_t
         require_aligned("scratch", 0, scratch, 16);
         whole.job.states = whole.rows ? nullptr : scratch;
     }
-    if (d_plan->reduction.holds_memory)
-        return d_plan->run_resident(whole, stream, between);
+    if (d_plan->reduction.holds_memory) {
+        const kernels::interruptible stoppable(between);
+        kernels::interruptible::check();
+        return d_plan->run_resident(whole, stream);
+    }
     const std::unique_ptr<queue> backend = cuda::make_queue(stream, scratch);
     pipeline steps(d_plan->reduction, *backend, {whole.job.tiles.tile, d_plan->limits(windows)});
     d_plan->run_on_device(steps, *backend, whole);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "engine.h"
+#include "kernels/interruption.h"
 #include "lib/catalog/catalog.h"
 
 #include <gnuradio/cureduce/arrays.h>
@@ -101,9 +102,9 @@ void array_reduction::run(const std::vector<const void*>& in, std::uint64_t item
     engine machine(reduction, given, gpu, [](const std::string&) {});
     machine.start(rings, 0);
     std::vector<tag_t> tags;
+    const kernels::interruptible stoppable(between);
     for (progress made; !made.ended; tags.clear()) {
-        if (between)
-            between();
+        kernels::interruptible::check();
         unwritten.free = unwritten.room;
         made = machine.step(unread, unwritten, tags);
         unread.start += made.consumed;

@@ -167,20 +167,10 @@ progress engine::step(const input_view& in, const output_view& out, std::vector<
     d_pacer->look(stream_clock::now(), backlog(in) > 0, d_idle);
 
     progress made;
-    do {
-        fill(in, out, made.produced);
-        if (d_queued == 0)
-            break;
-        queued& front = d_queue[d_front];
-        if (!front.retired)
-            retire(front, in);
-        give(front, out, made, tags);
-        if (front.given < front.work.results)
-            break;
-        front = {};
-        d_front = slot_of(1);
-        --d_queued;
-    } while (in.must_drain);
+    try {
+        advance(in, out, made, tags);
+    } catch (const stop_requested&) { // NOLINT(bugprone-empty-catch): stop() counts the rest
+    }
 
     made.consumed = first_needed_item() - in.start;
     d_stats.items += made.consumed;
@@ -195,6 +185,25 @@ progress engine::step(const input_view& in, const output_view& out, std::vector<
         warn_if_no_result();
     report();
     return made;
+}
+
+void engine::advance(const input_view& in, const output_view& out, progress& made,
+                     std::vector<tag_t>& tags)
+{
+    do {
+        fill(in, out, made.produced);
+        if (d_queued == 0)
+            break;
+        queued& front = d_queue[d_front];
+        if (!front.retired)
+            retire(front, in);
+        give(front, out, made, tags);
+        if (front.given < front.work.results)
+            break;
+        front = {};
+        d_front = slot_of(1);
+        --d_queued;
+    } while (in.must_drain);
 }
 
 void engine::take_requests()

@@ -31,6 +31,11 @@ struct progress {
     bool ended = false;
 };
 
+/// An interruptible's check throws this to make a step return what it has made so far. The engine
+/// must then be stopped.
+struct stop_requested {
+};
+
 /// A block without the scheduler: input → batcher → executor and pipeline → carry → output.
 ///
 /// Input is consumed only once its batch has been reduced, and all that lasts between batches is
@@ -99,6 +104,8 @@ private:
     bool is_urgent(const input_view& in) const;
     std::uint64_t first_needed_item() const;
 
+    void advance(const input_view& in, const output_view& out, progress& made,
+                 std::vector<tag_t>& tags);
     void fill(const input_view& in, const output_view& out, std::uint64_t produced);
     void plan_landings(const output_view& out, std::uint64_t produced);
     pass pass_in(std::size_t slot, const input_pointers& in, std::byte* answer) const;

@@ -18,6 +18,7 @@ from .harness import (
     Graph,
     Live,
     Output,
+    Thread,
     gpu_only,
     guarded,
     results,
@@ -155,6 +156,28 @@ def test_every_item_of_a_running_source_is_in_a_result_or_counted_at_a_relock(ma
         guarded(graph.top.unlock)
         stats = block.stats()
     assert source.written == stats["items"] == 480 * stats["windows"] + stats["dropped_items"]
+
+
+@pytest.mark.parametrize("how", ["restart", "relock"])
+def test_a_stop_does_not_wait_for_the_frame_of_a_wide_search(make, how):
+    search = {"templates": np.ones((8, 20_000)), "frequencies": np.linspace(0, 0.1, 8192)}
+    block = make("correlate", window=1000, batch_bytes=1 << 20, **search)
+    rig = Live(block)
+    with rig.graph:
+        for _ in range(2):
+            thread = Thread(block)
+            rig.push(np.ones(70_000, np.complex64))
+            wait_until(lambda thread=thread: thread.processor_seconds() > 0, "the search to begin")
+            if how == "relock":
+                rig.graph.relock()
+            else:
+                rig.graph.stop()
+                rig.graph.start()
+    stats = block.stats()
+    assert block.error() == ""
+    # A GPU may have finished a frame by then; the CPU would take minutes.
+    assert stats["windows"] == 0 or block.backend() == "cuda"
+    assert stats["items"] == 140_000
 
 
 def launch(scenario, backend, **environment):

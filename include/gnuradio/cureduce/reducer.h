@@ -68,7 +68,7 @@ public:
     void run_on_host(const inputs& in, const outputs& out, std::uint64_t windows = 1) const;
 
     /// Both, for any number of inputs. One that holds memory may take many launches, and calls
-    /// `between` before each, which may throw to stop it.
+    /// `between` every so often, which may throw to stop it.
     template <class Sample>
     void run(const std::vector<Sample*>& in, const outputs& out, std::uint64_t windows,
              void* scratch, CUstream_st* stream = nullptr,

@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+// Work of which a single frame or tile takes many seconds.
+
+#include "kernels/interruption.h"
+#include "rig.h"
+
+#include <gnuradio/cureduce/arrays.h>
+#include <gtest/gtest.h>
+
+namespace gr::cureduce::test {
+namespace {
+
+/// The checks that a reduction makes, up to `most`, for just enough items to give one result.
+int checks_in(const std::string& name, const options& opts, std::uint64_t window,
+              std::uint64_t items, int most)
+{
+    const array_reduction reduction(name, keywords_of(opts, window));
+    const std::vector<float> x(items * reduction.item_samples(), 1);
+    std::vector<std::vector<std::byte>> ports;
+    std::vector<void*> out;
+    out.reserve(reduction.ports().size());
+    for (const port_info& port : reduction.ports())
+        out.push_back(ports.emplace_back(size_of(port.type) * port.vlen).data());
+    int checks = 0;
+    const auto count = [&] {
+        if (++checks == most)
+            throw std::overflow_error("enough");
+    };
+    try {
+        reduction.run({x.data()}, items, out, count);
+    } catch (const std::overflow_error&) { // NOLINT(bugprone-empty-catch): the count says so
+    }
+    return checks;
+}
+
+options wide_search()
+{
+    options opts;
+    opts.dtype = "f32";
+    opts.templates = template_list{tap_list(1000, 1)};
+    opts.frequencies = std::vector<double>(500, 0.25);
+    return opts;
+}
+
+TEST(Interruption, ASearchAsksAtEachOffsetOfAFrame)
+{
+    EXPECT_EQ(checks_in("correlate", wide_search(), 10, 1009, 500), 500);
+}
+
+TEST(Interruption, ALargeMatrixAsksWithinATile)
+{
+    options opts;
+    opts.dtype = "f32";
+    opts.inputs = 256;
+    opts.interleaved = true;
+    opts.vlen = 16;
+    EXPECT_EQ(checks_in("covariance", opts, 1024, 1024, 100), 100);
+}
+
+TEST(Interruption, AnEngineThatWasStoppedWithinAFrameStartsAgain)
+{
+    const options opts = wide_search();
+    const arguments given(find_reduction("correlate"), keywords_of(opts, 10));
+    const recipe reduction = make_recipe(given);
+    engine machine(reduction, given, nullptr, [](const std::string&) {});
+    const std::vector<float> x(1009, 1);
+    const input_view all{{reinterpret_cast<const std::byte*>(x.data())}, 0, x.size(), true};
+    std::vector<tag_t> tags;
+
+    machine.start({{nullptr, 1 << 20, true, nullptr}}, 0);
+    {
+        const std::function<void()> stop = [] { throw stop_requested(); };
+        const kernels::interruptible stoppable(stop);
+        const progress made = machine.step(all, {}, tags);
+        EXPECT_EQ(made.produced + made.consumed, 0U);
+        EXPECT_FALSE(made.ended);
+    }
+    machine.stop();
+
+    machine.start({{nullptr, 1 << 20, true, nullptr}}, 0);
+    EXPECT_EQ(machine.step(all, {}, tags).produced, 1U);
+    EXPECT_NEAR(machine.shared().last(0).value().real(), 0, 1e-6); // a quarter turn a sample
+}
+
+} // namespace
+} // namespace gr::cureduce::test
