@@ -92,7 +92,7 @@ CUREDUCE_INLINE void finish_entry(const finish_job& work, uint64_t column, uint3
     uint32_t bin = 0;
     for (; bin + 1 < work.bins; ++bin)
         if (running += int64_t(counts[bin]);
-            quotient(double(running), double(all)) >= work.shares[entry - work.bins])
+            running > 0 && quotient(double(running), double(all)) >= work.shares[entry - work.bins])
             break;
     const double centre = all == 0 ? double(NAN) : work.low + (bin + 0.5) * work.width / work.bins;
     const uint64_t at = first_value / work.bins * work.quantiles + entry - work.bins;

@@ -97,6 +97,13 @@ def test_a_share_that_is_reached_exactly(make):
     assert block.last(1).tolist() == [6.5, 28.5]
 
 
+def test_the_shares_0_and_1_give_the_bins_of_the_extremes(make):
+    block = make("histogram", 40, bins=100, low=0, high=100, quantiles=[0, 1e-300, 1])
+    assert run(block, np.arange(20, 60, dtype=np.float32))[1].values().tolist() == [
+        [20.5, 20.5, 59.5]
+    ]
+
+
 def test_a_noise_floor_for_each_position(make):
     x = noise("f32", 3 * 1001 * 300).reshape(3, 1001, 300) + np.arange(300, dtype=np.float32) / 50
     block = make("histogram", 1001, "f32", 128, -4, 12, [0.5], vlen=300)

@@ -287,7 +287,8 @@ private:
         append(exact_counts);
         for (const double share : d_opts.quantiles.value()) {
             std::size_t bin = 0;
-            for (std::size_t running = counts[0]; double(running) < share * double(all);) {
+            for (std::size_t running = counts[0];
+                 all > 0 && (running == 0 || double(running) < share * double(all));) {
                 running += counts[++bin];
             }
             centres.push_back(

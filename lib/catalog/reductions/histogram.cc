@@ -114,7 +114,7 @@ option_list own_options()
         option::unset(
             "quantiles", option_kind::real_list, "Quantiles",
             "1 to 128 shares, such as [0.5, 0.99]. They add a port with the centre of the "
-            "first bin at which the running count reaches each.")
+            "first bin at which the running count reaches each. 0 gives the least value's bin.")
             .checked("There are at most 128 Quantiles, each from 0 to 1",
                      "len(@quantiles) <= 128 and all(map(lambda q: 0 <= q <= 1, @quantiles))")};
     for (option_info& row : all)
