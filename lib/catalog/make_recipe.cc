@@ -171,6 +171,21 @@ void choose_outputs(const arguments& given, draft& plan)
     plan.outputs.assign(plan.ports.begin(), plan.ports.begin() + std::ptrdiff_t(chosen.size()));
 }
 
+void require_memory_fits(const arguments& given, const draft& plan)
+{
+    // One for each batch in flight, one being finished, and the newest for last().
+    constexpr std::uint64_t results_held = 5, most_mebibytes = 4096;
+    std::uint64_t bytes = plan.stage_bytes;
+    for (std::size_t port = 0; port < plan.ports.size(); ++port)
+        bytes += results_held * plan.result_bytes(port);
+    if (const std::uint64_t mebibytes = kernels::divide_up(bytes, 1 << 20);
+        mebibytes > most_mebibytes)
+        refuse(plan.row_option, given.integer(plan.row_option),
+               "with these options " + plan.name + " would need " + shown(mebibytes) +
+                   " MiB of working memory, and the limit is " + shown(most_mebibytes) +
+                   " MiB; share the vector's positions among several blocks");
+}
+
 } // namespace
 
 double full_scale_of(const arguments& given, sample_type type)
@@ -218,6 +233,7 @@ recipe make_recipe(const arguments& given)
                                  ? port_info{port.name, level_type(in.a), plan.levels}
                                  : port_info{port.name, type, plan.result_values()});
     }
+    require_memory_fits(given, plan);
     apply_full_scale(given, plan);
     choose_outputs(given, plan);
     plan.grid_of(plan.first.window);

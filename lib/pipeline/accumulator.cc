@@ -92,6 +92,7 @@ void accumulate(recipe& reduction, const accumulation& steps)
     reduction.accumulates = steps;
     reduction.parameters = kernels::sum_parameters{};
     reduction.checkpoint_bytes = total_bytes(steps);
+    reduction.stage_bytes = partial_bytes(steps) + 2 * total_bytes(steps);
     reduction.holds_memory = true;
     reduction.stages.emplace_back([steps](const stage_context& context) {
         return std::make_unique<accumulator>(context, steps);

@@ -108,6 +108,7 @@ struct recipe {
     bool holds_memory = false;        ///< a stage or its sweeper allocates what must outlast a pass
     std::uint64_t row_cost = 1;       ///< about the FFT points, or filters, that each row takes
     std::size_t checkpoint_bytes = 0; ///< of what lasts on the backend, besides the history
+    std::size_t stage_bytes = 0;      ///< that a stage needs for a single tile, if that may be much
     std::optional<accumulation> accumulates;
     std::optional<double> noise_bandwidth; ///< in bins, if it has an FFT
 
@@ -156,7 +157,10 @@ struct recipe {
     std::uint32_t longest_resident_tile() const;
     std::size_t row_state_bytes() const { return code->cpu.state_bytes * bins; }
     /// Some of its tiles' states may be for the host to merge.
-    bool returns_states() const { return !is_elementwise() && (!accumulates || hop); }
+    bool returns_states() const
+    {
+        return !is_elementwise() && (!accumulates || (hop && bins <= most_states / 2));
+    }
     std::uint32_t result_values() const { return accumulates ? accumulates->result_values : bins; }
     std::size_t result_bytes(std::size_t port) const
     {

@@ -1,6 +1,11 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """covariance and cross_spectrum. tests/cpp/ holds their arithmetic to an oracle."""
 
+import os
+import re
+import subprocess
+import sys
+
 import numpy as np
 import pmt
 import pytest
@@ -131,6 +136,10 @@ def test_the_newest_large_matrix_outlasts_the_flowgraph(make):
         ({"inputs": 0}, "inputs=0 .* 1 to 1024"),
         ({"inputs": 1024, "vlen": 33}, "264 MiB, and the limit is 256 MiB; triangle=True"),
         ({"inputs": 1024, "vlen": 2**20, "interleaved": True}, "limit is 256 MiB"),
+        (
+            {"inputs": 1024, "vlen": 128, "dtype": "sc16", "out": "sc8"},
+            "vlen=128 .* 6405 MiB of working memory, and the limit is 4096 MiB",
+        ),
         ({"dtype": "fc64"}, "covariance takes s16, f32, cu8, sc8, sc16, fc32"),
         ({"out": "sc32"}, "gives fc32, fc64"),
         ({"dtype": "sc8", "out": "sc32", "normalize": True}, "gives fc32, fc64"),
@@ -141,3 +150,26 @@ def test_the_newest_large_matrix_outlasts_the_flowgraph(make):
 def test_refusals(make, options, words):
     with pytest.raises(ValueError, match=words):
         make("covariance", 1024, **options)
+
+
+@pytest.mark.skipif("asan" in os.environ.get("LD_PRELOAD", ""), reason="ASan reserves terabytes")
+@pytest.mark.parametrize(
+    ("gibibytes", "options", "said"),
+    [
+        (6, {"vlen": 63, "triangle": True}, "made"),
+        (6, {"vlen": 63, "triangle": True, "hop": 2}, "made"),
+        (2, {"vlen": 63, "triangle": True}, r"out of memory: a buffer of \d+ MiB cannot"),
+    ],
+)
+def test_the_largest_matrices_under_a_memory_limit(gibibytes, options, said):
+    code = f"""
+import resource
+from gnuradio import cureduce
+resource.setrlimit(resource.RLIMIT_AS, ({gibibytes} << 30,) * 2)
+try:
+    cureduce.covariance(1, "sc16", 1024, True, backend="cpu", **{options})
+    print("made")
+except MemoryError as error:
+    print(error)
+"""
+    assert re.match(said, subprocess.check_output([sys.executable, "-c", code], text=True))

@@ -127,6 +127,7 @@ BAD_VALUES = [
     ("norm", {"order": 1, "squared": True}, "Squared"),
     ("norm", {"dtype": "sc16", "order": 1, "out": "s32"}, "Output Type"),
     ("distance", {"order": float("inf"), "average": True}, "Average"),
+    ("covariance", {"inputs": 1024, "vlen": 82, "dtype": "sc16", "out": "sc8"}, "working memory"),
     ("histogram", {"bins": 1}, "Bins is"),
     ("histogram", {"bins": 65536, "vlen": 513}, "at most 256 MiB"),
     ("histogram", {"bins": 65536, "hop": 1}, "and Bins is at most"),

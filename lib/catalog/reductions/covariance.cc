@@ -112,6 +112,11 @@ catalog_entry covariance()
         option::flag("average", true, "Average", "If off, it gives sums and not means.")
             .checked("Window / gcd(Window, Hop) times Vector Length and the pairs is at most 2^24",
                      "not $overlaps or $panes * #inputs * (#inputs + 1) <= 2**25")
+            .checked("The working memory is at most 4 GiB",
+                     "#inputs * (#inputs + 1) * (#vlen if @per_bin else 1) * (0.5 if @dtype in "
+                     "('s16', 'f32') else 1) * (24 if @dtype in ('f32', 'fc32') or (@dtype in "
+                     "('cu8', 'sc8') and @hop is None and not @cumulative) else 40) + 5 * "
+                     "$result_bytes <= 2**32")
             .marked(&option::own_default)
             .marked(&option::positional);
     catalog_entry entry;
