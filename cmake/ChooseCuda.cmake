@@ -4,14 +4,24 @@
 
 set(CUREDUCE_OLDEST_CUDA 12.0) # scripts/build-oldest-cuda builds with it
 
-# Compute capabilities such as 86, from the user or else from the cards that are here.
-function(cureduce_wanted_architectures result)
+# Compute capabilities such as 86, from the user or else from the cards that are here. `known` are
+# those that nvcc has.
+function(cureduce_wanted_architectures result known)
     set(wanted "${CMAKE_CUDA_ARCHITECTURES}")
     if(wanted STREQUAL "")
         set(wanted "$ENV{CUDAARCHS}")
     endif()
-    if(wanted STREQUAL "common") # machine code also runs on the later cards of its major version
-        set(wanted 75-real 80-real 90-real 100-real 120)
+    if(wanted STREQUAL "common")
+        # Machine code also runs on the later cards of its major version, but not on Jetsons. The
+        # PTX of 7.5 serves whatever card is left.
+        set(wanted 75 80-real 90-real 100-real 120)
+        if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+            foreach(jetson 72 87 101 110) # Xavier, Orin, and Thor as CUDA 12 and 13 number it
+                if(jetson IN_LIST known)
+                    list(APPEND wanted ${jetson}-real)
+                endif()
+            endforeach()
+        endif()
     elseif(wanted STREQUAL "" OR wanted STREQUAL "native")
         execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
                         OUTPUT_VARIABLE cards ERROR_QUIET RESULT_VARIABLE failed)
@@ -26,10 +36,7 @@ endfunction()
 
 # Those of `wanted` that this nvcc can serve. One that it does not know gets the PTX of the newest
 # before it, which the driver compiles.
-function(cureduce_usable_architectures result nvcc version wanted)
-    execute_process(COMMAND ${nvcc} --list-gpu-arch OUTPUT_VARIABLE known)
-    string(REGEX MATCHALL "[0-9]+" known "${known}")
-    list(SORT known COMPARE NATURAL)
+function(cureduce_usable_architectures result known version wanted)
     set(usable "")
     foreach(architecture IN LISTS wanted)
         string(REGEX MATCH "^[0-9]+" number ${architecture})
@@ -55,7 +62,6 @@ function(cureduce_usable_architectures result nvcc version wanted)
             message(NOTICE "A card of compute capability ${dotted} is too old; the least is 5.0.")
         endif()
     endforeach()
-    list(REMOVE_DUPLICATES usable)
     list(REMOVE_DUPLICATES usable)
     set(${result} "${usable}" PARENT_SCOPE)
 endfunction()
@@ -123,8 +129,11 @@ function(cureduce_choose_cuda nvcc_result architectures_result)
         return()
     endif()
 
-    cureduce_wanted_architectures(wanted)
-    cureduce_usable_architectures(architectures "${nvcc}" ${version} "${wanted}")
+    execute_process(COMMAND ${nvcc} --list-gpu-arch OUTPUT_VARIABLE known)
+    string(REGEX MATCHALL "[0-9]+" known "${known}")
+    list(SORT known COMPARE NATURAL)
+    cureduce_wanted_architectures(wanted "${known}")
+    cureduce_usable_architectures(architectures "${known}" ${version} "${wanted}")
     if(NOT architectures)
         message(NOTICE "${cpu_only} This CUDA Toolkit serves none of the cards.")
         return()

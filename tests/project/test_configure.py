@@ -16,6 +16,7 @@ pytestmark = pytest.mark.skipif(not shutil.which("cmake"), reason="cmake is not 
 ARCHITECTURES = {
     "11.8": "35 37 50 52 53 60 61 62 70 72 75 80 86 87 89 90",
     "12.0": "50 52 53 60 61 62 70 72 75 80 86 87 89 90",
+    "12.9": "50 52 53 60 61 62 70 72 75 80 86 87 89 90 100 101 103 120 121",
     "13.0": "75 80 86 87 88 89 90 100 110 103 120 121",
 }
 REJECTION = "host_config.h:132:2: error: #error -- unsupported GNU version!"
@@ -56,6 +57,21 @@ def configure(folder, cards, *settings):
     return said, [line for line in commands if '"command"' in line and ".cu.o" in line]
 
 
+def choose(folder, version, cards, asked, *more):
+    """What configuring says, ending with the architectures that it chose."""
+    stand_in_nvcc(folder, version)
+    (folder / "choose.cmake").write_text(
+        f"""cmake_minimum_required(VERSION 3.22)
+        include({CHECKOUT}/cmake/ChooseCuda.cmake)
+        cureduce_choose_cuda(compiler architectures)
+        message(NOTICE "chose <${{architectures}}>")"""
+    )
+    settings = [f"-DCMAKE_CUDA_ARCHITECTURES={asked}", f"-DCMAKE_CUDA_COMPILER={folder}/nvcc"]
+    status, said = cmake(folder, cards, *settings, *more, "-P", "choose.cmake")
+    assert status == 0, said
+    return said
+
+
 @pytest.mark.parametrize(
     ("version", "cards", "asked", "chosen", "words"),
     [
@@ -68,24 +84,29 @@ def configure(folder, cards, *settings):
         ("13.0", "6.1 8.9", "", "89", "cannot build for compute capability 6.1"),
         ("13.0", "9.0", "61;86-real;90a", "86-real;90a", "install CUDA 12"),
         ("13.0", "6.1", "all-major", "all-major", ""),
-        ("13.0", "", "common", "75-real;80-real;90-real;100-real;120", ""),
-        ("12.0", "", "common", "75-real;80-real;90-real;90-virtual", "gets PTX"),
+        ("13.0", "", "common", "75;80-real;90-real;100-real;120", ""),
+        ("12.0", "", "common", "75;80-real;90-real;90-virtual", "gets PTX"),
         ("12.0", "3.5", "", "", "too old"),
     ],
 )
 def test_each_card_gets_what_nvcc_can_give(tmp_path, version, cards, asked, chosen, words):
-    stand_in_nvcc(tmp_path, version)
-    (tmp_path / "choose.cmake").write_text(
-        f"""cmake_minimum_required(VERSION 3.22)
-        include({CHECKOUT}/cmake/ChooseCuda.cmake)
-        cureduce_choose_cuda(compiler architectures)
-        message(NOTICE "chose <${{architectures}}>")"""
-    )
-    settings = [f"-DCMAKE_CUDA_ARCHITECTURES={asked}", f"-DCMAKE_CUDA_COMPILER={tmp_path}/nvcc"]
-    status, said = cmake(tmp_path, cards, *settings, "-P", "choose.cmake")
-    assert status == 0, said
+    said = choose(tmp_path, version, cards, asked)
     assert said.endswith(f"chose <{chosen}>")
     assert words in said if words else said == f"chose <{chosen}>"
+
+
+@pytest.mark.parametrize(
+    ("version", "jetsons"),
+    [
+        ("12.0", "72-real;87-real"),
+        ("12.9", "72-real;87-real;101-real"),
+        ("13.0", "87-real;110-real"),
+    ],
+)
+def test_common_has_the_jetsons_on_arm(tmp_path, version, jetsons):
+    said = choose(tmp_path, version, "", "common", "-DCMAKE_SYSTEM_PROCESSOR=aarch64")
+    assert "chose <75;80-real;" in said
+    assert said.endswith(f";{jetsons}>")
 
 
 @pytest.mark.parametrize(
