@@ -103,7 +103,8 @@ struct bank_job {
 
     match* matches; ///< the first window's
     uint32_t all_templates;
-    uint64_t origin; ///< what a match calls position 0
+    uint32_t fused_bytes; ///< as the probe gave it
+    uint64_t origin;      ///< what a match calls position 0
 
     CUREDUCE_INLINE candidate* pieces_of(uint32_t offset, uint32_t which) const
     {
@@ -139,7 +140,7 @@ struct settle_job {
 /// Asks whether `fuse` takes frames of a size, and loads the kernels.
 struct probe_job {
     uint32_t size;
-    bool* can_fuse;
+    uint32_t* fused_bytes; ///< the shared memory that it then needs, or 0 if it does not
 };
 
 extern const kernel<probe_job> probe;

@@ -96,14 +96,14 @@ def _outputs(reduction: Reduction, menus: TypeMenus) -> list[Fields]:
 
 
 def _ring_asserts(reduction: Reduction, menus: TypeMenus) -> list[str]:
-    """GNU Radio's smallest ring is lcm(item size, 4096) bytes."""
+    """GNU Radio's smallest ring is lcm(item size, page size) bytes."""
     if _row_option(reduction) not in reduction.options:
         return []
     samples_in, samples_out = _item_lengths(reduction)
     sizes = [f"{samples_out} * {menus.out}.size"]
     sizes += [f"{samples_in} * {each}.size" for each in ("@dtype", menus.dtype_b)]
     length = reduction.options[_row_option(reduction)].label
-    fits = "lambda size: size * 4096 <= 2**30 * min(size & -size, 4096)"
+    fits = "lambda size: __import__('math').lcm(size, __import__('mmap').PAGESIZE) <= 2**30"
     rule = f"A large {length} is a multiple of a power of two, so that a buffer fits in 1 GiB"
     return [check(rule, f"all(map({fits}, [{', '.join(dict.fromkeys(sizes))}]))")]
 

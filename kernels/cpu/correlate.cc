@@ -149,7 +149,7 @@ void settle_on_cpu(const settle_job& work)
         settle_chain(work, chain);
 }
 
-void probe_on_cpu(const probe_job& work) { *work.can_fuse = false; }
+void probe_on_cpu(const probe_job& work) { *work.fused_bytes = 0; }
 
 } // namespace
 

@@ -193,6 +193,11 @@ struct fused_memory : block_fft<Size>::memory {
     float weights[Size == 4096 ? Size : Size - 1024]; ///< only longer templates get longer frames
 };
 
+/// Cards before Volta give a block only 48 KiB, so there the short frame's weights stay in global
+/// memory. Its code then needs no more than this.
+constexpr size_t least_card_bytes = 48 << 10;
+static_assert(sizeof(block_fft<4096>::memory) <= least_card_bytes);
+
 /// A block takes one offset of one frame, and keeps its spectrum in registers for `each` templates.
 template <uint32_t Size>
 __global__ __launch_bounds__(block_fft<Size>::threads, 8192 / Size) void fuse_steps(bank_job work,
@@ -208,8 +213,14 @@ __global__ __launch_bounds__(block_fft<Size>::threads, 8192 / Size) void fuse_st
     const uint32_t first = blockIdx.x % groups * each, end = min(first + each, work.templates);
     const uint32_t frame = row / work.offsets;
     const uint32_t start = frame * work.span.step();
+#if __CUDA_ARCH__ >= 700
+    constexpr bool has_room = true;
+#else
+    constexpr bool has_room = Size != 4096;
+#endif
+    const float* const weights = has_room ? shared.weights - start : work.weights;
     for (uint32_t at = max(start, work.span.from) + threadIdx.x;
-         at < min(start + work.span.step(), work.span.to); at += fft::threads)
+         has_room && at < min(start + work.span.step(), work.span.to); at += fft::threads)
         shared.weights[at - start] = work.weights[at];
     typename fft::points spectrum, x;
     CUREDUCE_UNROLL
@@ -242,7 +253,7 @@ __global__ __launch_bounds__(block_fft<Size>::threads, 8192 / Size) void fuse_st
         if (which + 1 < end) // it arrives during the scan
             fetch_template();
         __syncthreads();
-        scan_strip(shared.exchange - start, shared.weights - start, pieces);
+        scan_strip(shared.exchange - start, weights, pieces);
     }
 }
 
@@ -293,7 +304,7 @@ int with_fused_size(uint32_t size, Action action)
 
 int probe_on_cuda(const probe_job& work, CUstream_st*)
 {
-    *work.can_fuse = false;
+    *work.fused_bytes = 0;
     int device = 0, most_bytes = 0;
     if (const int status = load_kernels(mix_rows, multiply_rows, scan_rows, gather_pieces,
                                         begin_matches, settle_matches))
@@ -304,10 +315,15 @@ int probe_on_cuda(const probe_job& work, CUstream_st*)
             cudaDeviceGetAttribute(&most_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device))
         return status;
     return with_fused_size(work.size, [&](auto* code, uint32_t, size_t bytes) {
-        *work.can_fuse = bytes <= size_t(most_bytes);
-        return *work.can_fuse ? cudaFuncSetAttribute(
-                                    code, cudaFuncAttributeMaxDynamicSharedMemorySize, int(bytes))
-                              : cudaSuccess;
+        cudaFuncAttributes built;
+        if (const cudaError_t status = cudaFuncGetAttributes(&built, code))
+            return status;
+        if (built.ptxVersion < 70 && work.size == 4096)
+            bytes = least_card_bytes;
+        if (bytes > size_t(most_bytes))
+            return cudaSuccess;
+        *work.fused_bytes = uint32_t(bytes);
+        return cudaFuncSetAttribute(code, cudaFuncAttributeMaxDynamicSharedMemorySize, int(bytes));
     });
 }
 
@@ -344,9 +360,9 @@ int fuse_on_cuda(const bank_job& work, CUstream_st* stream)
         greater(divide_up(work.templates, fused_templates),
                 lesser(divide_up(fewest_fused_blocks, rows), divide_up(work.templates, 4)));
     const auto each = uint32_t(divide_up(work.templates, groups));
-    return with_fused_size(work.span.size, [&](auto* code, uint32_t size, size_t bytes) {
-        return launch(code, {rows * divide_up(work.templates, each), size, bytes}, stream, work,
-                      each);
+    return with_fused_size(work.span.size, [&](auto* code, uint32_t size, size_t) {
+        return launch(code, {rows * divide_up(work.templates, each), size, work.fused_bytes},
+                      stream, work, each);
     });
 }
 

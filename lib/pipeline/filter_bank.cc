@@ -60,14 +60,13 @@ public:
           d_table(d_backend.make_mirror(context.first_table->size())),
           d_frequencies(d_backend.make_mirror(d_bank.frequencies.size() * sizeof(double)))
     {
-        bool fused = false;
-        d_backend.run(steps::probe, {d_size, &fused}, "cudaFuncGetAttributes");
+        d_backend.run(steps::probe, {d_size, &d_fused_bytes}, "cudaFuncGetAttributes");
         // Twice what stays in the cache, since smaller launches cost more than the misses do.
         const std::size_t room = 2 * d_backend.cached_bytes();
         const std::uint64_t most_rows = std::max<std::size_t>(room / sizeof(fc32) / d_size, 1);
         d_gauged_frames = std::min(most_rows, context.sweeps.rows / d_step + 2);
         d_most = {d_bank.templates, std::uint32_t(d_bank.frequencies.size()), d_gauged_frames};
-        if (!fused) {
+        if (d_fused_bytes == 0) {
             d_most = d_most.within(most_rows);
             d_forward = d_backend.make_fft(d_size, d_most.frames * d_most.offsets);
             d_inverse = d_backend.make_fft(d_size, d_most.rows());
@@ -219,6 +218,7 @@ private:
         work.candidates = d_candidates;
         work.matches = matches;
         work.all_templates = d_bank.templates;
+        work.fused_bytes = d_fused_bytes;
         work.origin = origin;
 
         const auto offsets = std::uint32_t(d_bank.frequencies.size());
@@ -259,6 +259,7 @@ private:
     const std::uint32_t d_size;
     const std::uint32_t d_step;
     const std::uint64_t d_most_windows;
+    std::uint32_t d_fused_bytes = 0;
     std::uint32_t d_gauged_frames = 0;
     portion d_most{};
     std::uint64_t d_most_candidates = 0;

@@ -53,7 +53,6 @@ constexpr double ring_latency_share = 0.8;
 // MiB.
 constexpr double paced_ring_growth = 4.0 / 3;
 
-constexpr std::uint64_t page_bytes = 4096;
 constexpr std::uint64_t most_ring_bytes = 1024 * mebibyte;
 constexpr std::uint64_t most_rejoining_samples = 1 << 22;
 
@@ -78,10 +77,10 @@ std::uint64_t usual_batch_bytes(std::size_t inputs, bool on_gpu, std::size_t che
 
 } // namespace
 
-void stream_plan::check(const recipe& reduction, const arguments& given)
+void stream_plan::check(const recipe& reduction, const arguments& given, std::uint64_t page)
 {
     const auto check_ring = [&](std::uint64_t item_bytes) {
-        const std::uint64_t ring_bytes = std::lcm(item_bytes, page_bytes);
+        const std::uint64_t ring_bytes = std::lcm(item_bytes, page);
         if (ring_bytes > most_ring_bytes)
             refuse(reduction.row_option, given.integer(reduction.row_option),
                    "GNU Radio would round a buffer of such items up to " +

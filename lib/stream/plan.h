@@ -11,8 +11,9 @@ struct stream_plan {
     /// Less of a batch's results is simply copied to the downstream buffer.
     static constexpr std::size_t least_landed_bytes = 128 << 10;
 
-    /// \throws std::invalid_argument if GNU Radio could not make its buffers
-    static void check(const recipe& reduction, const arguments& given);
+    /// \throws std::invalid_argument if GNU Radio could not make its buffers, which are whole pages
+    static void check(const recipe& reduction, const arguments& given,
+                      std::uint64_t page = page_bytes());
 
     stream_plan(const recipe& reduction, const arguments& given, bool on_gpu);
 

@@ -4,6 +4,7 @@
 import subprocess
 import sys
 import time
+from types import SimpleNamespace
 import tracemalloc
 from math import inf
 
@@ -147,6 +148,12 @@ def test_ctrl_c_ends_a_long_call_and_other_threads_run_meanwhile(ctrl_c_after):
         ctrl_c_after(0.3)
         reduce("correlate", x, **options)  # would take many minutes
     assert time.monotonic() - began < 60
+
+
+def test_cupy_12_is_asked_for_its_stream_with_no_device(monkeypatch):
+    cuda = SimpleNamespace(get_current_stream=lambda: SimpleNamespace(ptr=7))
+    monkeypatch.setitem(sys.modules, "cupy", SimpleNamespace(cuda=cuda))
+    assert cureduce.arrays.libraries.CuPy().stream() == 7
 
 
 def test_the_extension_needs_none_of_gnu_radios_bindings():

@@ -9,9 +9,6 @@ namespace gr::cureduce::cuda {
 
 namespace {
 
-// As the host's buffer is whole pages, both ends of a copy are then aligned alike.
-constexpr std::size_t page_bytes = 4096;
-
 struct ring_registry {
     std::mutex mutex;
     std::map<std::tuple<int, const void*, std::uint64_t>, std::weak_ptr<device_ring>> rings;
@@ -54,10 +51,11 @@ void device_ring::add_reader(std::size_t host_bytes, std::size_t tile_bytes,
 {
     if (d_uploads > 0)
         throw std::logic_error("a block joined a stream that was already flowing to the GPU");
-    const std::size_t size =
-        std::max(d_size, kernels::round_up(host_bytes + tile_bytes, page_bytes));
+    // As the host's buffer is whole pages, both ends of a copy are then aligned alike.
+    const std::size_t page = page_bytes();
+    const std::size_t size = std::max(d_size, kernels::round_up(host_bytes + tile_bytes, page));
     const std::size_t longest_batch = std::min(batch_bytes, std::max(host_bytes, tile_bytes));
-    const std::size_t overhang = std::max(d_overhang, kernels::round_up(longest_batch, page_bytes));
+    const std::size_t overhang = std::max(d_overhang, kernels::round_up(longest_batch, page));
     const bool shared = d_memory != nullptr;
     if (const std::size_t bytes = shared ? size + overhang : slots * overhang;
         bytes > d_device_bytes) {

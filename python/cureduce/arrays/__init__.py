@@ -38,7 +38,7 @@ def reduce(name: str, *arrays: Any, window: float | None = None, **options: Any)
     plan = plan_for(name, arrays, options)
     with library.using(device):
         if not plan.needs_stream:
-            return plan.answer(_on_device(plan, library, arrays, device))
+            return plan.answer(_on_device(plan, library, arrays))
         hosted = [library.to_numpy(each) for each in arrays]
         plan = plan_for(name, hosted, options | {"backend": "cuda", "device": device})
         return plan.answer([library.from_numpy(port) for port in _on_host(plan, hosted)])
@@ -62,7 +62,7 @@ def _resident(reduction: _arrays.reduction) -> _arrays.reducer:
     return reduction.on_device()
 
 
-def _on_device(plan: Plan, library: GpuLibrary, arrays: Sequence[Any], device: int) -> list[Any]:
+def _on_device(plan: Plan, library: GpuLibrary, arrays: Sequence[Any]) -> list[Any]:
     reducer, scratch_bytes = plan.for_device
     reducer = _resident(plan.reduction) if reducer is None else reducer
     # A slice of flat IQ can start in the middle of a sample's word.
@@ -72,7 +72,7 @@ def _on_device(plan: Plan, library: GpuLibrary, arrays: Sequence[Any], device: i
     ]
     ports = [library.empty(shape, element) for shape, element in plan.ports]
     scratch = library.empty((scratch_bytes,), "uint8") if scratch_bytes else None
-    stream = library.stream(device)
+    stream = library.stream()
     reducer.run(
         [each.__dlpack__(stream=stream or 1) for each in arrays],  # DLPack calls the default 1
         [library.address(port) for port in ports],

@@ -41,7 +41,7 @@ class GpuLibrary(Library, ABC):
     @abstractmethod
     def using(self, device: int) -> AbstractContextManager[Any]: ...
     @abstractmethod
-    def stream(self, device: int) -> int: ...
+    def stream(self) -> int: ...
     @abstractmethod
     def address(self, array: Any) -> int: ...
     @abstractmethod
@@ -70,8 +70,8 @@ class CuPy(GpuLibrary):
         cuda = sys.modules["cupy"].cuda
         return nullcontext() if cuda.runtime.getDevice() == device else cuda.Device(device)
 
-    def stream(self, device: int) -> int:
-        return int(sys.modules["cupy"].cuda.get_current_stream(device).ptr)
+    def stream(self) -> int:
+        return int(sys.modules["cupy"].cuda.get_current_stream().ptr)
 
     def address(self, array: Any) -> int:
         return int(array.data.ptr)
@@ -110,8 +110,8 @@ class Torch(HostTorch, GpuLibrary):
     def using(self, device: int) -> Any:
         return sys.modules["torch"].cuda.device(device)
 
-    def stream(self, device: int) -> int:
-        return int(sys.modules["torch"].cuda.current_stream(device).cuda_stream)
+    def stream(self) -> int:
+        return int(sys.modules["torch"].cuda.current_stream().cuda_stream)
 
     def address(self, array: Any) -> int:
         return int(array.data_ptr())
