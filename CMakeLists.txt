@@ -1,6 +1,11 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 cmake_minimum_required(VERSION 3.22)
-project(gr-cureduce VERSION 1.0.0 LANGUAGES C CXX
+# The version stands in the conda recipe alone, since a recipe cannot read another file.
+set(version_file ${CMAKE_CURRENT_SOURCE_DIR}/packaging/conda/recipe.yaml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${version_file})
+file(STRINGS ${version_file} version REGEX "^  version: \"")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(gr-cureduce VERSION ${version} LANGUAGES C CXX
         DESCRIPTION "GNU Radio blocks that reduce sample streams on a GPU")
 
 option(CUREDUCE_ENABLE_CUDA "Build the CUDA backend if a CUDA Toolkit is found" ON)

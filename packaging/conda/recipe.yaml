@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # rattler-build build --recipe packaging/conda -c conda-forge
 context:
-  version: "1.0.0"
+  version: "1.1.0" # CMake reads this line too
 
 package:
   name: gnuradio-cureduce

@@ -6,6 +6,7 @@ add_executable(cureduce_tests
     correlate_test.cc
     covariance_test.cc
     flowgraph_test.cc
+    options_test.cc
     oracle.cc
     property_test.cc
     reducer_test.cc

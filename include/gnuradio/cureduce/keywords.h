@@ -12,6 +12,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <variant>
 #include <vector>
 
@@ -23,6 +24,9 @@ using template_list = std::vector<tap_list>;
 using name_list = std::vector<std::string>;
 
 /// A flag whose default depends on the reduction. Until it is set it reads as false.
+///
+/// It stands in for a `bool`. It cannot see a write through a `bool&` or a `bool*`, so taking
+/// either one sets it, to the value that it reads as.
 class defaulted_flag
 {
 public:
@@ -32,7 +36,25 @@ public:
     operator bool() const { return d_value.value_or(false); }
     bool is_set() const { return d_value.has_value(); }
 
+    // A mere reading must not set it. This overload wins every reading over the template below.
+    operator bool() { return d_value.value_or(false); }
+    template <class Bool, std::enable_if_t<std::is_same_v<Bool, bool>, int> = 0>
+    operator Bool&()
+    {
+        return set_value();
+    }
+    bool* operator&() { return &set_value(); }
+    const bool* operator&() const { return d_value ? &*d_value : &unset_value; }
+
+    defaulted_flag& operator|=(bool other) { return *this = bool(*this) || other; }
+    defaulted_flag& operator&=(bool other) { return *this = bool(*this) && other; }
+    defaulted_flag& operator^=(bool other) { return *this = bool(*this) != other; }
+
 private:
+    static constexpr bool unset_value = false;
+
+    bool& set_value() { return d_value ? *d_value : d_value.emplace(false); }
+
     std::optional<bool> d_value;
 };
 
