@@ -62,6 +62,14 @@ std::optional<std::size_t> length_of(py::handle value)
     return size < 0 ? std::nullopt : std::optional<std::size_t>(size);
 }
 
+/// NumPy would drop the mask and take the numbers under it.
+void refuse_masked(const std::string& argument, py::handle value)
+{
+    if (py::module_::import("numpy.ma").attr("is_masked")(value).cast<bool>())
+        throw py::value_error(argument + " has masked values, which are not allowed: use the "
+                                         "array's filled() or compressed()");
+}
+
 /// The list is read later, maybe without the GIL, and the caller keeps `value` alive until then.
 /// \param kinds the NumPy dtype kinds that will do
 number_list list_from(const std::string& argument, py::handle value, std::string_view kinds,
@@ -74,10 +82,13 @@ number_list list_from(const std::string& argument, py::handle value, std::string
     const std::size_t size = inner.value_or(*outer), rows = inner ? *outer : 1;
     const auto read = [=] {
         const py::gil_scoped_acquire locked;
+        refuse_masked(argument, value);
         if (inner) {
             std::size_t row = 0;
-            for (const py::handle each : value)
+            for (const py::handle each : value) {
                 require_row_length(row++, length_of(each).value_or(1), size);
+                refuse_masked(argument, each);
+            }
         }
         const py::array given = py::array::ensure(value);
         if (!given || given.ndim() != (inner ? 2 : 1) || std::size_t(given.size()) != rows * size ||

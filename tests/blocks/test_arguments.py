@@ -175,6 +175,28 @@ def test_a_list_that_is_too_long_is_refused_unread(length, use, limit):
     assert values.reads == 0
 
 
+MASKED = np.ma.array(np.full(16, 0.5), mask=np.arange(16) == 3)
+
+
+@pytest.mark.parametrize(
+    ("argument", "use"),
+    [
+        ("taps", lambda values: cureduce.dot_product(16, taps=values)),
+        ("taps", lambda values: cureduce.dot_product(16, taps=[1] * 16).set_taps(values)),
+        ("taps", lambda values: cureduce.reduce("dot_product", np.ones(16), taps=values)),
+        ("taper", lambda values: cureduce.spectrum(16, 1, taper=values)),
+        ("templates", lambda values: cureduce.correlate(values, 1)),
+        ("templates", lambda values: cureduce.correlate([np.ones(16), values], 1)),
+        ("frequencies", lambda values: cureduce.correlate([1, 1], 1, frequencies=values)),
+        ("quantiles", lambda values: cureduce.histogram(1, quantiles=values)),
+    ],
+)
+def test_a_list_with_masked_values_is_refused(argument, use):
+    with pytest.raises(ValueError, match=f"{argument} has masked values.* filled"):
+        use(MASKED)
+    use(np.ma.array(MASKED.data))  # nothing is masked
+
+
 def test_the_limits_themselves_are_allowed():
     assert item_size(build("sum", vlen=2**20, scale=63)) == 4 << 20
     assert build("stddev", window=1, ddof=0, scale=-63).window() == 1

@@ -58,6 +58,12 @@ def test_a_pair_is_lost_at_a_reset_and_at_no_other_boundary(make, window, option
     assert block.stats()["dropped_items"] == sums.stats()["dropped_items"]
 
 
+def test_which_samples_of_vectors_are_neighbours(make):
+    x = np.array([[1, -1], [1, -1], [1, 1]], np.float32)
+    assert results(make("zero_crossings", 3, vlen=2), x).tolist() == [[0, 1]]
+    assert results(make("zero_crossings", 3, vlen=2, per_bin=False), x).tolist() == [4]
+
+
 def test_a_new_window_keeps_the_last_sample(make):
     block = make("zero_crossings", 4)
     with live(block) as rig:

@@ -20,8 +20,11 @@ catalog_entry zero_crossings()
     entry.name = "zero_crossings";
     entry.label = "Zero Crossings";
     entry.group = "Counts";
-    entry.summary = "How often a real stream changes sign. Neighbours p and q count in the window "
-                    "of q, so no pair is lost at a boundary.";
+    entry.summary =
+        "How often a real stream changes sign. Neighbours p and q count in the window "
+        "of q, so no pair is lost at a boundary. With vectors, neighbours are at one "
+        "position of consecutive items. If per_bin is off they are consecutive samples, "
+        "so an item's last sample pairs with the next item's first.";
     entry.formula = "crossings = the number of neighbours with p·q < 0";
     entry.ports = {{"crossings"}};
     entry.options = windowed_options(
