@@ -255,6 +255,7 @@ asserts:
 - ${ 'Inputs is a whole number' and (abs(inputs - round(inputs)) <= 1e-13 * max(abs(inputs), 1)) }
 - ${ 'There are 1 to 1024 Inputs' and (1 <= round(inputs) <= 1024) }
 - ${ 'Window / gcd(Window, Hop) times Vector Length and the pairs is at most 2^24' and (not (hop is not None and round(hop) < round(window)) or round(window) // __import__('math').gcd(round(window), round(hop)) * (round(vlen) if per_bin else 1) * round(inputs) * (round(inputs) + 1) <= 2**25) }
+- ${ 'The working memory is at most 4 GiB' and (round(inputs) * (round(inputs) + 1) * (round(vlen) if per_bin else 1) * (0.5 if dtype in ('s16', 'f32') else 1) * (24 if dtype in ('f32', 'fc32') or (dtype in ('cu8', 'sc8') and hop is None and not cumulative) else 40) + 5 * (round(vlen) if per_bin else 1) * (round(inputs) * (round(inputs) + 1) // 2 if triangle else round(inputs)**2) * (out if out != 'auto' else [out_f32, out_f32_or_integer, out_fc32, out_fc32_or_integer][dtype.out_menus[normalize or full_scale is not None]]).size <= 2**32) }
 - ${ 'A result is at most 256 MiB' and ((round(vlen) if per_bin else 1) * (round(inputs) * (round(inputs) + 1) // 2 if triangle else round(inputs)**2) * (out if out != 'auto' else [out_f32, out_f32_or_integer, out_fc32, out_fc32_or_integer][dtype.out_menus[normalize or full_scale is not None]]).size <= 2**28) }
 - ${ 'Scale is -63 to 63' and (-63 <= scale <= 63) }
 - ${ "Full Scale is 'auto' or a positive number" and (full_scale in (None, 'auto') or 1e-50 <= full_scale <= 1e+50) }
@@ -263,7 +264,7 @@ asserts:
 - ${ 'Max Latency is 0 to 3600' and (0 <= max_latency <= 3600) }
 - ${ 'Batch Bytes is a whole number' and (abs(batch_bytes - round(batch_bytes)) <= 1e-13 * max(abs(batch_bytes), 1)) }
 - ${ 'Batch Bytes is 0 to 2^28' and (0 <= round(batch_bytes) <= 268435456) }
-- "${ 'A large Vector Length is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [(round(vlen) if per_bin else 1) * (round(inputs) * (round(inputs) + 1) // 2 if triangle else round(inputs)**2) * (out if out != 'auto' else [out_f32, out_f32_or_integer, out_fc32, out_fc32_or_integer][dtype.out_menus[normalize or full_scale is not None]]).size, round(vlen) * (round(inputs) if interleaved else 1) * dtype.size]))) }"
+- "${ 'A large Vector Length is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: __import__('math').lcm(size, __import__('mmap').PAGESIZE) <= 2**30, [(round(vlen) if per_bin else 1) * (round(inputs) * (round(inputs) + 1) // 2 if triangle else round(inputs)**2) * (out if out != 'auto' else [out_f32, out_f32_or_integer, out_fc32, out_fc32_or_integer][dtype.out_menus[normalize or full_scale is not None]]).size, round(vlen) * (round(inputs) if interleaved else 1) * dtype.size]))) }"
 
 templates:
   imports: from gnuradio import cureduce

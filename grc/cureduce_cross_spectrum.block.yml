@@ -218,7 +218,7 @@ asserts:
 - ${ 'Max Latency is 0 to 3600' and (0 <= max_latency <= 3600) }
 - ${ 'Batch Bytes is a whole number' and (abs(batch_bytes - round(batch_bytes)) <= 1e-13 * max(abs(batch_bytes), 1)) }
 - ${ 'Batch Bytes is 0 to 2^28' and (0 <= round(batch_bytes) <= 268435456) }
-- "${ 'A large FFT Size is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [(round(fft_size) if 'c' in dtype else round(fft_size) // 2) * (round(inputs) * (round(inputs) + 1) // 2 if triangle else round(inputs)**2) * out.size, 1 * (round(inputs) if interleaved else 1) * dtype.size]))) }"
+- "${ 'A large FFT Size is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: __import__('math').lcm(size, __import__('mmap').PAGESIZE) <= 2**30, [(round(fft_size) if 'c' in dtype else round(fft_size) // 2) * (round(inputs) * (round(inputs) + 1) // 2 if triangle else round(inputs)**2) * out.size, 1 * (round(inputs) if interleaved else 1) * dtype.size]))) }"
 
 templates:
   imports: from gnuradio import cureduce

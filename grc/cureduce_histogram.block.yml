@@ -214,7 +214,7 @@ asserts:
 - ${ 'Max Latency is 0 to 3600' and (0 <= max_latency <= 3600) }
 - ${ 'Batch Bytes is a whole number' and (abs(batch_bytes - round(batch_bytes)) <= 1e-13 * max(abs(batch_bytes), 1)) }
 - ${ 'Batch Bytes is 0 to 2^28' and (0 <= round(batch_bytes) <= 268435456) }
-- "${ 'A large Vector Length is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: size * 4096 <= 2**30 * min(size & -size, 4096), [(round(vlen) if per_bin else 1) * round(bins) * out.size, round(vlen) * dtype.size]))) }"
+- "${ 'A large Vector Length is a multiple of a power of two, so that a buffer fits in 1 GiB' and (all(map(lambda size: __import__('math').lcm(size, __import__('mmap').PAGESIZE) <= 2**30, [(round(vlen) if per_bin else 1) * round(bins) * out.size, round(vlen) * dtype.size]))) }"
 - "${ 'Outputs are ports that the options give, in this order: counts, quantiles' and (outputs is None or bool((lambda chosen, ports: chosen and chosen == list(filter(chosen.__contains__, ports)))(list(([outputs] if isinstance(outputs, str) else outputs)), ['counts'] + ['quantiles'] * (len(quantiles) > 0)))) }"
 
 templates:
@@ -350,7 +350,7 @@ documentation: |-
   • Bins: Equal bins from Low Edge to High Edge, each closed below.
   • Low Edge: The first bin's lower edge; lower values count in that bin. If unset it is the least of an integer type, −128 for cu8, and −1 for floats.
   • High Edge: The last bin's upper edge; higher values count in that bin. If unset it is one past the greatest of an integer type, 128 for cu8, and 1 for floats.
-  • Quantiles: 1 to 128 shares, such as [0.5, 0.99]. They add a port with the centre of the first bin at which the running count reaches each.
+  • Quantiles: 1 to 128 shares, such as [0.5, 0.99]. They add a port with the centre of the first bin at which the running count reaches each. 0 gives the least value's bin.
   • Scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
   • Cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
   • Unfinished Window: An unfinished window at the end of the stream or at a reset is dropped and counted, or emitted with a count tag.

@@ -515,7 +515,7 @@ class histogram(block):
     high: The last bin's upper edge; higher values count in that bin. If unset it is one past the
         greatest of an integer type, 128 for cu8, and 1 for floats.
     quantiles: 1 to 128 shares, such as [0.5, 0.99]. They add a port with the centre of the first
-        bin at which the running count reaches each.
+        bin at which the running count reaches each. 0 gives the least value's bin.
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
     cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
     tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
@@ -1146,7 +1146,9 @@ class sum(block):
 
 class zero_crossings(block):
     """How often a real stream changes sign. Neighbours p and q count in the window of q, so no pair
-    is lost at a boundary.
+    is lost at a boundary. With vectors, neighbours are at one position of consecutive items. If
+    per_bin is off they are consecutive samples, so an item's last sample pairs with the next item's
+    first.
 
     crossings = the number of neighbours with p·q < 0
 

@@ -151,7 +151,9 @@ struct sum : windowed<sum> {
 };
 
 /// How often a real stream changes sign. Neighbours p and q count in the window of q, so no pair is
-/// lost at a boundary.
+/// lost at a boundary. With vectors, neighbours are at one position of consecutive items. If
+/// per_bin is off they are consecutive samples, so an item's last sample pairs with the next item's
+/// first.
 struct zero_crossings : windowed<zero_crossings> {
     static constexpr const char* name = "zero_crossings";
 };

@@ -90,7 +90,7 @@ struct reduction_options {
     /// histogram: Equal bins from `low` to `high`, each closed below.
     std::int64_t bins = 256;
     /// histogram: 1 to 128 shares, such as [0.5, 0.99]. They add a port with the centre of the
-    /// first bin at which the running count reaches each.
+    /// first bin at which the running count reaches each. 0 gives the least value's bin.
     std::optional<std::vector<double>> quantiles;
     /// min_max: Compares and gives |x|.
     bool absolute = false;
