@@ -82,7 +82,7 @@ std::vector<threshold_job> threshold_jobs()
              64 * kibibyte, mebibyte);
 
     // A stage takes 16 MiB at a time on a GPU, and a tile or 64 KiB on the CPU.
-    by_batch("pieces_of_frames", 7'000'000, {"spectrum", 3001, {}, 1024, fft_tolerance}, mebibyte,
+    by_batch("pieces_of_frames", 7'000'000, {"spectrum", 1501, {}, 1024, fft_tolerance}, mebibyte,
              12 * mebibyte);
     by_batch("pieces_of_totals", 300'000, {"histogram", 40, bins_of(64)}, 4 * kibibyte, mebibyte);
 

@@ -31,31 +31,34 @@ class defaulted_flag
 {
 public:
     defaulted_flag() = default;
-    defaulted_flag(bool value) : d_value(value) {}
+    defaulted_flag(bool value) : d_value(value), d_is_set(true) {}
 
-    operator bool() const { return d_value.value_or(false); }
-    bool is_set() const { return d_value.has_value(); }
+    operator bool() const { return d_value; }
+    bool is_set() const { return d_is_set; }
 
     // A mere reading must not set it. This overload wins every reading over the template below.
-    operator bool() { return d_value.value_or(false); }
+    operator bool() { return d_value; }
     template <class Bool, std::enable_if_t<std::is_same_v<Bool, bool>, int> = 0>
     operator Bool&()
     {
         return set_value();
     }
     bool* operator&() { return &set_value(); }
-    const bool* operator&() const { return d_value ? &*d_value : &unset_value; }
+    const bool* operator&() const { return &d_value; }
 
     defaulted_flag& operator|=(bool other) { return *this = bool(*this) || other; }
     defaulted_flag& operator&=(bool other) { return *this = bool(*this) && other; }
     defaulted_flag& operator^=(bool other) { return *this = bool(*this) != other; }
 
 private:
-    static constexpr bool unset_value = false;
+    bool& set_value()
+    {
+        d_is_set = true;
+        return d_value;
+    }
 
-    bool& set_value() { return d_value ? *d_value : d_value.emplace(false); }
-
-    std::optional<bool> d_value;
+    bool d_value = false;
+    bool d_is_set = false;
 };
 
 /// A list that is read only once its size has been accepted, since reading can take gigabytes.
