@@ -2,6 +2,7 @@
 """Compressed files and archives, read in place: nothing is extracted to disk."""
 
 import io
+import re
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator
@@ -12,7 +13,7 @@ from pathlib import PurePosixPath
 from typing import IO, Any, cast
 
 from ..messages import ToolError, warn
-from .source import Source
+from .source import Source, skip
 
 _MOST_MEMBERS = 10_000
 
@@ -83,6 +84,19 @@ def _is_clutter(name: str) -> bool:
     return PurePosixPath(name).name.startswith(("._", ".DS_Store"))
 
 
+def is_tar(head: bytes) -> bool:
+    """The oldest kind, which instruments still write, is known only by its header's checksum."""
+    if head[257:262] == b"ustar":
+        return True
+    if not re.match(rb"[ 0-7]{5}[0-7]", head[148:154]):
+        return False
+    try:
+        tarfile.TarInfo.frombuf(head[: tarfile.BLOCKSIZE], "latin-1", "strict")
+    except tarfile.HeaderError:
+        return False
+    return True
+
+
 @contextmanager
 def _tar(source: Source) -> Iterator[tarfile.TarFile]:
     with (
@@ -120,6 +134,8 @@ def tar_members(source: Source) -> Iterator[Source]:
                 yield member(info)
             if is_cut:
                 return
+        if source.is_packed:
+            skip(cast(IO[bytes], archive.fileobj))
 
 
 def zip_members(source: Source) -> Iterator[Source]:

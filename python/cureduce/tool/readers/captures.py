@@ -18,7 +18,7 @@ class Capture(NamedTuple):
     rate: Any = None
     time: float | None = None  # seconds, from any origin
     time_error: float = 0  # how coarse that is, beyond half a sample
-    global_index: int | None = None  # of the sample, counting those that were lost
+    lost: int | None = None  # samples before it that are not in the file
 
 
 def is_number(value: Any) -> bool:
@@ -26,13 +26,11 @@ def is_number(value: Any) -> bool:
 
 
 def _gap(before: Capture, now: Capture, rate: float | None) -> str:
-    passed = now.start - before.start
-    if before.global_index is not None and now.global_index is not None:
-        lost = now.global_index - before.global_index - passed
-        return f"{lost:,} samples" if lost else ""
+    if before.lost is not None and now.lost is not None and now.lost != before.lost:
+        return f"{now.lost - before.lost:,} samples"
     if not rate or before.time is None or now.time is None:
         return ""
-    seconds = now.time - before.time - passed / rate
+    seconds = now.time - before.time - (now.start - before.start) / rate
     return f"{seconds:.6g} s" if abs(seconds) > 0.5 / rate + now.time_error else ""
 
 

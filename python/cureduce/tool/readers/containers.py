@@ -20,6 +20,8 @@ from .source import Source
 
 HEAD_BYTES = 512
 _MOST_LAYERS = 3
+_SAVE_RAW = "save its samples raw"
+_SKIP_HEADER = f"{_SAVE_RAW}; or, if raw samples follow a header, give --format and --offset"
 
 
 class Container(NamedTuple):
@@ -30,6 +32,7 @@ class Container(NamedTuple):
     # Writes its samples raw; {} is the file.
     unpacker: str = ""
     unpacked: str = "FORMAT"
+    cure: str = _SAVE_RAW  # if there is no unpacker
 
 
 def _starts(pattern: bytes) -> Callable[[bytes], object]:
@@ -46,12 +49,16 @@ def _compressor(name: str, pattern: bytes, library_open: Callable[..., Any]) -> 
 _audio = partial(Container, unpacker="ffmpeg -i {} -f f32le -", unpacked="cf32 (f32 for mono)")
 
 _PRINTABLE = rb"[\t\n\r -~]"
-_TEXT = b"|".join(
+_LINES = rb"(?=.*\n.*\n)%s{512}" % _PRINTABLE  # as in a DADA header
+_POINTER = rb"version https://git-lfs\.|(/|(\.\./)*\.git/)annex/objects/"
+_PLAIN_TEXT = b"|".join(
     [
-        rb"(?=.*\n.*\n)%s{512}" % _PRINTABLE,  # lines, as in a DADA header
         # Nothing but numbers, after any byte order mark or heading.
         rb"(\xef\xbb\xbf|[^\0\n]*\n)?\s*([-+(]*\d[-+.\deEij)]*[,;\s]+){4,}[-+.\deEij()]*\Z",
         rb"\xff\xfe(%s\0){32}" % _PRINTABLE,  # UTF-16
+        # What a failed download leaves: a page, some JSON, or a few words.
+        rb'(\xef\xbb\xbf)?\s*((?i:<!doctype |<html[ >]|<\?xml )|\{\s*"\w{2,}"\s*:)',
+        rb"(?=.*\n)(?=.*[a-z]{4})%s{10,511}\Z" % _PRINTABLE,
     ]
 )
 
@@ -61,7 +68,7 @@ CONTAINERS = [
     _compressor("lzma", rb"\x5d\0\0..\xff{8}", lzma.open),
     _compressor("bzip2", rb"BZh[1-9](1AY&SY|\x17rE8P\x90)", bz2.open),
     Container("zip", _starts(rb"PK(\x03\x04|\x05\x06)"), archives.zip_members),
-    Container("tar", _starts(rb".{257}ustar"), archives.tar_members),
+    Container("tar", archives.is_tar, archives.tar_members),
     Container("wav", wav.is_wav, wav.open_wav),
     Container("npy", _starts(rb"\x93NUMPY"), npy.open_npy),
     Container("sdriq", sdriq.is_sdriq, sdriq.open_sdriq),
@@ -69,6 +76,7 @@ CONTAINERS = [
     Container("Zstandard", _starts(rb"\x28\xb5\x2f\xfd"), None, "zstd -dc {}"),
     Container("LZ4", _starts(rb"\x04\x22\x4d\x18"), None, "lz4 -dc {}"),
     Container("lzip", _starts(rb"LZIP\x01"), None, "lzip -dc {}"),
+    Container("compress", _starts(rb"\x1f\x9d\x90"), None, "gzip -dc {}"),
     Container("7z", _starts(rb"7z\xbc\xaf\x27\x1c"), None, "7z x -so {}"),
     Container("RAR", _starts(rb"Rar!\x1a\x07"), None, "unrar p -inul {}"),
     _audio("FLAC", _starts(rb"fLaC")),
@@ -77,13 +85,27 @@ CONTAINERS = [
     _audio("AIFF", _starts(rb"FORM.{4}AIF[FC]")),
     _audio("AU", _starts(rb"\.snd\0\0")),
     _audio("CAF", _starts(rb"caff\0\x01")),
+    _audio("WavPack", _starts(rb"wvpk")),
+    _audio("MP4", _starts(rb"\0\0\0.ftyp")),
     _audio("Wave64", _starts(rb"riff\x2e\x91\xcf\x11")),
     _audio("big-endian WAV", _starts(rb"RIFX.{4}WAVE")),
     Container("HDF5", _starts(rb"\x89HDF\r\n\x1a\n")),
     Container("MATLAB", _starts(rb"MATLAB \d\.\d MAT-file")),
-    Container("MIDAS Blue", _starts(rb"BLUE(EEEI|IEEE)")),
-    Container("text", _starts(_TEXT)),
-    Container("pcap", _starts(rb"\xd4\xc3\xb2\xa1\x02\x00|\n\r\r\n.{4}\x4d\x3c\x2b\x1a")),
+    Container("ZIQ", _starts(rb"ZIQ[_2]")),
+    Container("TDMS", _starts(rb"TDSm")),
+    Container("FITS", _starts(rb"SIMPLE  = ")),
+    Container(
+        "pcap", _starts(rb"(\xd4\xc3|\x4d\x3c)\xb2\xa1\x02\0|\xa1\xb2(\xc3\xd4|\x3c\x4d)\0\x02")
+    ),
+    Container("pcap", _starts(rb"\n\r\r\n.{4}(\x4d\x3c\x2b\x1a|\x1a\x2b\x3c\x4d)")),
+    Container("MIDAS Blue", _starts(rb"BLUE(EEEI|IEEE)"), cure=_SKIP_HEADER),
+    Container(
+        "text",
+        _starts(_POINTER),
+        cure="it is a pointer: git lfs pull or git annex get fetches the recording",
+    ),
+    Container("text", _starts(_PLAIN_TEXT)),
+    Container("text", _starts(_LINES), cure=_SKIP_HEADER),
 ]
 
 
@@ -100,8 +122,7 @@ def _cure(container: Container, source: Source) -> str:
     is_packed = source.place != 0
     holds = names.format_from_name(PurePosixPath(source.inner_name).stem)
     if not container.unpacker:
-        cure = "save its samples raw, or give --format, and --offset with the size of its header"
-        return "unpack it, then " * is_packed + cure
+        return "unpack it, then " * (is_packed and container.cure == _SKIP_HEADER) + container.cure
     if is_packed or isinstance(holds, str):  # a pipe carries only raw samples
         return "unpack it, and name what it holds"
     return f"pipe it in: {pipe_for(container, str(source.path))}"
@@ -110,7 +131,7 @@ def _cure(container: Container, source: Source) -> str:
 def warn_if_compressed(source: Source) -> None:
     """For --offset, which reads any file as it lies."""
     container = identify(source.head(HEAD_BYTES))
-    if container and container.open and container.unpacker:
+    if container and container.unpacker:
         warn(f"{source.path}: looks like {container.name}, which --offset does not unpack")
 
 
@@ -140,9 +161,11 @@ def _open_raw(source: Source, given: Format | None) -> Recording:
     raise source.error(f"unknown format; give --format with {FORMAT_HINT}")
 
 
-def _only_member(source: Source, members: list[Source]) -> Source:
+def _only_member(source: Source, kind: str, members: list[Source]) -> Source:
     if len(members) != 1:
-        raise source.error(f"it holds {len(members)} files; unpack it and name one")
+        raise source.error(
+            f"it holds {len(members)} files in a {kind} archive; unpack it and name one"
+        )
     return members[0]
 
 
@@ -160,5 +183,5 @@ def open_source(source: Source, given: Format | None) -> Recording:
         members = list(map(sigmf_files.checked_member, opened))
         if any(map(sigmf_files.is_metadata, members)):
             return require_raw_dataset(sigmf_files.open_archive(source, members))
-        source = _only_member(source, members)
+        source = _only_member(source, container.name, members)
     raise source.error(f"it is packed more than {_MOST_LAYERS} times over; unpack it")

@@ -1,9 +1,11 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """What GNU Radio's File Meta Sink writes: segments, each with a header before it or in FILE.hdr."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import IO, Any
 
@@ -11,15 +13,17 @@ import pmt
 from gnuradio import blocks
 
 from ..encoding import Encoding
-from ..messages import warn
+from ..messages import hertz, say, warn
 from ..recording import Recording
 from .archives import library_errors
-from .captures import Capture, apply_captures
+from .captures import Capture, apply_captures, is_number
 from .source import Extent, Source
 
 # A serialised PMT dictionary, and its first key.
 SIGNATURE = rb"[\x07\x09]\x07\x02\x00.(strt|bytes|cplx|type|size|rx_time|rx_rate|version)"
 DETACHED = ".hdr"
+_DEFAULT_SEGMENT = 1_000_000  # items
+_SEGMENTS_FOR_RATE = 1000
 
 _PARTS = {
     int(blocks.GR_FILE_BYTE): ("i", 8),
@@ -41,6 +45,13 @@ class _Header:
     rate: float
     time: tuple[int, float]
     frequency: Any
+
+    @property
+    def items(self) -> int:
+        return self.data_bytes // (self.encoding.sample_bytes * self.vlen)
+
+    def seconds_since(self, earlier: "_Header") -> float:
+        return self.time[0] - earlier.time[0] + (self.time[1] - earlier.time[1])
 
 
 def _read_header(source: Source, stream: IO[bytes]) -> _Header:
@@ -95,23 +106,55 @@ class _Segments:
                 position += size * is_inline
 
 
+def _rate_from_times(segments: _Segments) -> float | None:
+    """The sink leaves its relative rate out of the rate that it states, but not out of its times.
+
+    Those advance after each full segment. A step that never recurs may be an overflow instead.
+    """
+    seen, found = set(), None
+    for (before, _), (after, _) in pairwise(islice(segments, _SEGMENTS_FOR_RATE)):
+        seconds = after.seconds_since(before)
+        if before.items and seconds > 0:
+            rate = float(f"{before.items / seconds:.9g}")
+            if is_number(before.rate) and math.isclose(rate, before.rate, rel_tol=1e-6):
+                return None
+            if before.items == _DEFAULT_SEGMENT or (before.items, rate) in seen:
+                found = found or rate
+            seen.add((before.items, rate))
+    return found
+
+
+def _captures(
+    segments: _Segments, data: Source, first: _Header, first_rate: float
+) -> Iterator[Capture]:
+    """The header that a tag starts repeats the last one's time, and later ones never catch up.
+
+    So a time counts only if the sink did not work it out, and then it came from the radio.
+    """
+    samples, clock, lasted, before = 0, 0.0, 0.0, first
+    for header, extent in segments:
+        if (header.encoding, header.vlen) != (first.encoding, first.vlen):
+            raise data.error("it changes its sample format part way through")
+        rate = first_rate if header.rate == first.rate else header.rate
+        period = 1 / rate if is_number(rate) and rate > 0 else 0
+        step = header.seconds_since(before)
+        is_worked_out = step == 0 or abs(step - lasted) <= period / 2
+        clock = clock + lasted if is_worked_out else header.seconds_since(first)
+        if extent.size:
+            yield Capture(samples, header.frequency, rate, clock)
+        items = extent.size // (first.encoding.sample_bytes * first.vlen)
+        samples, lasted, before = samples + items, items * period, header
+
+
 def _open(headers: Source, data: Source) -> Recording:
     segments = _Segments(headers, data)
     first = next(iter(segments))[0]
-
-    def captures() -> Iterator[Capture]:
-        samples = 0
-        for header, extent in segments:
-            if (header.encoding, header.vlen) != (first.encoding, first.vlen):
-                raise data.error("it changes its sample format part way through")
-            if extent.size:
-                time = header.time[0] - first.time[0] + header.time[1]
-                yield Capture(samples, header.frequency, header.rate, time)
-            samples += extent.size // (first.encoding.sample_bytes * first.vlen)
-
+    if rate := _rate_from_times(segments):
+        say("note", f"{data.path}: its headers' times give {hertz(rate, 'S/s')}, not their rx_rate")
     recording = data.recording(first.encoding, lambda: (extent for _, extent in segments))
     recording.channels = first.vlen
-    apply_captures(recording, captures())
+    recording.may_be_iq = first.encoding.kind == "i" and first.encoding.parts * first.vlen == 1
+    apply_captures(recording, _captures(segments, data, first, rate or first.rate))
     if segments.warning:
         warn(f"{data.path}: {segments.warning}")
     return recording

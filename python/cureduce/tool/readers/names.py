@@ -30,6 +30,7 @@ _SCHEMES = [
     rf"(?:^|[ _-]){_FREQUENCY}Hz[ _-]{_RATE}sps",
     rf"(?:^|[ _-]){_RATE}sps(?:[ _-]{_FREQUENCY}Hz)?",  # SatDump
     rf"^(?:SDRSharp|HDSDR|SDRuno|SDRconnect|baseband)(?:_.*?)?_{_FREQUENCY}Hz",
+    rf"(?:^|[ _-]){_STAMP}_{_FREQUENCY}Hz",  # the same, with a prefix of the user's or the radio's
 ]
 
 

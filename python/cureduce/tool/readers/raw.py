@@ -29,7 +29,7 @@ def _require_raw(name: str, head: bytes) -> None:
     if container and container.name == "wav":  # its few bytes of header do little harm
         warn(f"{name}: looks like wav, whose headers will count as samples; name the file instead")
     elif container:
-        cure = "name the file instead" if container.open else "save its samples raw"
+        cure = "name the file instead" if container.open else container.cure
         pipe = f", or unpack it: {pipe_for(container, 'FILE')}" if container.unpacker else ""
         raise ToolError(f"{name}: it carries {container.name}, not raw samples; {cure}{pipe}")
 

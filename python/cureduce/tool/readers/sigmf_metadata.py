@@ -3,6 +3,7 @@
 
 import contextlib
 import json
+import math
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from .source import Extent, Source
 _Value = TypeVar("_Value")
 # Recorders stamp each capture from the computer's clock, some to the whole second.
 _CLOCK_ERROR = 1.0
+_SDRANGEL_WIDE_BITS = 24  # it scales samples to these for 32-bit types, whatever its rx_bits
 
 
 @dataclass(frozen=True)
@@ -89,10 +91,10 @@ class Metadata:
     def __init__(self, source: Source) -> None:
         self._document = _parse(source)
         self._global = self._document.child("global")
-        if self._global.values.get("core:metadata_only") is True:
+        self.dataset = self._global.text("core:dataset")  # set if not named *.sigmf-data
+        if self._global.values.get("core:metadata_only") is True and not self.dataset:
             raise source.error("it is marked core:metadata_only, so it has no samples")
         self.encoding = self._encoding()
-        self.dataset = self._global.text("core:dataset")  # set if not named *.sigmf-data
         self._channels = self._global.count("core:num_channels", least=1)
         self._oddity = ""  # the first
 
@@ -126,22 +128,32 @@ class Metadata:
         return self._if_sound(lambda: self._document.children(key), iter(()))
 
     def _captures(self) -> Iterator[Capture]:
+        # Until a capture has a global index, that equals its core:sample_start.
+        lost = self._if_sound(partial(self._global.count, "core:offset"), 0)
         for capture in self._segments("captures"):
-            index = capture.values.get("core:global_index")
+            start = self._if_sound(partial(self._start, capture), 0)
+            index: Any = capture.values.get("core:global_index")
+            lost = index - start if is_number(index) else lost
             yield Capture(
-                self._if_sound(partial(self._start, capture), 0),
+                start,
                 capture.values.get("core:frequency"),
                 capture.values.get("sdrangel:sample_rate") or None,
                 _seconds(capture.values.get("core:datetime")),
-                _CLOCK_ERROR,
-                index if is_number(index) else None,
+                math.inf if is_number(index) else _CLOCK_ERROR,  # an index overrules the clock
+                lost,
             )
 
     def _bits(self) -> int | None:
         bits = self._global.count("sdrangel:rx_bits")
         if bits == 1:
             raise self._global.refuse("sdrangel:rx_bits", "2 or more")
-        return bits if 0 < bits < self.encoding.bits and self.encoding.kind == "i" else None
+        if self.encoding.kind != "i":
+            return None
+        if self.encoding.bits == 32 and any(
+            key.startswith("sdrangel:") for key in self._global.values
+        ):
+            return _SDRANGEL_WIDE_BITS
+        return bits if 0 < bits < self.encoding.bits else None
 
     def _extents(self, dataset: Source) -> list[Extent]:
         """Where the samples lie in the dataset, between any headers and before any trailer."""

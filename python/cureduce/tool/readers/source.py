@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The bytes that a reader parses: a file, or something packed inside one."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -25,6 +26,18 @@ class Extent(NamedTuple):
     size: int
 
 
+def pieces_of(stream: IO[bytes], size: int = sys.maxsize) -> Iterator[bytes]:
+    while size > 0 and (data := stream.read(min(size, CHUNK_BYTES))):
+        size -= len(data)
+        yield data
+
+
+def skip(stream: IO[bytes], size: int = sys.maxsize) -> None:
+    """By reading, since a packed stream's checksum is tested only once every byte has passed."""
+    for _ in pieces_of(stream, size):
+        pass
+
+
 @dataclass(frozen=True)
 class Source:
     path: Path  # what the user named, which messages name too
@@ -41,6 +54,10 @@ class Source:
     @cached_property
     def size(self) -> int:
         return sum(map(len, self.pieces())) if self.stated_size is None else self.stated_size
+
+    @property
+    def is_packed(self) -> bool:
+        return self.place is None
 
     def error(self, cause: str) -> ToolError:
         return ToolError(f"{self.path}: {cause}")
@@ -64,14 +81,14 @@ class Source:
 
     def pieces(self) -> Iterator[bytes]:
         with self.open() as stream:
-            yield from iter(partial(stream.read, CHUNK_BYTES), b"")
+            yield from pieces_of(stream)
 
     def recording(self, encoding: Encoding, extents: Callable[[], Iterable[Extent]]) -> Recording:
         """`extents` is called for each pass, since there may be too many to keep."""
         count = size = offset = 0
         for offset, each in extents():  # noqa: B007
             count, size = count + 1, size + each
-        in_one_run = count == 1 and self.place is not None
+        in_one_run = count == 1 and not self.is_packed
         return Recording(
             str(self.path),
             encoding,
@@ -89,14 +106,19 @@ class Source:
 
     def _read(self, extents: Iterable[Extent]) -> Iterator[bytes]:
         """Joins short extents, so that each piece is worth a call."""
-        pending = bytearray()
+        pending, position = bytearray(), 0
         with self.open() as stream:
             for offset, size in extents:
-                stream.seek(offset)
-                while size and (data := stream.read(min(size, CHUNK_BYTES))):
-                    size -= len(data)
+                if self.is_packed:
+                    skip(stream, offset - position)
+                else:
+                    stream.seek(offset)
+                position = offset + size
+                for data in pieces_of(stream, size):
                     pending += data
                     if len(pending) >= CHUNK_BYTES:
                         yield bytes(pending)
                         pending.clear()
+            if self.is_packed:
+                skip(stream)
         yield bytes(pending)

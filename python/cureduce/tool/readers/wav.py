@@ -13,7 +13,7 @@ from typing import IO, NamedTuple
 from ..encoding import Encoding
 from ..messages import warn
 from ..recording import Recording
-from .source import Extent, Source
+from .source import Extent, Source, pieces_of
 
 _FILE_HEADER_BYTES = 12
 _CHUNK_HEADER_BYTES = 8
@@ -22,7 +22,6 @@ _PCM, _FLOAT, _EXTENSIBLE = 1, 3, 0xFFFE
 _PLACEHOLDER_SIZES = (0xFFFFFFFF, 0x80000000, 0x7FFFFFFF, 0x7FFFF000)
 _WRAP = 1 << 32
 _TAGS = (b"TAG", b"ID3", b"APETAGEX")  # that music programs append
-_MOST_PADDING_BYTES = 4096
 _MOST_AUXI_BYTES = 1 << 16
 
 
@@ -49,6 +48,7 @@ class _Riff:
             raise source.error("not a WAV file: it does not start with RIFF and WAVE")
         self._riff_size = int.from_bytes(head[4:8], "little")
         self._long_data_size = 0
+        self._frame_bytes = 1
         self._is_kiwi = False
 
     def read(self, extent: Extent) -> bytes:
@@ -70,6 +70,10 @@ class _Riff:
             if name == b"ds64" and body.size >= 16:
                 sizes = struct.unpack("<QQ", self.read(Extent(body.offset, 16)))
                 self._riff_size, self._long_data_size = sizes
+            if name == b"fmt " and body.size >= 14:
+                self._frame_bytes = (
+                    int.from_bytes(self.read(Extent(body.offset + 12, 2)), "little") or 1
+                )
             self._is_kiwi |= name == b"kiwi"
             yield name, body
             position = body.offset + body.size + body.size % 2
@@ -95,13 +99,16 @@ class _Riff:
             data = Extent(data.offset, self._long_data_size)
         rest = Extent(data.offset, self._file_size - data.offset)
         end = data.offset + data.size + data.size % 2
-        is_placeholder = data.size in (0, *_PLACEHOLDER_SIZES)
+        rounded = (size - size % self._frame_bytes for size in _PLACEHOLDER_SIZES)  # as by sox
+        is_placeholder = data.size in (0, *_PLACEHOLDER_SIZES, *rounded)
         if data.size == rest.size or (end >= self._file_size and not is_placeholder):
             return data
         if end < self._file_size and self._is_whole(*self._header_at(end)):
             return data
         if is_placeholder:
             self.warning = "the WAV header was never finished; reading to the file's end"
+            if data.size:  # the file's size was worked out from it
+                self._riff_size = _PLACEHOLDER_SIZES[0]
             return rest
         if wrapped := (rest.size - data.size) // _WRAP * _WRAP:
             self.warning = "the WAV's sizes have wrapped round at 4 GiB; reading past them"
@@ -115,12 +122,18 @@ class _Riff:
         return rest
 
     def _is_appended(self, position: int) -> bool:
-        extra = self.read(Extent(position, _MOST_PADDING_BYTES))
-        return extra.startswith(_TAGS) or (len(extra) < _MOST_PADDING_BYTES and not any(extra))
+        return self.read(Extent(position, 8)).startswith(_TAGS) or self._is_padding(position)
+
+    def _is_padding(self, position: int) -> bool:
+        """Recorders that reserve their space leave zeros from here to the file's end."""
+        self._stream.seek(position)
+        return all(piece.count(0) == len(piece) for piece in pieces_of(self._stream))
 
     def _end_early(self, position: int, name: bytes, body: Extent) -> None:
-        """Bytes that are no whole chunk are harmless only after the declared end."""
-        if name != b"data" and position >= self._riff_size + _CHUNK_HEADER_BYTES:
+        """Bytes that are no whole chunk are harmless only after the declared end, or as padding."""
+        is_past_end = name != b"data" and position >= self._riff_size + _CHUNK_HEADER_BYTES
+        is_whole = self._promised() <= self._file_size + _CHUNK_HEADER_BYTES
+        if is_past_end or (is_whole and self._is_padding(position)):
             self.warning = f"ignoring {self._file_size - position:,} bytes after the WAV's end"
         elif _is_chunk_name(name) or body.offset > self._file_size:
             self.warning = self._source.excuse_shortfall(max(sum(body), self._promised()))
