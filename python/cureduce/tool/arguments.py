@@ -243,7 +243,7 @@ def _add_find(commands: Any) -> None:
     add("--step", type=_positive, metavar="HZ", help="between offsets (default: rate / 2 lengths)")
     add("--centre", type=_real, default=0, metavar="HZ", help="of the offsets (default: 0)")
     add("--threshold", type=_score, metavar="SCORE",
-        help="the least score, up to 1 (default: above what white noise gives)")  # fmt: skip
+        help="the least score, up to 1 (default: above the recording's background)")  # fmt: skip
     add("--window", type=_window(1), metavar="N",
         help="keep a template's best match in N samples or a time (default: half its length)",
     )  # fmt: skip

@@ -3,7 +3,9 @@
 
 import math
 from argparse import Namespace
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TextIO
 
 import numpy as np
@@ -14,10 +16,11 @@ from .encoding import Array
 from .endpoints import Columns
 from .flowgraph import Flowgraph, Run
 from .inputs import refuse_overwriting
-from .matches import MATCH, Merger, PeakPicker
+from .matches import END, MATCH, Merger, PeakPicker, peaks_of
 from .messages import ToolError, hertz, warn
 from .plots import Plot
 from .recording import Recording
+from .threshold import BackgroundThreshold, FixedThreshold, Threshold
 
 _TYPES = ("cu8", "sc8", "sc16", "fc32", "s16", "f32")
 # The block's limits.
@@ -25,7 +28,6 @@ _MOST_TEMPLATES = 1024
 _MOST_LENGTH = 2**18
 _MOST_VALUES = 2**24
 _MOST_FILTERS = 2**16
-_FALSE_MATCHES_A_SAMPLE = 1e-10  # in white noise, over all templates and offsets
 _MOST_PLOTTED = 20_000
 
 
@@ -37,7 +39,8 @@ class _Bank:
     values: Array
     frequencies: Array  # cycles a sample
     window: int
-    threshold: float
+    block_window: int
+    threshold: Threshold
 
     def make_blocks(self, window: int, options: dict[str, Any]) -> list[block]:
         return [correlate(self.values, window, frequencies=self.frequencies, out="f64", **options)]
@@ -95,12 +98,6 @@ def _frequencies(recording: Recording, arguments: Namespace, length: int, count:
     return np.asarray((arguments.centre + step * np.arange(-side, side + 1)) / rate)
 
 
-def _default_threshold(length: int, filters: int, is_complex: bool) -> float:
-    """Complex white noise scores above t with probability (1 - t)^(length - 1)."""
-    freedom = (length - 1) / (1 if is_complex else 2)
-    return min(-math.expm1(math.log(_FALSE_MATCHES_A_SAMPLE / filters) / freedom), 0.999)
-
-
 def _banks(recording: Recording, templates: list[Recording], arguments: Namespace) -> list[_Bank]:
     lengths = [_length(each, recording) for each in templates]
     if len(lengths) > _MOST_TEMPLATES or sum(lengths) > _MOST_VALUES:
@@ -112,13 +109,17 @@ def _banks(recording: Recording, templates: list[Recording], arguments: Namespac
     for length in dict.fromkeys(lengths):
         numbers = [number for number, each in enumerate(lengths) if each == length]
         frequencies = _frequencies(recording, arguments, length, len(lengths))
-        threshold = arguments.threshold or _default_threshold(
-            length, len(lengths) * len(frequencies), recording.encoding.is_complex
-        )
         values = np.array([_read(templates[number]) for number in numbers])
-        banks.append(
-            _Bank(numbers, values, frequencies, arguments.window or length // 2, threshold)
-        )
+        block_window = window = arguments.window or length // 2
+        threshold: Threshold
+        if arguments.threshold:
+            threshold = FixedThreshold(arguments.threshold, len(numbers))
+        else:
+            block_window = min(window, length // 2)  # a longer one would hide the background
+            threshold = BackgroundThreshold(
+                values, frequencies, block_window, len(lengths), recording.encoding.is_complex
+            )
+        banks.append(_Bank(numbers, values, frequencies, window, block_window, threshold))
     return banks
 
 
@@ -150,39 +151,65 @@ class _Listing:
             self.best = self.best[np.argsort(-self.best["score"])[:_MOST_PLOTTED]]
 
 
+class _Sieve:
+    """Turns one bank's results into matches."""
+
+    def __init__(self, bank: _Bank, on_matches: Callable[[Array, int], None]) -> None:
+        self._bank, self._on_matches = bank, on_matches
+        self._picker = PeakPicker(bank.window)
+        self.saw_nan = False
+
+    def add(self, ports: Columns) -> None:
+        peaks = peaks_of(ports, len(self._bank.numbers))
+        self.saw_nan |= bool(np.isnan(peaks["score"]).any())
+        self._sift(peaks, int(ports["start"][-1]) + self._bank.block_window)
+
+    def finish(self) -> None:
+        self._sift(np.empty((0, len(self._bank.numbers)), MATCH), END)
+
+    def _sift(self, peaks: Array, reached: int) -> None:
+        matches, reached = self._picker.add(*self._bank.threshold.select(peaks, reached))
+        matches["template"] = np.take(self._bank.numbers, matches["template"])
+        self._on_matches(matches, reached)
+
+
 def _search(
     recording: Recording, banks: list[_Bank], arguments: Namespace, listing: _Listing, live: bool
 ) -> Run:
     dtype = recording.encoding.single_dtype(_TYPES)
     graph = Flowgraph([recording], dtype, arguments.backend, arguments.device)
     merger = Merger(len(banks), listing.add)
-    pickers = [PeakPicker(bank.numbers, bank.window, bank.threshold) for bank in banks]
-    for which, bank in enumerate(banks):
-
-        def on_rows(ports: Columns, which: int = which) -> None:
-            merger.add(which, *pickers[which].add(ports))
-
-        graph.add_windows(bank.make_blocks, bank.window, on_rows)
+    sieves = [_Sieve(bank, partial(merger.add, which)) for which, bank in enumerate(banks)]
+    for bank, sieve in zip(banks, sieves, strict=True):
+        graph.add_windows(bank.make_blocks, bank.block_window, sieve.add)
     finished = graph.run(show_progress=not live)
-    for which, picker in enumerate(pickers):
-        merger.add(which, *picker.finish())
-    if any(picker.saw_nan for picker in pickers):
+    for sieve in sieves:
+        sieve.finish()
+    if any(sieve.saw_nan for sieve in sieves):
         warn("the samples include NaN or infinity, where nothing is found; is the format right?")
     return finished
 
 
 def _template_facts(templates: list[Recording], banks: list[_Bank]) -> list[report.Facts]:
-    bank_of = {number: bank for bank in banks for number in bank.numbers}
-    return [
-        {
-            "file": template.name,
-            "samples": template.samples,
-            "offsets": len(bank_of[number].frequencies),
-            "window": bank_of[number].window,
-            "threshold": bank_of[number].threshold,
+    facts = {
+        number: {
+            "file": templates[number].name,
+            "samples": templates[number].samples,
+            "offsets": len(bank.frequencies),
+            "window": bank.window,
+            "threshold": float(bank.threshold.lowest[place]),
+            "highest_threshold": float(bank.threshold.highest[place]),
         }
-        for number, template in enumerate(templates)
-    ]
+        for bank in banks
+        for place, number in enumerate(bank.numbers)
+    }
+    return [facts[number] for number in range(len(templates))]
+
+
+def _template_line(facts: report.Facts) -> str:
+    ends = dict.fromkeys(f"{facts[name]:.3g}" for name in ("threshold", "highest_threshold"))
+    words = "{file}: {samples:,} samples, threshold {0}, offsets tried {offsets:,}"
+    return words.format(" to ".join(ends), **facts)
 
 
 def run(recordings: list[Recording], arguments: Namespace, out: TextIO) -> None:
@@ -203,8 +230,7 @@ def run(recordings: list[Recording], arguments: Namespace, out: TextIO) -> None:
         plot.draw_matches(columns, templates, finished.samples, count + shown)
     described = _template_facts(templates, banks)
     if arguments.style == "table":
-        words = "{file}: {samples:,} samples, threshold {threshold:.3g}, offsets tried {offsets:,}"
-        lines = [(f"template {i}", words.format(**facts)) for i, facts in enumerate(described)]
+        lines = [(f"template {i}", _template_line(facts)) for i, facts in enumerate(described)]
         lines.append(("found", count))
         if listing.count:
             best = listing.best[listing.best["score"].argmax()]

@@ -13,43 +13,49 @@ MATCH = np.dtype(
     [("start", "i8"), ("template", "i8"), ("score", "f8"), ("frequency", "f8"), ("phase", "f8")]
 )
 END = np.iinfo(np.int64).max
-_EXACT_COPY = 0.99999  # the least that one scores, in single precision
+
+
+def peaks_of(ports: Columns, templates: int) -> Array:
+    """A row for each window, and a column for each of the block's templates."""
+    peaks = np.empty((len(ports["start"]), templates), MATCH)
+    peaks["start"] = ports["start"][:, None] + ports["index"].reshape(peaks.shape)
+    peaks["template"] = np.arange(templates)
+    for field, port in (("score", "peak"), ("frequency", "frequency"), ("phase", "phase")):
+        peaks[field] = ports[port].reshape(peaks.shape)
+    return peaks
 
 
 class PeakPicker:
-    """Keeps the peaks that reach a threshold, unless a better one is less than a window away.
+    """Keeps a template's best peak in each window, unless a better one is less than a window away.
 
     A match near a window's edge also gives the next window a high peak.
     """
 
-    def __init__(self, templates: list[int], window: int, threshold: float) -> None:
-        self._templates, self._window = templates, window
-        self._threshold = min(threshold, _EXACT_COPY)
-        self._nothing = np.zeros((1, len(templates)), MATCH)
-        self._nothing["score"] = -1
-        self._held = np.concatenate([self._nothing] * 2)  # the last decided row, and the next
-        self.saw_nan = False
+    def __init__(self, window: int) -> None:
+        self._window = window
+        self._held = np.empty(0, MATCH)
+        self._settled = 0  # windows
 
-    def add(self, ports: Columns) -> tuple[Array, int]:
-        """The matches that these results settle, and a start before which no more will come."""
-        rows = np.empty((len(ports["start"]), len(self._templates)), MATCH)
-        rows["start"] = ports["start"][:, None] + ports["index"].reshape(rows.shape)
-        rows["template"] = self._templates
-        for field, port in (("score", "peak"), ("frequency", "frequency"), ("phase", "phase")):
-            rows[field] = ports[port].reshape(rows.shape)
-        self.saw_nan |= bool(np.isnan(rows["score"]).any())
-        return self._decide(rows), int(ports["start"][-1])
+    def add(self, peaks: Array, reached: int) -> tuple[Array, int]:
+        """Takes peaks, and a start before which no more will come. Gives the same of matches."""
+        peaks = self._best_of_each_window(np.concatenate([self._held, peaks]))
+        are_rivals = (np.diff(peaks["template"]) == 0) & (np.diff(peaks["start"]) < self._window)
+        rises = np.diff(peaks["score"]) > 0
+        is_beaten = np.zeros(len(peaks), bool)
+        is_beaten[:-1] |= are_rivals & rises
+        is_beaten[1:] |= are_rivals & ~rises
 
-    def finish(self) -> tuple[Array, int]:
-        return self._decide(self._nothing), END
+        windows, settled = peaks["start"] // self._window, reached // self._window - 1
+        is_due = (self._settled <= windows) & (windows < settled)
+        self._held, self._settled = peaks[windows >= settled - 1], settled
+        return peaks[is_due & ~is_beaten], settled * self._window
 
-    def _decide(self, added: Array) -> Array:
-        rows = np.concatenate([self._held, added])
-        self._held = rows[-2:]
-        before, own, after = rows[:-2], rows[1:-1], rows[2:]
-        beaten = (own["start"] - before["start"] < self._window) & (before["score"] >= own["score"])
-        beaten |= (after["start"] - own["start"] < self._window) & (after["score"] > own["score"])
-        return np.asarray(own[(own["score"] >= self._threshold) & ~beaten])
+    def _best_of_each_window(self, peaks: Array) -> Array:
+        """In order of template, and then of time."""
+        windows = peaks["start"] // self._window
+        order = np.lexsort((peaks["start"], -peaks["score"], windows, peaks["template"]))
+        places = np.stack([windows, peaks["template"]])[:, order]
+        return np.asarray(peaks[order[np.diff(places, prepend=-1).any(0)]])
 
 
 class Merger:
