@@ -4,9 +4,9 @@
 import subprocess
 import sys
 import time
-from types import SimpleNamespace
 import tracemalloc
 from math import inf
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
