@@ -9,6 +9,7 @@ import re
 import signal
 import statistics
 import sys
+import time
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import Any
@@ -19,7 +20,7 @@ BANKS, TAPS = (1, 16, 64), 1024  # as in common/search.h
 FRAME, POINTS_AT_ONCE = 8192, 1 << 25
 MATRIX_WINDOW, WELCH_BINS, WELCH_FRAMES = 1 << 16, 4096, 4096  # as in device/arrays.cpp
 INPUT_BYTES = 1 << 30
-REPEATS = 9
+REPEATS, MOST_SECONDS = 9, 0.25
 SECONDS_PER_CASE = 60  # CuPy compiles its kernels on first use
 TOLERANCE = 2e-3  # the peers accumulate in float
 
@@ -87,8 +88,9 @@ Case = tuple[str, str, str, Callable[[Any], Figures]]  # section, name, who and 
 def timed(library: Library, run: Callable[[], Any]) -> tuple[Any, float]:
     """What `run` gives, and its median time in milliseconds."""
     results = run()
-    events = []
-    for _ in range(REPEATS + 1):  # each event follows a launch, so the queue stays full
+    events, end = [library.record()], time.monotonic() + MOST_SECONDS
+    # Each event follows a launch, so the queue stays full. A slow call that waits gets fewer turns.
+    while len(events) == 1 or (len(events) <= REPEATS and time.monotonic() < end):
         results = run()
         events.append(library.record())
     events[-1].synchronize()

@@ -2,6 +2,7 @@
 """Times cureduce.reduce beside NumPy and CuPy, and checks its answers."""
 
 import importlib
+import itertools
 import os
 import statistics
 import sys
@@ -23,6 +24,22 @@ ON_HOST: dict[str, tuple[str, dict[str, str], Callable[..., Any]]] = {
     "mean_stddev f32": ("float32", {}, lambda x: (x.mean(), x.std(ddof=1))),
     "dot_product s16": ("int16", {"out": "s64"}, lambda a, b: a.astype("int64") @ b),
 }
+
+# Each job's short window, and its ports' answers from double-precision samples.
+RUNNING: dict[str, tuple[int, Callable[[Any, Any], list[Any]]]] = {
+    "sum fc32": (1024, lambda xp, x: [x.sum()]),
+    "mean_stddev f32": (1024, lambda xp, x: [x.mean(), peers.reference("mean_stddev", [x]).real]),
+    "min_max f32": (1024, lambda xp, x: [x.min(), x.max()]),
+    "histogram f32": (65536, lambda xp, x: [xp.bincount((x * 128 + 128).astype(int), None, 256)]),
+}
+WAYS: dict[str, dict[str, object]] = {
+    "plain": {},
+    "cumulative": {"cumulative": True},
+    "emit": {"tail": "emit"},
+}
+LONG_WINDOW, MISSING_SAMPLES = 1 << 20, 100  # so that every window leaves a tail
+# One rounding to f32. The peers' tolerance would not tell one long window of noise from the next.
+ROUNDING = 2**-23
 
 
 def seconds_of(run: Callable[[], Any]) -> tuple[Any, float]:
@@ -58,6 +75,26 @@ def measure_large(reduce: Any, name: str, window: int | None) -> Figures:
     return {"gbps": x.nbytes / milliseconds / 1e6}
 
 
+def measure_running(reduce: Any, job: str, window: int, way: str) -> Figures:
+    library, (name, dtype) = peers.CuPy(), job.split()
+    x = library.random(peers.INPUT_BYTES // 4, "f32") * 1.25 - 0.5
+    x = x.view("complex64" if dtype == "fc32" else "float32")[:-MISSING_SAMPLES]
+    answer, milliseconds = peers.timed(library, lambda: reduce(name, x, window=window, **WAYS[way]))
+    ports = answer if isinstance(answer, tuple) else [answer]
+    results = len(x) // window + (way == "emit")
+    if len(ports[0]) != results:
+        raise ArithmeticError(f"wrong answer: {len(ports[0])} results, not {results}")
+    for index in (1, results - 1):
+        samples = x[0 if way == "cumulative" else index * window : (index + 1) * window]
+        rights = RUNNING[job][1](
+            library.cupy, samples.astype(complex if dtype == "fc32" else float)
+        )
+        for port, right in zip(ports, rights, strict=True):
+            if not (abs(port[index] - right) <= ROUNDING * abs(right)).all():
+                raise ArithmeticError(f"wrong answer: result {index} is {port[index]}, not {right}")
+    return {"gbps": x.nbytes / milliseconds / 1e6}
+
+
 def measure_small(reduce: Any, ours: bool) -> Figures:
     """Calls one after another, until the GPU has done the last."""
     cupy = peers.CuPy().cupy
@@ -76,13 +113,17 @@ def all_cases() -> Iterator[Case]:
         for window in (1024, None):
             run = partial(measure_large, name=name, window=window)
             yield "reduce_device", f"{name} f32 {window or 'all'}", "cuda", run
+    for job, (short_window, _) in RUNNING.items():
+        for window, way in itertools.product((short_window, LONG_WINDOW), WAYS):
+            run = partial(measure_running, job=job, window=window, way=way)
+            yield "reduce_running", f"{job} {window}", way, run
     for who in ("cuda", "cupy"):
         yield "reduce_small", "sum f32", who, partial(measure_small, ours=who == "cuda")
 
 
 @cache
 def load(who: str) -> Any:
-    if who in ("cuda", "cupy") and not peers.load("cupy"):
+    if who not in ("cpu", "numpy") and not peers.load("cupy"):
         return None
     build = os.environ.get("CUREDUCE_BUILD_DIR") or Path(__file__).parents[1] / "build"
     sys.path.append(f"{build}/python")  # behind one that scripts/build-arrays has installed

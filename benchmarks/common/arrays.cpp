@@ -36,19 +36,31 @@ job covariance_of(const std::string& dtype, int inputs, std::uint64_t window, bo
     return task;
 }
 
-answer direct_entry(const job& task, const stream_reader& x, std::uint64_t first_item,
-                    std::size_t bin, int i, int j)
+std::vector<job> sliding_totals()
 {
-    const std::vector<complex> weights =
-        task.has_fft() ? weights_for(task, bin) : std::vector<complex>{1};
+    std::vector<job> jobs;
+    for (const std::uint64_t window : {256, 65536}) {
+        jobs.emplace_back("histogram", "f32", window);
+        jobs.push_back(covariance_of("fc32", 4, window, true));
+    }
+    for (job& task : jobs)
+        task.opts.hop = 256;
+    return jobs;
+}
+
+void require_entry(const job& task, const streams& x, std::uint64_t first_item, std::size_t bin,
+                   int i, int j, complex got, double extra_relative_error)
+{
+    const bool has_fft = task.has_fft();
+    const std::vector<complex> weights = has_fft ? weights_for(task, bin) : std::vector<complex>{1};
+    const std::uint64_t row_items = task.row_items();
     const auto value = [&](int input, std::uint64_t row) {
         complex total = 0;
         for (std::size_t n = 0; n < weights.size(); ++n) {
-            const std::uint64_t item = first_item + row * task.row_items() + n;
-            const std::uint64_t place = task.has_fft() ? item : item * task.opts.vlen + bin;
-            const sample got =
-                task.opts.interleaved ? x(0, place * task.opts.inputs + input) : x(input, place);
-            total += complex(got.re, got.im) * weights[n];
+            const std::uint64_t item = first_item + row * row_items + n;
+            const std::uint64_t place = has_fft ? item : item * task.opts.vlen + bin;
+            total += weights[n] * (task.opts.interleaved ? x[0][place * task.opts.inputs + input]
+                                                         : x[input][place]);
         }
         return total;
     };
@@ -61,22 +73,26 @@ answer direct_entry(const job& task, const stream_reader& x, std::uint64_t first
         magnitude += std::abs(term);
     }
     const auto rows = double(task.window);
-    return {total / rows, magnitude / rows * (task.has_fft() ? 1e-4 : 2e-6)};
+    // What single precision leaves, with room to spare.
+    const double share = has_fft ? 1e-4 : 2e-6;
+    require_close(got, total / rows,
+                  (magnitude * share + std::abs(total) * extra_relative_error) / rows,
+                  "bin " + std::to_string(bin));
 }
 
-void require_entries(const job& task, const stream_reader& x, std::uint64_t result,
-                     const sample_view& got)
+void require_result(const job& task, const streams& x, std::uint64_t result, const void* got,
+                    sample_type type)
 {
+    const std::uint64_t first = result * task.hop() * task.row_items();
+    if (!task.has_fft() && !task.is_matrix())
+        return require_answer(task, expected(task, x, first).front(), got, type);
     const int inputs = task.is_matrix() ? int(task.opts.inputs) : 1;
     const std::size_t bins = task.has_fft() ? fft_size : task.opts.vlen;
     // DC on the diagonal, and a bin of noise that changes with the result.
     for (const auto& [bin, i, j] : {std::tuple(bins / 2, inputs - 1, inputs - 1),
-                                    std::tuple((result * 61 + 7) % bins, inputs / 3, inputs - 1)}) {
-        const sample entry = got[(bin * inputs + i) * inputs + j];
-        require_close({entry.re, entry.im},
-                      direct_entry(task, x, result * task.window * task.row_items(), bin, i, j),
-                      "bin " + std::to_string(bin));
-    }
+                                    std::tuple((result * 61 + 7) % bins, inputs / 3, inputs - 1)})
+        require_entry(task, x, first, bin, i, j,
+                      sample_at(got, type, (bin * inputs + i) * inputs + j));
 }
 
 } // namespace bench

@@ -1,26 +1,25 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// Spectrometers and correlators, and their answers from the definitions.
+// Jobs whose results are arrays. The oracle has no spectra or matrices, so those get direct sums.
 #pragma once
 
-#include "common/job.h"
-
-#include <functional>
+#include "common/answers.h"
 
 namespace bench {
 
 /// All pairs of so many inputs.
 job covariance_of(const std::string& dtype, int inputs, std::uint64_t window, bool interleaved);
 
-/// Sample `position` of one of a job's streams.
-using stream_reader = std::function<sample(int stream, std::uint64_t position)>;
+/// Histograms and matrices with one hop, in windows of one hop and of very many.
+std::vector<job> sliding_totals();
 
-/// V[i, j] in one bin, over a window that starts at `first_item`. A spectrum's mean is V[0, 0].
-/// Its slack is a share of the terms' magnitudes: what single precision leaves, with room to spare.
-answer direct_entry(const job& task, const stream_reader& x, std::uint64_t first_item,
-                    std::size_t bin, int i, int j);
+/// Throws unless `got` is V[i, j] in one bin, over a window that starts at `first_item`. A
+/// spectrum's mean is V[0, 0].
+void require_entry(const job& task, const streams& x, std::uint64_t first_item, std::size_t bin,
+                   int i, int j, std::complex<double> got, double extra_relative_error = 0);
 
-/// Throws unless some entries of a result's matrices, or some bins of its spectrum, are right.
-void require_entries(const job& task, const stream_reader& x, std::uint64_t result,
-                     const sample_view& got);
+/// Throws unless a result of the first port is right. Of matrices and spectra it checks a few
+/// values.
+void require_result(const job& task, const streams& x, std::uint64_t result, const void* got,
+                    sample_type type);
 
 } // namespace bench

@@ -1,17 +1,16 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// What a case computes, and whether it got the right answer.
+// What a case computes.
 #pragma once
 
 #include "common/samples.h"
 
 #include <gnuradio/cureduce/options.h>
 
-#include <complex>
-#include <stdexcept>
 #include <string>
 
 namespace bench {
 
+constexpr std::uint64_t usual_window = 1024;
 /// Of every job that has an FFT.
 constexpr std::size_t fft_size = 4096;
 
@@ -40,27 +39,5 @@ struct job {
     /// Such as "sum f32".
     std::string label() const;
 };
-
-struct answer {
-    std::complex<double> value;
-    double slack; ///< the error that the contract and the reference's own rounding allow
-};
-
-struct no_formula : std::logic_error {
-    explicit no_formula(const std::string& name) : std::logic_error("no formula for " + name) {}
-};
-
-/// The answer at a port, before `scale`.
-answer expected(const job& task, const totals& sums, std::size_t port);
-
-/// Peers accumulate in float, and are held to this relative error instead of our contract.
-constexpr double peer_error = 2e-3;
-
-/// Throws unless `got` is within `slack` of `want`.
-void require_close(std::complex<double> got, const answer& want, const std::string& what);
-
-/// Throws unless `got`, one value of type `out` in host memory, is the answer at that port.
-void require_answer(const job& task, const totals& sums, std::size_t port, const void* got,
-                    sample_type out, double extra_relative_error = 0);
 
 } // namespace bench

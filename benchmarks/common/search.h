@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// Banks of matched filters, and their scores by direct sums.
+// Banks of matched filters. The oracle has none, so their scores are direct sums.
 #pragma once
 
-#include "common/job.h"
-
-#include <functional>
+#include "common/answers.h"
 
 namespace bench {
 
@@ -26,15 +24,13 @@ inline const bank banks[] = {{"1x1024", 1, 1024, 1, 8192},
                              {"64x16384", 64, 16384, 1, 8192},
                              {"gps", 32, 4000, 97, 4000}};
 
-using sample_source = std::function<sample(std::uint64_t position)>;
-
 /// |c|^2 of one template at one position, over the norms if `normalize`.
-double direct_score(const job& task, std::size_t which, double frequency, const sample_source& x,
+double direct_score(const job& task, std::size_t which, double frequency, const pattern& x,
                     std::uint64_t position, bool normalize);
 
 /// Throws unless one template's peak is the score at its index and frequency, and beats a sample
 /// of the others. `x` counts from the window's start.
-void require_peak(const job& task, std::size_t which, const sample_source& x, float peak,
+void require_peak(const job& task, std::size_t which, const pattern& x, float peak,
                   std::int64_t index, float frequency);
 
 } // namespace bench

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// Spectrometers and correlators, on samples that are already on the GPU.
+// Spectra, matrices and histograms, of samples that are already on the GPU.
 #include "common/arrays.h"
 #include "device/trial.h"
 
@@ -13,51 +13,50 @@ using namespace gr::cureduce;
 // benchmarks/peers.py has these too.
 constexpr std::uint64_t matrix_window = 1 << 16;
 constexpr std::uint64_t welch_frames = 4096;
+constexpr std::uint64_t sliding_items = 1 << 24;
 
-figures run_array(const job& task)
+/// The inputs lie one after another in one buffer, and take all of it unless `most_items` is less.
+figures run_array(job task, const pattern& samples, std::uint64_t most_items)
 {
     workspace& space = workspace::get();
-    const reducer ours(task.reduction, task.window, task.opts, task.has_fft() ? fft_size : 0);
-    const auto* in = static_cast<const char*>(space.input(0, task.type(0)));
     const std::size_t stream_bytes = space.bytes() / task.inputs();
-    const std::size_t item_bytes = task.sample_bytes() / task.inputs();
-    std::vector<const char*> streams(task.inputs());
-    for (std::size_t i = 0; i < streams.size(); ++i)
-        streams[i] = in + i * stream_bytes;
+    const std::uint64_t items = std::min(most_items, space.bytes() / task.sample_bytes());
+    if (task.window == whole_input)
+        task.window = items;
+    const auto* buffer = static_cast<const char*>(space.input(0, samples));
+    std::vector<const char*> in;
+    streams x;
+    for (int i = 0; i < task.inputs(); ++i) {
+        in.push_back(buffer + i * stream_bytes);
+        x.push_back(samples.from(i * stream_bytes / samples.sample_bytes));
+    }
 
-    const std::uint64_t windows = ours.windows_in(stream_bytes / item_bytes);
+    const reducer ours(task.reduction, task.window, task.opts, task.has_fft() ? fft_size : 0);
+    const std::uint64_t windows = ours.windows_in(items);
     const port_info& port = ours.ports().front();
     std::vector<char> last(port.vlen * size_of(port.type));
     auto* out = static_cast<char*>(space.output(0));
     BENCH_CUDA(cudaMemsetAsync(out, 0xff, windows * last.size(), space.stream()));
+    const cuda_memory scratch = device_memory(ours.scratch_bytes(windows));
     const double seconds =
-        space.seconds([&] { ours.run(streams, {out}, windows, space.output(1), space.stream()); });
-
-    const std::uint64_t hop = task.window * task.row_items(), first = (windows - 1) * hop;
-    std::vector<std::vector<char>> samples;
-    for (const char* stream : streams) {
-        samples.emplace_back(ours.items_for(1) * item_bytes);
-        space.fetch(samples.back().data(), stream + first * item_bytes, samples.back().size());
-    }
-    std::vector<sample_view> views(samples.size());
-    for (std::size_t i = 0; i < views.size(); ++i)
-        views[i] = view_of(samples[i].data(), task.type(0));
+        space.seconds([&] { ours.run(in, {out}, windows, scratch.get(), space.stream()); });
     space.fetch(last.data(), out + (windows - 1) * last.size(), last.size());
-    require_entries(
-        task, [&](int stream, std::uint64_t position) { return views[stream][position]; }, 0,
-        view_of(last.data(), port.type));
+    require_result(task, x, windows - 1, last.data(), port.type);
 
-    const double bytes = double(windows * hop * task.sample_bytes());
-    return {{"msps", bytes / double(size_of(task.type(0))) / seconds / 1e6},
-            {"gbps", bytes / seconds / 1e9}};
+    const double bytes = double(windows * task.hop() * task.row_items() * task.sample_bytes());
+    return {{"msps", bytes / double(samples.sample_bytes) / seconds / 1e6},
+            {"gbps", bytes / seconds / 1e9},
+            {"milliseconds", seconds * 1e3}};
 }
 
 } // namespace
 
 void add_arrays(suite& cases)
 {
-    const auto add = [&](const char* section, const std::string& name, const job& task) {
-        cases.push_back({section, name, "cuda", [=] { return run_array(task); }});
+    const auto add = [&](const char* section, const std::string& name, const job& task,
+                         std::uint64_t most_items = UINT64_MAX) {
+        cases.push_back({section, name, "cuda",
+                         [=] { return run_array(task, noise(task.type(0)), most_items); }});
     };
     job welch("spectrum", "fc32", welch_frames);
     welch.opts.overlap = 0.5;
@@ -69,6 +68,15 @@ void add_arrays(suite& cases)
             add("pairs_device", "apart " + name,
                 covariance_of(dtype, inputs, matrix_window, false));
         }
+    for (const std::string dtype : {"u8", "f32"}) {
+        const job task("histogram", dtype, whole_input);
+        add("histogram_device", "noise " + dtype, task);
+        cases.push_back({"histogram_device", "constant " + dtype, "cuda",
+                         [=] { return run_array(task, pattern(task.type(0), 0, 1), UINT64_MAX); }});
+    }
+    for (const job& task : sliding_totals())
+        add("sliding_totals", task.label() + " " + std::to_string(task.window), task,
+            sliding_items);
 }
 
 } // namespace bench

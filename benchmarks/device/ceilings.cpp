@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // How fast this machine can move bytes at all.
-#include "device/reference.h"
+#include "device/own_kernels.h"
 #include "device/trial.h"
 
 #include <algorithm>
@@ -12,7 +12,7 @@ namespace {
 figures device_read()
 {
     workspace& space = workspace::get();
-    const void* data = space.input(0, sample_type::f32);
+    const void* data = space.input(0, noise(sample_type::f32));
     for (const double end = now() + 0.2; now() < end;) // lets an idle card's clocks rise
         space.seconds([&] { read_only(data, space.bytes(), 1); });
     double best = 0;
@@ -28,7 +28,7 @@ figures host_to_device()
     workspace& space = workspace::get();
     const std::size_t bytes = std::min(space.bytes(), std::size_t{64} << 20);
     const cuda_memory host = pinned_memory(bytes);
-    space.fetch(host.get(), space.input(0, sample_type::f32), bytes);
+    space.fetch(host.get(), space.input(0, noise(sample_type::f32)), bytes);
     const double copy = space.seconds([&] {
         BENCH_CUDA(cudaMemcpyAsync(space.output(0), host.get(), bytes, cudaMemcpyHostToDevice,
                                    space.stream()));

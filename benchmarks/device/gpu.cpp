@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "device/gpu.h"
 
-#include "device/reference.h"
-
+#include <algorithm>
 #include <stdexcept>
 
 namespace bench {
@@ -51,14 +50,17 @@ workspace::workspace()
         BENCH_CUDA(cudaEventCreate(&event));
 }
 
-const void* workspace::input(int index, sample_type type)
+const void* workspace::input(int index, const pattern& samples) const
 {
-    const sample_type part = gr::cureduce::part_of(type);
-    void* data = d_inputs.at(index).get();
-    if (d_held.at(index) != part) {
-        fill_random(data, part, d_bytes / gr::cureduce::size_of(part), index);
-        d_held.at(index) = part;
-    }
+    auto* data = static_cast<char*>(d_inputs.at(index).get());
+    std::vector<char> period(samples.period * samples.sample_bytes);
+    samples.write(period.data(), 0, samples.period);
+    BENCH_CUDA(
+        cudaMemcpyAsync(data, period.data(), period.size(), cudaMemcpyHostToDevice, d_stream));
+    for (std::size_t filled = period.size(); filled < d_bytes; filled *= 2)
+        BENCH_CUDA(cudaMemcpyAsync(data + filled, data, std::min(filled, d_bytes - filled),
+                                   cudaMemcpyDeviceToDevice, d_stream));
+    BENCH_CUDA(cudaStreamSynchronize(d_stream));
     return data;
 }
 

@@ -2,8 +2,8 @@
 // Checked CUDA calls, the buffers that every case shares, and timing.
 #pragma once
 
+#include "common/answers.h"
 #include "common/harness.h"
-#include "common/job.h"
 
 #include <cuda_runtime_api.h>
 
@@ -20,6 +20,13 @@ using cuda_memory = std::unique_ptr<void, cudaError_t (*)(void*)>;
 cuda_memory device_memory(std::size_t bytes);
 cuda_memory pinned_memory(std::size_t bytes);
 
+/// Random samples for one input. The period is a prime that the oracle gets through in a
+/// millisecond.
+inline pattern noise(sample_type type, int input = 0)
+{
+    return {type, std::uint64_t(input), 10'007};
+}
+
 /// Two inputs of random samples and two outputs, each far larger than the GPU's cache.
 class workspace
 {
@@ -30,8 +37,8 @@ public:
     /// The size of each buffer: 1 GiB where the card has room.
     std::size_t bytes() const { return d_bytes; }
     cudaStream_t stream() const { return d_stream; }
-    /// Refills the input only if it held another type.
-    const void* input(int index, sample_type type);
+    /// Fills an input with a stream, from its start.
+    const void* input(int index, const pattern& samples) const;
     void* output(std::size_t index) const { return d_outputs.at(index).get(); }
 
     /// The median time that the GPU takes for what `launch` puts on the stream.
@@ -46,7 +53,6 @@ private:
     cudaStream_t d_stream = nullptr;
     std::vector<cuda_memory> d_inputs;
     std::vector<cuda_memory> d_outputs;
-    std::array<std::optional<sample_type>, 2> d_held;
     std::array<cudaEvent_t, 10> d_events{};
 };
 

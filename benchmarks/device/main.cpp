@@ -20,7 +20,6 @@ bench::suite make_suite()
     bench::add_kernels(cases);
     bench::add_search(cases);
     bench::add_arrays(cases);
-    bench::add_histograms(cases);
 #ifndef BENCH_HAS_CUB
     std::fputs("skipped: CUB, which was not found when building\n", stderr);
 #endif

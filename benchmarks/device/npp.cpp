@@ -235,7 +235,7 @@ trial prepare(const npp_equivalent& ours, std::uint64_t window)
     if (window != whole_input)
         run.windows = task.elementwise() ? window : 1;
     if (ours.name.find("_Sfs") != std::string::npos) {
-        const double size = std::abs(expected(run.task, run.sums(0), 0).value);
+        const double size = expected(run.task, run.samples, 0).front().size();
         const double room = 0.9 * full_scale(part_of(parse_sample_type(task.opts.out)));
         run.task.opts.scale =
             static_cast<std::int64_t>(std::max(0.0, std::ceil(std::log2(size / room))));

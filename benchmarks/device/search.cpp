@@ -16,9 +16,10 @@ figures run_bank(const bank& filters)
     const job task = filters.as_job();
     workspace& space = workspace::get();
     const gr::cureduce::reducer ours(task.reduction, task.window, task.opts);
-    const auto* in = static_cast<const std::complex<float>*>(space.input(0, sample_type::fc32));
+    const pattern x = noise(sample_type::fc32);
+    const void* in = space.input(0, x);
     const std::uint64_t windows = ours.windows_in(
-        std::min(space.bytes() / sizeof *in, run_cost / filters.templates / filters.offsets));
+        std::min(space.bytes() / x.sample_bytes, run_cost / filters.templates / filters.offsets));
     const std::size_t values = windows * filters.templates;
     auto* indices = static_cast<std::int64_t*>(space.output(0));
     auto* peaks = static_cast<float*>(space.output(1));
@@ -29,22 +30,17 @@ figures run_bank(const bank& filters)
     });
 
     for (const std::size_t value : {std::size_t{0}, values / 3, values - 1}) {
-        std::vector<std::complex<float>> x(ours.items_for(1));
-        space.fetch(x.data(), in + value / filters.templates * task.window, x.size() * sizeof *in);
         const auto fetched = [&](const auto* port) {
             std::decay_t<decltype(*port)> got{};
             space.fetch(&got, port + value, sizeof got);
             return got;
         };
-        require_peak(
-            task, value % filters.templates,
-            [&](std::uint64_t n) {
-                return sample{x.at(n).real(), x.at(n).imag()};
-            },
-            fetched(peaks), fetched(indices), fetched(peaks + values));
+        require_peak(task, value % filters.templates,
+                     x.from(value / filters.templates * task.window), fetched(peaks),
+                     fetched(indices), fetched(peaks + values));
     }
     const double rate = double(windows * task.window) / seconds;
-    return {{"msps", rate / 1e6}, {"gbps", rate * sizeof *in / 1e9}};
+    return {{"msps", rate / 1e6}, {"gbps", rate * x.sample_bytes / 1e9}};
 }
 
 } // namespace

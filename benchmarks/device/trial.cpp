@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "device/trial.h"
 
-#include "device/reference.h"
+#include "device/own_kernels.h"
 
 #include <gnuradio/cureduce/reducer.h>
 
@@ -23,10 +23,10 @@ trial::trial(job what, bool in_place) : task(std::move(what)), space(workspace::
     if (windows == 0)
         throw std::runtime_error("this GPU has too little free memory for the window");
 
-    for (int i = 0; i < task.inputs(); ++i)
-        in.at(i) = space.input(i, task.type(i));
-    d_a = view_of(in[0], task.type(0));
-    d_b = task.inputs() == 2 ? view_of(in[1], task.type(1)) : d_a;
+    for (int i = 0; i < task.inputs(); ++i) {
+        samples.push_back(noise(task.type(i), i));
+        in.at(i) = space.input(i, samples.back());
+    }
 
     const std::size_t most_written =
         std::min<std::size_t>(space.bytes(), results() * size_of(sample_type::fc64));
@@ -37,17 +37,6 @@ trial::trial(job what, bool in_place) : task(std::move(what)), space(workspace::
                                    space.stream()));
         in[1] = space.output(0);
     }
-}
-
-totals trial::sums(std::uint64_t result) const
-{
-    const std::uint64_t bins = task.opts.vlen;
-    if (task.reduction == "zero_crossings") // of one window
-        return device_totals(
-            view_of(static_cast<const char*>(in[0]) + task.sample_bytes(), task.type(0)), d_a, 0, 1,
-            task.window - 1);
-    return device_totals(d_a, d_b, result / bins * bins * task.hop() + result % bins, bins,
-                         task.window);
 }
 
 void* trial::output(std::size_t port) const
@@ -72,41 +61,24 @@ double trial::seconds(const std::function<void()>& launch) const
 
 void trial::verify(const std::vector<sample_type>& ports, double extra_relative_error) const
 {
-    if (task.elementwise()) {
-        if (!is_extreme_of(view_of(space.output(0), ports.at(0)), d_a, d_b, results(),
-                           task.reduction == "max_every"))
-            throw std::runtime_error("wrong answer in some element");
-        return;
-    }
-    for (std::size_t port = 0; port < ports.size(); ++port) {
-        const sample_view out = view_of(output(port), ports[port]);
-        if (wants(port) && port < 2 && has_nan(out, results() * (out.complex ? 2 : 1)))
+    for (std::size_t port = 0; port < ports.size(); ++port)
+        if (wants(port) && has_nan(output(port), ports[port], results()))
             throw std::runtime_error("some result is NaN or was not written");
-    }
     // Neighbours as well, since an odd window gives each another alignment.
-    const std::uint64_t last = results() - 1;
-    std::set<std::uint64_t> sampled;
-    for (const std::uint64_t result :
-         {std::uint64_t{0}, last / 7, last / 7 + 1, last / 7 + 2, last / 7 + 3, last / 3 * 2, last})
-        sampled.insert(std::min(result, last));
+    const std::uint64_t last = results() - 1, bins = task.opts.vlen;
+    std::set<std::uint64_t> sampled{0, last / 3 * 2, last};
+    for (std::uint64_t next = 0; next < (task.elementwise() ? 64 : 4); ++next)
+        sampled.insert(std::min(last / 7 + next, last));
     for (const std::uint64_t result : sampled) {
-        const totals reference = sums(result);
+        const std::vector<answer> right =
+            expected(task, samples, result / bins * bins * task.hop() + result % bins);
         for (std::size_t port = 0; port < ports.size(); ++port) {
             if (!wants(port))
                 continue;
             const std::size_t size = size_of(ports[port]);
             alignas(double) std::array<char, 16> got{};
             space.fetch(got.data(), static_cast<char*>(output(port)) + result * size, size);
-            if (port < 2) {
-                require_answer(task, reference, port, got.data(), ports[port],
-                               extra_relative_error);
-                continue;
-            }
-            const auto position = std::uint64_t(view_of(got.data(), ports[port]).value(0));
-            const totals there =
-                device_totals(d_a, d_b, result * task.hop() + position % task.window, 1, 1);
-            require_close(expected(task, there, port - 2).value,
-                          expected(task, reference, port - 2), "the sample at its position");
+            require_answer(task, right.at(port), got.data(), ports[port], extra_relative_error);
         }
     }
 }

@@ -15,9 +15,8 @@ struct trial {
     explicit trial(job what, bool in_place = false);
 
     /// Throws unless the outputs, of these types, hold the right answers. It checks that every
-    /// result was written, and the values of the first, the last and a few between.
+    /// float was written, and the values of the first, the last and a few between.
     void verify(const std::vector<sample_type>& ports, double extra_relative_error = 0) const;
-    totals sums(std::uint64_t result) const;
 
     /// `gbps` counts the inputs, and `total_gbps` the outputs too.
     figures rates(double time, const std::vector<sample_type>& ports) const;
@@ -34,21 +33,18 @@ struct trial {
     job task;
     workspace& space;
     std::uint64_t windows;
+    streams samples;
     std::array<const void*, 2> in{};
     std::vector<int> wanted; ///< the ports to compute, if not all
 
 private:
     std::uint64_t results() const { return windows * task.opts.vlen; }
-
-    sample_view d_a;
-    sample_view d_b;
 };
 
 void add_ceilings(suite& cases);
 void add_kernels(suite& cases);
 void add_search(suite& cases);
 void add_arrays(suite& cases);
-void add_histograms(suite& cases);
 void add_npp(suite& cases);
 /// Times and verifies CUB's segmented sum of an f32 job.
 figures run_cub_sum(const job& task);

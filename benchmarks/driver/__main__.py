@@ -29,8 +29,9 @@ WITH_PEERS = [
     "pairs_device",
     "histogram_device",
 ]
-REDUCE = ["reduce_device", "reduce_small", "reduce_host"]
-DEVICE = ["ceilings", "kernels", "short", "bins", "npp", "npp_short", *WITH_PEERS, *REDUCE[:2]]
+REDUCE = ["reduce_device", "reduce_running", "reduce_small", "reduce_host"]
+KERNELS = ["ceilings", "kernels", "short", "bins", "npp", "npp_short", "sliding_totals"]
+DEVICE = [*KERNELS, *WITH_PEERS, *REDUCE[:-1]]
 FLOWGRAPH = [
     "link",
     "writer",
@@ -50,7 +51,15 @@ FLOWGRAPH = [
     "paced_four",
     "latency",
 ]
-CPU = ["host", "host_short", "host_sliding", "host_pairs", "volk", "reduce_host"]
+CPU = [
+    "host",
+    "host_short",
+    "host_sliding",
+    "host_sliding_totals",
+    "host_pairs",
+    "volk",
+    "reduce_host",
+]
 RAISED_BUFFERS = "GR_CONF_DEFAULT_BUFFER_SIZE=4194304"
 GROUPS = {"device": DEVICE, "flowgraph": FLOWGRAPH, "gpu": DEVICE + FLOWGRAPH, "cpu": CPU}
 SECTIONS = DEVICE + FLOWGRAPH + CPU

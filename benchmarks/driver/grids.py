@@ -138,6 +138,7 @@ def all_grids(results: Results) -> list[Grid]:
     writer = {"gbps": "GB/s", "ring_mib": "buffer MiB", "alone_gbps": "source alone GB/s"}
     shared = {"gbps": "GB/s", "uploads": "uploads", "device_mib": "MiB", "input_mib": "input MiB"}
     memory = {f"{kind}_mib": kind for kind in ("pinned", "device", "driver", "resident")}
+    totals = ["sliding_totals", "host_sliding_totals"]
     grids = [
         of_target("Kernels by window, % of read ceiling", targets.LONG_WINDOWS, results),
         of_target("Short windows, outputs counted, %", targets.SHORT_WINDOWS, results),
@@ -157,7 +158,9 @@ def all_grids(results: Results) -> list[Grid]:
         by_contender("All pairs, M items/s an input", results, ["pairs", "fx"]),
         of_target("All pairs by inputs, % of pinned link", targets.PAIRS, results),
         by_contender("Histograms of device data, MS/s", results, ["histogram_device"]),
+        by_contender("A reducer with a hop of 256, by window, ms", results, totals, "milliseconds"),
         by_contender("reduce on 1 GiB, GB/s", results, ["reduce_device"], "gbps"),
+        by_contender("cumulative and tails by window, GB/s", results, ["reduce_running"], "gbps"),
         by_contender("reduce on 1,024 samples, µs", results, ["reduce_small"], "microseconds"),
         by_contender("reduce on NumPy arrays, MS/s", results, ["reduce_host"]),
         of_figures("Behind a source that writes every sample", results, "writer", writer),

@@ -133,15 +133,6 @@ def windowed_over_stock(results: Results) -> Values:
     return {name: value for name, value in ratios.items() if "_every" not in name}
 
 
-def elementwise_over_stock(results: Results) -> Values:
-    stock = results.find("link", "max_every f32", "stock")
-    return {
-        m.name: m.figure("gbps") / stock.figure("gbps")
-        for m in results.of("link", "cuda")
-        if stock and is_elementwise(m)
-    }
-
-
 def share_of_writer(results: Results) -> Values:
     return {
         m.name: 100 * m.figure("gbps") / m.figure("alone_gbps")
@@ -153,10 +144,10 @@ def over_volk(results: Results) -> Values:
     return {m.name: m.figure("gbps") / m.figure("volk_gbps") for m in results.of("volk")}
 
 
-def against(*pairs: tuple[Case, Case]) -> Callable[[Results], Values]:
-    """Each first case's rate over the second's."""
+def against(*pairs: tuple[Case, Case], key: str = "gbps") -> Callable[[Results], Values]:
+    """Each first case's figure over the second's."""
     return lambda results: {
-        ours.name: ours.figure("gbps") / other.figure("gbps")
+        ours.name: ours.figure(key) / other.figure(key)
         for first, second in pairs
         if (ours := results.find(*first)) and (other := results.find(*second))
     }
@@ -164,6 +155,13 @@ def against(*pairs: tuple[Case, Case]) -> Callable[[Results], Values]:
 
 def sliding(reduction: str, window: int, who: str = "cuda") -> Case:
     return "sliding_device", f"{reduction} f32 {window}", who
+
+
+def long_over_short(section: str, who: str) -> Callable[[Results], Values]:
+    """The time of a window of many hops, over that of a window of one."""
+    jobs = "histogram f32", "covariance fc32"
+    pairs = (((section, f"{job} 65536", who), (section, f"{job} 256", who)) for job in jobs)
+    return against(*pairs, key="milliseconds")
 
 
 def memory_used(results: Results) -> Values:
@@ -240,6 +238,17 @@ TARGETS = [
         ratio("reduce_device", "cuda", "reducer"),
     ),
     Target(
+        "cumulative, over plain reduce", 0.8, "x", ratio("reduce_running", "cumulative", "plain")
+    ),
+    Target('tail="emit", over plain reduce', 0.8, "x", ratio("reduce_running", "emit", "plain")),
+    Target(
+        "Sliding totals' time, window 65,536 over 256",
+        3,
+        "x",
+        long_over_short("sliding_totals", "cuda"),
+        at_most=True,
+    ),
+    Target(
         "A small reduce's time, over cupy.sum's",
         2,
         "x",
@@ -254,11 +263,7 @@ TARGETS = [
     ),
     LINK,
     Target("Windowed blocks, over stock chain", 8, "x", windowed_over_stock),
-    Target("min_every and max_every, over max_ff", 3, "x", elementwise_over_stock),
     Target("Behind a source that writes, of it alone", 85, "%", share_of_writer),
-    Target(
-        "null_source, sum(1024), null_sink", 20, " GB/s", figure("paths", "gbps", "null_source")
-    ),
     Target(
         "spectrum fc32, over stock with 8 MiB buffers",
         10,
@@ -349,6 +354,13 @@ TARGETS = [
     VOLK,
     HOST_SHORT,
     Target(
+        "CPU sliding totals' time, window 65,536 over 256",
+        3,
+        "x",
+        long_over_short("host_sliding_totals", "cpu"),
+        at_most=True,
+    ),
+    Target(
         "CPU sliding sum, over moving_average, for each core",
         1,
         "x",
@@ -372,7 +384,6 @@ TARGETS = [
         "x",
         ratio("host", "cpu", "stock", ("sum", "dot_product")),
     ),
-    Target("CPU spectrum, over stock chain", 1, "x", ratio("host", "cpu", "stock", "spectrum")),
     Target(
         "CPU spectrum, over stock with 8 MiB buffers",
         1,

@@ -10,14 +10,10 @@
 
 #include <algorithm>
 #include <cstring>
-#include <map>
 #include <stdexcept>
 
 namespace bench {
 namespace {
-
-// Prime too. A source that writes copies from a table this short, which stays in its core's cache.
-constexpr std::uint64_t short_period = 32'749;
 
 // A source returns this often even with nothing to give, so that its flowgraph can stop.
 constexpr double longest_sleep = 0.1;
@@ -30,39 +26,6 @@ gr::io_signature::sptr one_port(std::size_t item_bytes)
 gr::io_signature::sptr no_port() { return gr::io_signature::make(0, 0, 0); }
 
 } // namespace
-
-pattern::pattern(sample_type type, std::uint64_t seed, std::uint64_t samples)
-    : sample_bytes(gr::cureduce::size_of(type)), period(samples)
-{
-    static std::map<std::pair<sample_type, std::uint64_t>, std::vector<char>> tables;
-    std::vector<char>& bytes = tables[{type, seed}];
-    if (bytes.empty()) {
-        const sample_type part = gr::cureduce::part_of(type);
-        bytes.resize(longest_period * sample_bytes);
-        const std::uint64_t values = bytes.size() / gr::cureduce::size_of(part);
-        for (std::uint64_t i = 0; i < values; ++i)
-            store_random(bytes.data(), part, i, seed);
-    }
-    table = view_of(bytes.data(), type);
-}
-
-std::uint64_t pattern::offset(std::uint64_t position) const { return position % ring % period; }
-
-std::uint64_t pattern::run(std::uint64_t position) const
-{
-    return std::min(period - offset(position), ring - position % ring);
-}
-
-void pattern::write(void* out, std::uint64_t position, std::uint64_t count) const
-{
-    for (std::uint64_t done = 0; done < count;) {
-        const std::uint64_t samples = std::min(count - done, run(position + done));
-        std::memcpy(static_cast<char*>(out) + done * sample_bytes,
-                    static_cast<const char*>(table.data) + offset(position + done) * sample_bytes,
-                    samples * sample_bytes);
-        done += samples;
-    }
-}
 
 double cpu_seconds(clockid_t clock)
 {
@@ -103,8 +66,7 @@ void endpoint::log_progress(std::uint64_t items)
 
 source::source(sample_type type, std::size_t vlen, std::uint64_t seed, const feed& how)
     : endpoint("bench_source", no_port(), one_port(gr::cureduce::size_of(type) * vlen)), d_how(how),
-      d_vlen(vlen),
-      d_samples(type, seed, how.behaviour == feed::kind::silent ? longest_period : short_period)
+      d_vlen(vlen), d_samples(type, seed)
 {
     if (how.buffer_bytes > 0)
         set_min_output_buffer(0,

@@ -15,25 +15,6 @@
 
 namespace bench {
 
-/// Prime, so that no two nearby windows are alike.
-constexpr std::uint64_t longest_period = 1'000'003;
-
-/// An endless stream: a table of random samples, repeated.
-struct pattern {
-    pattern(sample_type type, std::uint64_t seed, std::uint64_t period);
-
-    /// Where in the table a position of the stream lies.
-    std::uint64_t offset(std::uint64_t position) const;
-    /// How many samples from that position lie side by side in the table.
-    std::uint64_t run(std::uint64_t position) const;
-    void write(void* out, std::uint64_t position, std::uint64_t count) const;
-
-    sample_view table{};
-    std::size_t sample_bytes;
-    std::uint64_t period;
-    std::uint64_t ring = UINT64_MAX; ///< the stream starts again after this many samples
-};
-
 /// When a block had passed how many items.
 struct mark {
     double time;

@@ -13,6 +13,16 @@ constexpr double interval_seconds = 0.07;
 constexpr int timed_intervals = 3;
 constexpr double patience_seconds = 15;
 
+/// Throws unless the block ran to the end, on the backend that the job asked for.
+void require_same_backend(const job& task, const gr::cureduce::block& ours)
+{
+    if (!ours.error().empty())
+        throw std::runtime_error(ours.error());
+    const auto stats = ours.stats();
+    if ((stats.gpu_batches > 0) == (task.opts.backend == "cpu") || stats.fallbacks > 0)
+        throw std::runtime_error("the other backend did the work");
+}
+
 } // namespace
 
 bool is_stock(const std::string& who) { return who == stock_default || who == stock_large; }
@@ -66,15 +76,6 @@ std::uint64_t lane::samples_per_result() const
     if (task.opts.templates && !ours)
         return 1;
     return task.hop() * task.row_items();
-}
-
-void require_same_backend(const job& task, const gr::cureduce::block& ours)
-{
-    if (!ours.error().empty())
-        throw std::runtime_error(ours.error());
-    const auto stats = ours.stats();
-    if ((stats.gpu_batches > 0) == (task.opts.backend == "cpu") || stats.fallbacks > 0)
-        throw std::runtime_error("the other backend did the work");
 }
 
 graph::graph() : d_top(gr::make_top_block("bench")) {}

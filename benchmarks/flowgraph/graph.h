@@ -2,8 +2,8 @@
 // Builds a flowgraph, measures it once it runs steadily, and checks what came out.
 #pragma once
 
+#include "common/answers.h"
 #include "common/harness.h"
-#include "common/job.h"
 #include "flowgraph/endpoints.h"
 
 #include <gnuradio/cureduce/block.h>
@@ -11,7 +11,6 @@
 
 namespace bench {
 
-constexpr std::uint64_t usual_window = 1024;
 constexpr std::uint64_t spectrum_frames = 256;
 constexpr std::size_t large_buffer = std::size_t{8} << 20;
 
@@ -60,9 +59,6 @@ struct lane {
 
 /// Throws unless the items that the lane's probes kept are right.
 void verify(const lane& finished);
-
-/// Throws unless the block ran to the end, on the backend that the job asked for.
-void require_same_backend(const job& task, const gr::cureduce::block& ours);
 
 class graph
 {
@@ -130,6 +126,5 @@ void add_sharing(suite& cases, const std::string& backend);
 void add_memory(suite& cases, const std::string& backend);
 void add_paced(suite& cases, const std::string& who);
 void add_latency(suite& cases, const std::string& who);
-void add_volk(suite& cases);
 
 } // namespace bench

@@ -2,6 +2,7 @@
 // bench_flowgraph: our blocks in flowgraphs beside the stock chains, and the CPU backend beside
 // VOLK. BENCH_BACKEND=cpu runs the GPU's flowgraphs on the CPU backend.
 #include "flowgraph/graph.h"
+#include "flowgraph/no_flowgraph.h"
 
 #include <gnuradio/cureduce/info.h>
 
@@ -28,12 +29,14 @@ bench::suite make_suite()
     }
     for (const std::string& who : bench::contenders(backend)) {
         bench::add_paced(cases, who);
-        bench::add_latency(cases, who);
+        if (!bench::is_stock(who))
+            bench::add_latency(cases, who);
     }
     bench::add_cpu_throughput(cases);
     bench::add_cpu_sliding(cases);
     bench::add_cpu_arrays(cases);
     bench::add_volk(cases);
+    bench::add_sliding_totals(cases);
     return cases;
 }
 

@@ -7,7 +7,6 @@
 #include <gnuradio/blocks/complex_to_mag_squared.h>
 #include <gnuradio/blocks/delay.h>
 #include <gnuradio/blocks/divide.h>
-#include <gnuradio/blocks/float_to_complex.h>
 #include <gnuradio/blocks/integrate.h>
 #include <gnuradio/blocks/interleaved_char_to_complex.h>
 #include <gnuradio/blocks/interleaved_short_to_complex.h>
@@ -91,12 +90,7 @@ struct pieces {
             const wire products = flow.stock(multiply_const_vcc::make(conjugates), {rows});
             return sum(flow.stock(vector_to_stream::make(sizeof(gr_complex), window), {products}));
         }
-        wire dot = sum(flow.stock(multiply_conjugate_cc::make(), {a, b}));
-        if (!task.opts.normalize)
-            return dot;
-        const wire norms =
-            root(flow.add(multiply_ff::make(), {real_sum(squared(a)), real_sum(squared(b))}));
-        return flow.add(divide_cc::make(), {dot, flow.add(float_to_complex::make(), {norms})});
+        return sum(flow.stock(multiply_conjugate_cc::make(), {a, b}));
     }
 
     std::vector<wire> min_max(const wire& x) const

@@ -4,7 +4,6 @@
 
 #include <gnuradio/blocks/copy.h>
 #include <gnuradio/blocks/null_sink.h>
-#include <gnuradio/blocks/null_source.h>
 
 #include <set>
 #include <stdexcept>
@@ -48,24 +47,6 @@ figures run_behind_writer(const job& task)
     return result;
 }
 
-/// Nothing of the benchmark's is in this flowgraph, so the block's own counts give the rate.
-figures run_between_null_blocks(const job& task)
-{
-    const auto ours = gr::cureduce::block::make(task.reduction, task.window, task.opts);
-    graph flow;
-    flow.add(ours, {{gr::blocks::null_source::make(task.sample_bytes())}});
-    flow.add(gr::blocks::null_sink::make(task.sample_bytes()), {{ours}});
-    flow.start();
-    flow.wait_until([&] { return ours->stats().windows > 0 || !ours->error().empty(); });
-    if (!ours->error().empty())
-        throw std::runtime_error(ours->error());
-    const double rate = flow.steady_rate({[&] { return mark{now(), ours->stats().items}; }});
-    flow.finish();
-    require_same_backend(task, *ours);
-    require_close(ours->last().value(), {0, 0}, "the sum of zeros");
-    return {{"msps", rate / 1e6}, {"gbps", rate * task.sample_bytes() / 1e9}};
-}
-
 /// The source's buffer feeds a stock block, so our block cannot ask for it to be larger.
 figures run_behind_stock_block(const job& task, std::size_t source_buffer_bytes)
 {
@@ -89,12 +70,11 @@ figures run_with_raised_buffers(const job& task)
 }
 
 /// The rate is that of all eight together.
-figures run_eight(const job& task, bool one_source)
+figures run_eight(const job& task)
 {
     graph flow;
-    const sources shared = make_sources(task);
     for (int i = 0; i < 8; ++i)
-        flow.add_job(task, one_source ? shared : make_sources(task));
+        flow.add_job(task, make_sources(task));
     return flow.throughput();
 }
 
@@ -112,9 +92,11 @@ void add_row(suite& cases, const char* section, const std::string& name, job tas
     }
 }
 
+/// Default buffers hold a stock chain back alike on every type, so one type shows it.
 void add_plain_row(suite& cases, const char* section, const job& task)
 {
-    add_row(cases, section, task.label(), task, run_alone, stock_default);
+    add_row(cases, section, task.label(), task, run_alone,
+            task.opts.dtype == "fc32" ? stock_default : nullptr);
 }
 
 /// Each reduction of the catalog that needs no size but a window, on the radio types that it takes.
@@ -135,9 +117,6 @@ void add_link(suite& cases, const std::string& backend)
         job matched = on_backend(backend, "dot_product", dtype);
         give_taps(matched);
         add_row(cases, "link", "taps " + dtype, matched);
-        job coherence = on_backend(backend, "dot_product", dtype);
-        coherence.opts.normalize = true;
-        add_row(cases, "link", "normalize " + dtype, coherence);
     }
 }
 
@@ -146,19 +125,13 @@ void add_paths(suite& cases, const std::string& backend)
     const job sum = on_backend(backend, "sum", "fc32");
     job staged = sum;
     staged.opts.transfer = "staged";
-    add_row(cases, "paths", "null_source", on_backend(backend, "sum", "f32"), [](const job& task) {
-        return is_stock(task.opts.backend) ? run_alone(task) : run_between_null_blocks(task);
-    });
     add_row(cases, "paths", "staged", staged);
     add_row(cases, "paths", "behind_stock_block", sum,
             [](const job& task) { return run_behind_stock_block(task, 0); });
     add_row(cases, "paths", "behind_stock_block_8MiB", sum,
             [](const job& task) { return run_behind_stock_block(task, large_buffer); });
     add_row(cases, "raised", "behind_stock_block_default_raised", sum, run_with_raised_buffers);
-    add_row(cases, "paths", "eight_blocks_eight_sources", sum,
-            [](const job& task) { return run_eight(task, false); });
-    add_row(cases, "paths", "eight_blocks_one_source", sum,
-            [](const job& task) { return run_eight(task, true); });
+    add_row(cases, "paths", "eight_blocks_eight_sources", sum, run_eight);
 }
 
 } // namespace
@@ -166,9 +139,7 @@ void add_paths(suite& cases, const std::string& backend)
 void add_throughput(suite& cases, const std::string& backend)
 {
     add_link(cases, backend);
-    for (const job& task :
-         {on_backend(backend, "sum", "fc32"), on_backend(backend, "mean_stddev", "sc16")})
-        add_row(cases, "writer", task.label(), task, run_behind_writer);
+    add_row(cases, "writer", "sum fc32", on_backend(backend, "sum", "fc32"), run_behind_writer);
     add_paths(cases, backend);
     for (const char* dtype : {"fc32", "sc16", "sc8"})
         add_plain_row(cases, "spectrum", on_backend(backend, "spectrum", dtype, spectrum_frames));

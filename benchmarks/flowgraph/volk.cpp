@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // The CPU backend beside VOLK's matching kernels, on one thread with no flowgraph.
-#include "flowgraph/graph.h"
+#include "common/answers.h"
+#include "flowgraph/no_flowgraph.h"
 
 #include <gnuradio/cureduce/reducer.h>
 #include <volk/volk.h>
@@ -66,17 +67,12 @@ const pairing pairings[] = {
 };
 // clang-format on
 
-/// Refilled only if it held another type.
-char* random_input(int index, sample_type type)
+/// The memory is kept, since touching its pages takes longer than filling them.
+char* filled_input(int index, const pattern& samples)
 {
     static std::array<volk::vector<char>, 2> inputs;
-    static std::array<std::optional<sample_type>, 2> held;
-    if (held.at(index) != part_of(type)) {
-        held.at(index) = part_of(type);
-        inputs.at(index).resize(input_bytes);
-        const pattern values(part_of(type), index, longest_period);
-        values.write(inputs.at(index).data(), 0, input_bytes / values.sample_bytes);
-    }
+    inputs.at(index).resize(input_bytes);
+    samples.write(inputs.at(index).data(), 0, input_bytes / samples.sample_bytes);
     return inputs.at(index).data();
 }
 
@@ -85,7 +81,8 @@ struct contest {
     explicit contest(const job& what)
         : task(what), ours(task.reduction, task.window, task.opts),
           samples(input_bytes / std::max(size_of(task.type(0)), size_of(task.type(1)))),
-          a(random_input(0, task.type(0))), b(random_input(1, task.type(1)))
+          inputs{{task.type(0), 0}, {task.type(1), 1}}, a(filled_input(0, inputs[0])),
+          b(task.inputs() == 2 ? filled_input(1, inputs[1]) : a)
     {
         for (std::size_t port = 0; port < ours.ports().size(); ++port)
             out.at(port).resize(samples / task.window * size_of(ours.ports()[port].type));
@@ -132,14 +129,10 @@ struct contest {
         const double began = now();
         pass();
         const double took = now() - began;
-        const sample_view in_a = view_of(a, task.type(0));
-        const sample_view in_b = view_of(b, task.type(1));
         for (const std::uint64_t index : sampled) {
-            totals sums{};
-            for (std::uint64_t i = index * task.window; i < (index + 1) * task.window; ++i)
-                sums.add(in_a[i], in_b[i], 1);
+            const std::vector<answer> right = expected(task, inputs, index * task.window);
             for (std::size_t port = 0; port < ours.ports().size(); ++port)
-                require_answer(task, sums, port, result(port, index), ours.ports()[port].type,
+                require_answer(task, right.at(port), result(port, index), ours.ports()[port].type,
                                extra_relative_error);
         }
         return took;
@@ -148,6 +141,7 @@ struct contest {
     job task;
     reducer ours;
     std::uint64_t samples;
+    streams inputs;
     char* a;
     char* b;
     std::array<volk::vector<char>, 2> out;

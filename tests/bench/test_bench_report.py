@@ -152,3 +152,25 @@ def test_cubs_plain_reduction_counts_among_the_peers():
     rates = {"cuda": 3000, "cub": 500, "cub_reduce": 2000}
     cases = [case("peers", "sum f32 16777216", who, gbps=gbps) for who, gbps in rates.items()]
     assert verdict("sum f32, over best", *cases).worst == 1.5
+
+
+def test_cumulative_and_tails_are_each_held_to_the_plain_reduction() -> None:
+    rates = {"plain": 1000, "cumulative": 790, "emit": 800}
+    cases = [case("reduce_running", "sum fc32 1024", way, gbps=gbps) for way, gbps in rates.items()]
+    assert verdict("cumulative", *cases).status == "MISSED"
+    assert verdict("tail=", *cases).status == "met"
+
+
+@pytest.mark.parametrize(
+    ("title", "section", "who"),
+    [("Sliding totals", "sliding_totals", "cuda"), ("CPU sliding t", "host_sliding_totals", "cpu")],
+)
+def test_a_long_sliding_window_is_held_to_its_short_one(title: str, section: str, who: str) -> None:
+    times = {"histogram f32": (2, 6), "covariance fc32": (10, 31)}
+    cases = [
+        case(section, f"{job} {window}", who, milliseconds=time)
+        for job, both in times.items()
+        for window, time in zip((256, 65536), both, strict=True)
+    ]
+    found = verdict(title, *cases)
+    assert (found.cases_met, found.worst_case, found.worst) == (1, "covariance fc32 65536", 3.1)
