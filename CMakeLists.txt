@@ -9,6 +9,7 @@ project(gr-cureduce VERSION ${version} LANGUAGES C CXX
         DESCRIPTION "GNU Radio blocks that reduce sample streams on a GPU")
 
 option(CUREDUCE_ENABLE_CUDA "Build the CUDA backend if a CUDA Toolkit is found" ON)
+option(CUREDUCE_ENABLE_BLOCKS "Build the blocks; without them only the core, which needs no GNU Radio" ON)
 option(CUREDUCE_ENABLE_PYTHON "Build the Python module" ON)
 option(CUREDUCE_BUILD_TESTS "Build the C++ tests" OFF)
 option(CUREDUCE_BUILD_BENCHMARKS "Build the benchmarks" OFF)
@@ -33,7 +34,9 @@ endif()
 include(GNUInstallDirs)
 # Read by GNU Radio's package, which would otherwise ask for Boost.Test.
 set(ENABLE_TESTING OFF CACHE BOOL "Unused; see CUREDUCE_BUILD_TESTS")
-find_package(Gnuradio 3.10 REQUIRED COMPONENTS blocks fft)
+if(CUREDUCE_ENABLE_BLOCKS)
+    find_package(Gnuradio 3.10 REQUIRED COMPONENTS blocks fft)
+endif()
 if(Gnuradio_VERSION VERSION_GREATER_EQUAL 3.11)
     message(FATAL_ERROR "gr-cureduce needs GNU Radio 3.10, and ${Gnuradio_DIR} is "
                         "${Gnuradio_VERSION}, whose buffers and tags differ. Name a 3.10 with "
@@ -44,6 +47,9 @@ include(cmake/Cuda.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(lib)
+if(NOT CUREDUCE_ENABLE_BLOCKS)
+    return()
+endif()
 if(CUREDUCE_ENABLE_PYTHON)
     add_subdirectory(python)
 endif()

@@ -13,6 +13,7 @@ dependencies:
   # Building. GNU Radio's pybind11-abi dependency selects the pybind11 that matches it.
   - cmake
   - cxx-compiler
+  - fftw
   - gmp
   - libboost-devel
   - ninja

@@ -3,22 +3,20 @@
 
 // The steps of a bank of matched filters, by overlap-save:
 //
-//   gauge     frames of samples become clean fc32, and each position gets its score's weight
+//   load      frames of samples become clean fc32, and each position gets its score's weight
 //   mix       each frame is shifted by each offset; an FFT follows
 //   multiply  each spectrum, conjugated, times each template's; a second FFT gives conj(c)
 //   scan      the best position of each piece: what one window has of one strip of a frame
 //   gather    the pieces of each window, over all offsets, join its match
-//   settle    matches become results
 //
 // `fuse` does mix, multiply and scan, with both FFTs, in a GPU's shared memory.
 
 #include "kernel.h"
-#include "output.h"
-#include "samples.h"
+#include "ops/match.h"
+
+#include <cstring>
 
 namespace gr::cureduce::kernels::correlate {
-
-enum port : std::uint8_t { peak_port, index_port, frequency_port, phase_port };
 
 /// A frame has a strip for each this many points, and a warp scans a strip.
 constexpr uint32_t strip_points = 512;
@@ -63,16 +61,7 @@ struct alignas(16) candidate {
     fc32 value;
 };
 
-/// The best of any number of positions and offsets.
-struct match {
-    double score;
-    uint64_t position;
-    fc32 value;
-    uint32_t offset;
-    uint32_t into_frame;
-};
-
-struct gauge_job {
+struct load_job {
     frames span;
     const void* samples;
     sample_type type;
@@ -100,11 +89,7 @@ struct bank_job {
     const float* gains;
     const float* weights;
     candidate* candidates; ///< by offset, template and then piece
-
-    match* matches; ///< the first window's
-    uint32_t all_templates;
-    uint32_t fused_bytes; ///< as the probe gave it
-    uint64_t origin;      ///< what a match calls position 0
+    uint32_t fused_bytes;  ///< as the probe gave it
 
     CUREDUCE_INLINE candidate* pieces_of(uint32_t offset, uint32_t which) const
     {
@@ -112,29 +97,21 @@ struct bank_job {
     }
 };
 
+/// Apart, since nvcc reads a job of over 128 bytes anew at each use, which slows `fuse` by 4%.
+struct gather_job : bank_job {
+    match* matches; ///< the first window's
+    bool goes_on;   ///< earlier frames have begun that window
+    uint32_t all_templates;
+    uint64_t origin;      ///< what the first window's match calls position 0
+    uint64_t origin_step; ///< each later window's calls it so much less
+};
+
 /// A step between FFTs, for `count` rows from number `first` on.
-struct row_job : bank_job {
+struct row_job : gather_job {
     const fc32* in;
     fc32* out;
     uint32_t first;
     uint32_t count;
-};
-
-struct settle_job {
-    match* matches;
-    uint32_t templates;
-    uint64_t windows;
-    match* open;  ///< keeps the last window's for the next job
-    bool goes_on; ///< the first window begins with `open`
-
-    uint64_t results; ///< windows that are finished
-    bool cumulative;
-    bool normalize;
-    uint64_t origin; ///< the position from which the first result counts
-    uint64_t origin_step;
-    const double* frequencies;
-    destination to;
-    uint64_t first_value;
 };
 
 /// Asks whether `fuse` takes frames of a size, and loads the kernels.
@@ -143,22 +120,94 @@ struct probe_job {
     uint32_t* fused_bytes; ///< the shared memory that it then needs, or 0 if it does not
 };
 
-extern const kernel<probe_job> probe;
-extern const kernel<gauge_job> gauge;
-extern const kernel<row_job> mix, multiply, scan;
-extern const kernel<bank_job> fuse, gather;
-/// `begin` readies the matches that `settle` finishes.
-extern const kernel<settle_job> begin, settle;
+template <class Action>
+auto with_input_type(sample_type type, Action action)
+{
+    return with_sample<s16, f32, cu8, sc8, sc16, fc32>(type, action);
+}
 
-// Each returns a cudaError_t.
-int probe_on_cuda(const probe_job&, CUstream_st*);
-int gauge_on_cuda(const gauge_job&, CUstream_st*);
-int mix_on_cuda(const row_job&, CUstream_st*);
-int multiply_on_cuda(const row_job&, CUstream_st*);
-int scan_on_cuda(const row_job&, CUstream_st*);
+/// A sample that is not finite would spoil its whole frame, so it counts as 0. The weights of the
+/// positions that reach it are NaN.
+template <class T>
+CUREDUCE_INLINE fc32 finite_value(const T& x)
+{
+    const float i = float(x[0]) / T::unit, q = T::parts == 2 ? float(x[T::parts - 1]) / T::unit : 0;
+    const bool finite = T::is_integer || i * 0 + q * 0 == 0;
+    return {{finite ? i : 0, finite ? q : 0}};
+}
+
+CUREDUCE_INLINE double energy_of(const fc32& x)
+{
+    return multiply_add(double(x[0]), double(x[0]), double(x[1]) * x[1]);
+}
+
+/// Samples of a frame that a position reaches.
+CUREDUCE_INLINE uint32_t samples_in(const load_job& work, uint32_t frame)
+{
+    return lesser(work.span.step() + work.length - 1, work.known - frame * work.span.step());
+}
+
+CUREDUCE_INLINE float gain_for(double mean_power)
+{
+    return mean_power == 0 ? 1 : ldexpf(1, greater(-120, lesser(-ilogb(mean_power) / 2, 120)));
+}
+
+CUREDUCE_INLINE float weight_of(const load_job& work, double power, double mean_power, float gain)
+{
+    const auto counted =
+        float(greater(power, least_power_share * mean_power) * (double(gain) * gain * work.length));
+    const float weight = work.normalize ? 1 / counted : 1;
+    return power == 0 ? 0 : power < HUGE_VAL ? weight : NAN;
+}
+
+/// Scores order as these do, and a NaN is above them all.
+CUREDUCE_INLINE int32_t rank_of(float score)
+{
+    int32_t bits;
+    memcpy(&bits, &score, sizeof bits);
+    return bits;
+}
+
+/// The best of every `lanes`-th of the candidates that one template has in one window.
+CUREDUCE_INLINE match best_candidate(const gather_job& work, uint32_t window, uint32_t which,
+                                     uint32_t lane, uint32_t lanes)
+{
+    const frames& span = work.span;
+    const uint32_t first = span.start_of(window) / span.strip;
+    const uint32_t strips = (span.end_of(window) - 1) / span.strip + 1 - first;
+    match best = match_op::identity();
+    for (uint32_t i = lane; i < strips * work.offsets; i += lanes) {
+        const uint32_t offset = i / strips;
+        const candidate found = work.pieces_of(offset, which)[first + i % strips + window];
+        double score = found.score;
+        if (work.energies) {
+            const double gain = work.gains[found.position / span.step()];
+            score *= work.energies[work.first_template + which] / (gain * gain);
+        }
+        best = match_op::merge(
+            best, {score, work.origin - window * work.origin_step + found.position, found.value,
+                   work.first_offset + offset, found.position % span.step()});
+    }
+    return best;
+}
+
+/// A window's first offsets, in its first frames, replace whatever its match held.
+CUREDUCE_INLINE void join_match(const gather_job& work, uint32_t window, uint32_t which,
+                                const match& found)
+{
+    match& best = work.matches[size_t(window) * work.all_templates + work.first_template + which];
+    best = work.first_offset > 0 || (window == 0 && work.goes_on) ? match_op::merge(best, found)
+                                                                  : found;
+}
+
+CUREDUCE_KERNEL(probe, probe_job);
+CUREDUCE_KERNEL(load, load_job);
+CUREDUCE_KERNEL(mix, row_job);
+CUREDUCE_KERNEL(multiply, row_job);
+CUREDUCE_KERNEL(scan, row_job);
+CUREDUCE_KERNEL(gather, gather_job);
+
 int fuse_on_cuda(const bank_job&, CUstream_st*);
-int gather_on_cuda(const bank_job&, CUstream_st*);
-int begin_on_cuda(const settle_job&, CUstream_st*);
-int settle_on_cuda(const settle_job&, CUstream_st*);
+inline constexpr kernel<bank_job> fuse{nullptr, CUREDUCE_IF_CUDA(fuse_on_cuda)};
 
 } // namespace gr::cureduce::kernels::correlate

@@ -4,21 +4,21 @@
 // A histogram for each column of some rows:
 //
 //   count   each tile gives a 64-bit count for each column and bin
-//   finish  their totals, from totals.h, become counts and quantiles
+//   finish  their totals become counts and quantiles
 
+#include "kernel.h"
 #include "output.h"
 #include "samples.h"
 #include "tiling.h"
-#include "totals.h"
 
 namespace gr::cureduce::kernels::histogram {
 
 constexpr uint32_t most_quantiles = 128;
 
 template <class Action>
-void with_counted_part(sample_type part, Action action)
+auto with_counted_part(sample_type part, Action action)
 {
-    with_sample<u8, s8, u16, s16, u32, s32, f32, f64>(part, action);
+    return with_sample<u8, s8, u16, s16, u32, s32, f32, f64>(part, action);
 }
 
 /// A row is `columns` samples of `parts` values. Its counts go by column, and then by bin.
@@ -59,24 +59,18 @@ struct count_job : layout {
     int64_t* partials;
 };
 
-struct finish_job : layout {
-    const void* totals;
-    total_word kind;
-    uint64_t results;
-    destination to;
-    uint64_t first_value;
+struct finish_job : layout, ended_windows {
     sample_type quantile_type;
     uint32_t quantiles;
     double shares[most_quantiles];
 
-    CUREDUCE_INLINE uint64_t entries() const { return results * columns * (bins + quantiles); }
+    CUREDUCE_INLINE uint64_t entries() const { return count * columns * (bins + quantiles); }
 };
 
 /// Writes one of a column's counts, or one of its quantiles.
-template <class Total>
 CUREDUCE_INLINE void finish_entry(const finish_job& work, uint64_t column, uint32_t entry)
 {
-    const Total* counts = static_cast<const Total*>(work.totals) + column * work.bins;
+    const int64_t* counts = static_cast<const int64_t*>(work.totals) + column * work.bins;
     const uint64_t first_value = work.first_value + column * work.bins;
     if (entry < work.bins) {
         if (const output out(work.to, first_value + entry); out.wants(0))
@@ -87,11 +81,11 @@ CUREDUCE_INLINE void finish_entry(const finish_job& work, uint64_t column, uint3
         return;
     int64_t all = 0, running = 0;
     for (uint32_t bin = 0; bin < work.bins; ++bin)
-        all += int64_t(counts[bin]);
+        all += counts[bin];
     // Dividing gets 7 of 100 to 0.07, which 0.07 * 100 would put out of reach.
     uint32_t bin = 0;
     for (; bin + 1 < work.bins; ++bin)
-        if (running += int64_t(counts[bin]);
+        if (running += counts[bin];
             running > 0 && quotient(double(running), double(all)) >= work.shares[entry - work.bins])
             break;
     const double centre = all == 0 ? double(NAN) : work.low + (bin + 0.5) * work.width / work.bins;
@@ -102,14 +96,7 @@ CUREDUCE_INLINE void finish_entry(const finish_job& work, uint64_t column, uint3
         static_cast<double*>(work.to.port[1])[at] = centre;
 }
 
-/// Loads the kernels for such rows.
-extern const kernel<layout> load;
-extern const kernel<count_job> count;
-extern const kernel<finish_job> finish;
-
-// Each returns a cudaError_t.
-int load_on_cuda(const layout&, CUstream_st*);
-int count_on_cuda(const count_job&, CUstream_st*);
-int finish_on_cuda(const finish_job&, CUstream_st*);
+CUREDUCE_KERNEL(count, count_job);
+CUREDUCE_KERNEL(finish, finish_job);
 
 } // namespace gr::cureduce::kernels::histogram

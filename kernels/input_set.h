@@ -30,8 +30,6 @@ struct list_job {
     const std::byte* starts[most];
 };
 
-extern const kernel<list_job> list_inputs;
-/// Returns a cudaError_t.
-int list_inputs_on_cuda(const list_job&, CUstream_st*);
+CUREDUCE_KERNEL(list_inputs, list_job);
 
 } // namespace gr::cureduce::kernels

@@ -20,4 +20,10 @@ struct kernel {
 #define CUREDUCE_IF_CUDA(function) nullptr
 #endif
 
+/// Declares a kernel, and the functions that a file in cpu/ and one in cuda/ then define.
+#define CUREDUCE_KERNEL(name, Job)                                                                 \
+    void name##_on_cpu(const Job&);                                                                \
+    int name##_on_cuda(const Job&, CUstream_st*);                                                  \
+    inline constexpr kernel<Job> name { name##_on_cpu, CUREDUCE_IF_CUDA(name##_on_cuda) }
+
 } // namespace gr::cureduce::kernels

@@ -24,9 +24,11 @@ struct job {
     /// result goes to `to`.
     void* states = nullptr;
     destination to;
-    uint64_t first_value = 0;      ///< the index in `states` or `to` of the first tile's first bin
-    const void* opening = nullptr; ///< the row of `a` that has no predecessor
+    uint64_t first_value = 0; ///< the index in `states` or `to` of the first tile's first bin
+    const void* unpaired_row = nullptr; ///< the row of `a` that has no predecessor
 };
+
+struct fold_job;
 
 /// Overlapping windows of a run of rows; slide.h explains. Of `tiles`, only `bins` counts.
 struct slide_job : job {
@@ -66,8 +68,9 @@ struct job_of : Job {
 template <class Op>
 CUREDUCE_INLINE bool skips_row(const job& work, uint64_t row)
 {
-    return b_is_predecessor<Op> &&
-           static_cast<const typename Op::a_type*>(work.a) + row * work.tiles.bins == work.opening;
+    return Op::b_is_predecessor &&
+           static_cast<const typename Op::a_type*>(work.a) + row * work.tiles.bins ==
+               work.unpaired_row;
 }
 
 /// The rows of a tile that the operator reads.
@@ -97,50 +100,44 @@ CUREDUCE_INLINE Job known_usual(Job work)
     return work;
 }
 
-/// Stores one bin's state of a tile of `rows` rows, or finishes it.
+/// Stores one bin's state, which covers `rows` rows, or finishes it.
+template <class Op, class Job>
+CUREDUCE_INLINE void deliver_state(const job_of<Op, Job>& work, const typename Op::state& total,
+                                   uint64_t rows, uint64_t index, uint64_t origin = 0)
+{
+    index += work.first_value;
+    if (work.states)
+        static_cast<typename Op::state*>(work.states)[index] = total;
+    else if constexpr (has_finish<Op>)
+        if (const output out(work.to, index, origin); Op::ports > 1 || out.wants(0))
+            Op::finish(total, rows, work.params, out);
+}
+
+/// The same for a tile.
 template <class Op>
 CUREDUCE_INLINE void deliver(const job_of<Op>& work, const typename Op::partial& total,
                              uint32_t rows, uint64_t index)
 {
-    index += work.first_value;
-    if (work.states)
-        static_cast<typename Op::state*>(work.states)[index] = Op::widen(total);
-    else
-        Op::finish(Op::widen(total), rows, work.params, output(work.to, index));
+    deliver_state<Op>(work, Op::widen(total), rows, index);
 }
 
-struct cpu_kernels {
-    sample_type a_type;
-    std::optional<sample_type> b_type;
-    size_t state_bytes; ///< 0 for an element-by-element operator
-    void (*reduce)(const job&);
-    /// Merges `count` states into as many others.
-    void (*merge)(void* into, const void* from, size_t count);
-    /// Writes the results of one row of the job's `states`, which cover `samples` samples each.
-    void (*finish)(const job&, uint64_t samples);
-    void (*slide)(const slide_job&); ///< null if the operator's windows never overlap
-    bool never_rounds = false;
-};
-
-/// Each function returns a cudaError_t.
-struct cuda_kernels {
-    /// Loads the code, so that neither a delay nor a missing kernel surprises a running stream.
-    int (*load)();
-    int (*reduce)(const job&, CUstream_st*);
-    /// Merges the states that reduce() wrote for whole windows, and writes their results.
-    int (*combine)(const job&, CUstream_st*);
-    int (*slide)(const slide_job&, CUstream_st*);
-};
-
+/// One operator. A kernel's functions are null if the operator has no use for it.
 struct kernel_set {
-    cpu_kernels cpu;
-    cuda_kernels cuda; ///< null in a build without CUDA
-
-    kernel<job> reduce() const { return {cpu.reduce, cuda.reduce}; }
-    kernel<slide_job> slide() const { return {cpu.slide, cuda.slide}; }
+    sample_type a_type{};
+    std::optional<sample_type> b_type;
+    size_t state_bytes = 0; ///< 0 for an element-by-element operator
+    size_t tile_bytes = 0;  ///< of a tile's state, which may be narrower
+    bool never_rounds = false;
+    kernel<job> reduce{};
+    kernel<fold_job> fold{};
+    kernel<slide_job> slide{};
+    /// Loads the GPU's code, so that neither a delay nor a missing kernel surprises a stream.
+    int (*load)() = nullptr;
 };
 
 /// The operators of the file `ops/<name>.h`.
 const std::vector<kernel_set>& family(std::string_view name);
+/// The one of those that reads a type, which must exist.
+const kernel_set& operator_for(std::string_view name, sample_type type);
 
 } // namespace gr::cureduce::kernels

@@ -1,16 +1,10 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-// An operator is a struct of static functions that both backends run:
+// An operator is a struct of static functions that both backends run. It derives from
+// operator_base, or from `sums`, and has:
 //
-//   a_type, b_type   the samples it reads; b_type is `nothing` for one input
-//   parameters       a struct of the options that it reads, which its catalog entry fills in
-//   any_order        true if the order of steps cannot change the result
-//   any_number       optional: start() and step() are templates that also take SIMD vectors
-//   never_rounds     optional: the order of steps matters, but the cut into tiles does not
-//   never_slides     optional: its windows cannot overlap, so no kernel is built for that
-//   is_seldom_short  optional: very short windows get no loops of their own, to save compiling
-//   b_is_predecessor optional: b is the row before a, which a run's first row does not have
+//   a_type           the samples that it reads
 //   lane             a vec or vec_pair: what one thread or SIMD lane accumulates over a short run
 //   partial          what the samples of one tile come to
 //   state            what any number of samples come to; a partial, or wider
@@ -19,8 +13,11 @@
 //   seal(lane, count, origin)    the partial of a lane's samples; `origin` is the tile's position
 //   identity()                   the partial of no samples
 //   merge(x, y)                  two partials, or two states, together
-//   widen(partial)               its state
 //   finish(state, count, params, out) writes the result
+//
+// An operator whose a_type is `nothing` only merges: other kernels reduce its tiles, and write
+// their partials. It has no lane, start(), step() or seal(), and it may leave finish() to another
+// kernel.
 //
 // Each file in ops/ ends with `<file name>_operators`, the list that the build instantiates.
 
@@ -35,6 +32,26 @@ constexpr uint32_t max_integer_run = 4096;
 constexpr uint32_t max_float_run = 128;
 
 struct no_parameters {
+};
+
+/// What an operator has unless it says otherwise.
+struct operator_base {
+    using b_type = nothing;           ///< the samples of a second input
+    using parameters = no_parameters; ///< the options that it reads; its catalog entry sets them
+    static constexpr bool any_order = false;    ///< the order of steps cannot change the result
+    static constexpr bool never_rounds = false; ///< that order may, but the cut into tiles cannot
+    static constexpr bool any_number = false;   ///< start() and step() also take SIMD vectors
+    static constexpr bool never_slides = false; ///< its windows cannot overlap
+    static constexpr bool is_seldom_short = false;  ///< short windows need no loops of their own
+    static constexpr bool b_is_predecessor = false; ///< b is the row before a, if there is one
+    static constexpr int ports = 1; ///< with more, finish() asks which of them are wanted
+
+    /// The state of a partial.
+    template <class State>
+    CUREDUCE_INLINE static State widen(const State& tile)
+    {
+        return tile;
+    }
 };
 
 /// What a lane sums samples in, and products of two in. A 64-bit word also holds a whole tile,
@@ -111,10 +128,9 @@ CUREDUCE_INLINE To converted(const From& words)
 
 /// The base of an operator whose state is N plain sums: it needs only step() and finish().
 template <class A, class B, class Word, int N>
-struct sums {
+struct sums : operator_base {
     using a_type = A;
     using b_type = B;
-    using parameters = no_parameters;
     static constexpr bool any_order = !std::is_floating_point_v<Word>;
     using lane = vec<Word, N>;
     using partial = vec<std::conditional_t<std::is_same_v<Word, int32_t>, int64_t, Word>, N>;
@@ -145,43 +161,29 @@ struct sums {
     }
 };
 
-/// The base of an operator whose partial is its state.
-struct never_widens {
-    using parameters = no_parameters;
+template <class Op>
+constexpr bool only_merges = std::is_same_v<typename Op::a_type, nothing>;
 
-    template <class State>
-    CUREDUCE_INLINE static State widen(const State& tile)
-    {
-        return tile;
-    }
-};
+template <class Op, class = void>
+constexpr bool has_finish = false;
+template <class Op>
+constexpr bool has_finish<Op, std::void_t<decltype(&Op::finish)>> = true;
+
+template <class Op>
+CUREDUCE_INLINE typename Op::state empty_state()
+{
+    return Op::widen(Op::identity());
+}
 
 template <class Op>
 constexpr bool has_two_inputs = !std::is_same_v<typename Op::b_type, nothing>;
 
 /// Taps are doubles whatever the samples are. Their windows neither overlap nor are staged.
 template <class Op>
-constexpr bool is_for_taps = [] {
-    if constexpr (has_two_inputs<Op>)
-        return Op::b_type::bits == 64 && Op::a_type::bits < 64;
-    else
-        return false;
-}();
+constexpr bool is_for_taps = Op::b_type::bits == 64 && Op::a_type::bits < 64;
 
-template <class Op, class = void>
-constexpr bool is_seldom_short = false;
 template <class Op>
-constexpr bool is_seldom_short<Op, std::enable_if_t<Op::is_seldom_short>> = true;
-
-template <class Op, class = void>
-constexpr bool never_rounds = Op::any_order;
-template <class Op>
-constexpr bool never_rounds<Op, std::enable_if_t<Op::never_rounds>> = true;
-
-template <class Op, class = void>
-constexpr bool b_is_predecessor = false;
-template <class Op>
-constexpr bool b_is_predecessor<Op, std::enable_if_t<Op::b_is_predecessor>> = true;
+constexpr bool never_rounds = Op::any_order || Op::never_rounds;
 
 /// An element-by-element operator has only a_type, b_type, parameters and pick(a, b, params).
 template <class Op, class = void>

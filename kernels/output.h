@@ -22,6 +22,22 @@ struct destination {
     bool db = false;
 };
 
+/// The totals of some windows, for a statistic that finishes them with a kernel of its own.
+struct ended_windows {
+    const void* totals;
+    uint64_t count;
+    destination to;
+    uint64_t first_value;
+    uint64_t first_rows; ///< that the first covers
+    uint64_t rows_step;
+    uint64_t most_rows;
+
+    CUREDUCE_INLINE uint64_t rows_of(uint64_t window) const
+    {
+        return lesser(first_rows + window * rows_step, most_rows);
+    }
+};
+
 /// Saturates. The magnitude comes apart from the sign so that -2^63 can be reached.
 CUREDUCE_RARE void store_integer(void* port, uint64_t index, sample_type number, uint64_t size,
                                  bool negative)

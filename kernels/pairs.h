@@ -4,13 +4,12 @@
 // The dot product of every pair of inputs, for each bin:
 //
 //   multiply  each tile gives a partial sum for each pair j <= i, as int64 or double
-//   finish    their totals, from totals.h, become matrices
+//   finish    their totals become matrices
 
 #include "input_set.h"
-#include "output.h"
+#include "ops/totals.h"
 #include "samples.h"
 #include "tiling.h"
-#include "totals.h"
 
 namespace gr::cureduce::kernels::pairs {
 
@@ -18,9 +17,9 @@ namespace gr::cureduce::kernels::pairs {
 constexpr uint32_t most_tile_rows = 8192;
 
 template <class Action>
-void with_paired_sample(sample_type type, Action action)
+auto with_paired_sample(sample_type type, Action action)
 {
-    with_sample<s16, f32, cu8, sc8, sc16, fc32>(type, action);
+    return with_sample<s16, f32, cu8, sc8, sc16, fc32>(type, action);
 }
 
 template <class T>
@@ -69,15 +68,9 @@ struct form {
     bool triangle;
 };
 
-struct finish_job : layout {
-    const void* totals;
+struct finish_job : layout, ended_windows {
     total_word kind;
     form wanted;
-    uint64_t results;
-    uint64_t rows; ///< that the first covers
-    uint64_t rows_step;
-    destination to;
-    uint64_t first_value;
 };
 
 /// Writes V[i, j] of one matrix, if it is wanted.
@@ -94,7 +87,7 @@ CUREDUCE_INLINE void finish_entry(const finish_job& work, uint64_t matrix, uint3
     const auto total = [&](uint32_t row, uint32_t column, uint32_t part) -> number {
         return static_cast<const Total*>(work.totals)[work.word_of(matrix, row, column) + part];
     };
-    const uint64_t rows = work.wanted.average ? work.rows + matrix / work.bins * work.rows_step : 1;
+    const uint64_t rows = work.wanted.average ? work.rows_of(matrix / work.bins) : 1;
     const uint64_t unit = work.type == sample_type::cu8 ? cu8::unit * cu8::unit : 1;
     CUREDUCE_KEEP_LOOP
     for (uint32_t part = 0; part < work.parts; ++part) {
@@ -111,14 +104,7 @@ CUREDUCE_INLINE void finish_entry(const finish_job& work, uint64_t matrix, uint3
     }
 }
 
-/// Loads the kernels for such rows.
-extern const kernel<layout> load;
-extern const kernel<multiply_job> multiply;
-extern const kernel<finish_job> finish;
-
-// Each returns a cudaError_t.
-int load_on_cuda(const layout&, CUstream_st*);
-int multiply_on_cuda(const multiply_job&, CUstream_st*);
-int finish_on_cuda(const finish_job&, CUstream_st*);
+CUREDUCE_KERNEL(multiply, multiply_job);
+CUREDUCE_KERNEL(finish, finish_job);
 
 } // namespace gr::cureduce::kernels::pairs

@@ -52,15 +52,19 @@ using fc32 = sample<sample_type::fc32, float, 2>;
 using fc64 = sample<sample_type::fc64, double, 2>;
 
 /// Calls `action` with a sample of whichever of these has the type.
-template <class... Samples, class Action>
-void with_sample(sample_type type, Action action)
+template <class First, class... Rest, class Action>
+auto with_sample(sample_type type, Action action)
 {
-    ((type == Samples::type ? action(Samples{}) : void()), ...);
+    if constexpr (sizeof...(Rest) > 0)
+        if (type != First::type)
+            return with_sample<Rest...>(type, action);
+    return action(First{});
 }
 
-/// The second operand of an operator that has one input.
+/// An operand that an operator does not have.
 struct nothing {
     static constexpr int parts = 0;
+    static constexpr int bits = 0;
 };
 
 template <class... Operators>

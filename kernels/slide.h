@@ -15,13 +15,8 @@
 
 namespace gr::cureduce::kernels {
 
-template <class Op, class = void>
-constexpr bool never_slides = false;
 template <class Op>
-constexpr bool never_slides<Op, std::enable_if_t<Op::never_slides>> = true;
-
-template <class Op>
-constexpr bool can_slide = !is_elementwise<Op> && !never_slides<Op> && !is_for_taps<Op>;
+constexpr bool can_slide = !is_elementwise<Op> && !Op::never_slides && !is_for_taps<Op>;
 
 // A thread block holds two chunks' states in under 48 KiB, which every card has.
 constexpr uint32_t slide_run_rows(size_t state_bytes) { return state_bytes <= 32 ? 8 : 4; }
@@ -57,12 +52,6 @@ template <class Op>
 using slide_job_of = job_of<Op, slide_job>;
 
 template <class Op>
-CUREDUCE_INLINE typename Op::state empty_state()
-{
-    return Op::widen(Op::identity());
-}
-
-template <class Op>
 CUREDUCE_INLINE typename Op::state state_of(const typename Op::a_type& a,
                                             const typename Op::b_type& b, uint64_t row,
                                             const typename Op::parameters& params)
@@ -75,7 +64,7 @@ CUREDUCE_INLINE typename Op::state state_of(const typename Op::a_type& a,
 /// Only for the smallest states is indexing most of the work, and worth a second copy of the code.
 template <class Op>
 constexpr bool has_plain_slide = sizeof(typename Op::state) <= 16 && !Op::any_order &&
-                                 !has_two_inputs<Op>;
+                                 !has_two_inputs<Op> && !only_merges<Op>;
 
 /// The job is a usual one with a result for each sample, and holds all that the windows read which
 /// start in some rows.
@@ -106,13 +95,9 @@ template <class Op>
 CUREDUCE_INLINE void deliver_window(const slide_job_of<Op>& work, const typename Op::state& total,
                                     uint64_t which, uint32_t bin, bool is_whole)
 {
-    const uint64_t index = work.first_value + which * work.tiles.bins + bin;
     const int64_t start = work.start_of(which), missing = is_whole ? 0 : lesser<int64_t>(start, 0);
-    if (work.states)
-        static_cast<typename Op::state*>(work.states)[index] = total;
-    else
-        Op::finish(total, (work.window + missing) * work.unit, work.params,
-                   output(work.to, index, (start - missing) * work.unit));
+    deliver_state<Op>(work, total, (work.window + missing) * work.unit,
+                      which * work.tiles.bins + bin, (start - missing) * work.unit);
 }
 
 } // namespace gr::cureduce::kernels

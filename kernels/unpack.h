@@ -37,9 +37,9 @@ struct halve_job {
 };
 
 template <class Action>
-void with_unpacked_sample(sample_type type, Action action)
+auto with_unpacked_sample(sample_type type, Action action)
 {
-    with_sample<s8, s16, f32, cu8, sc8, sc16, fc32>(type, action);
+    return with_sample<s8, s16, f32, cu8, sc8, sc16, fc32>(type, action);
 }
 
 template <class T>
@@ -60,11 +60,7 @@ CUREDUCE_INLINE fc32 one_sided(const fc32& x, uint32_t bin)
     return {{x[0] * gain, x[1] * gain}};
 }
 
-extern const kernel<unpack_job> unpack;
-extern const kernel<halve_job> halve;
-
-// Each returns a cudaError_t.
-int unpack_on_cuda(const unpack_job&, CUstream_st*);
-int halve_on_cuda(const halve_job&, CUstream_st*);
+CUREDUCE_KERNEL(unpack, unpack_job);
+CUREDUCE_KERNEL(halve, halve_job);
 
 } // namespace gr::cureduce::kernels

@@ -1,14 +1,35 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# The library's insides, which the engine's tests link too.
-file(GLOB sources CONFIGURE_DEPENDS */*.cc backend/cpu/*.cc catalog/reductions/*.cc)
-add_library(cureduce_internals OBJECT ${sources})
-target_sources(cureduce_internals INTERFACE $<TARGET_OBJECTS:cureduce_kernels>)
-target_include_directories(cureduce_internals PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(cureduce_internals PUBLIC gnuradio::gnuradio-runtime gnuradio::gnuradio-fft
-                                                Volk::volk Threads::Threads)
-target_compile_options(cureduce_internals PRIVATE -ffp-contract=off -fno-semantic-interposition)
-set_target_properties(cureduce_internals PROPERTIES CXX_VISIBILITY_PRESET hidden
-                                                    VISIBILITY_INLINES_HIDDEN ON)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(cureduce_fftw REQUIRED IMPORTED_TARGET fftw3f>=3.3.6)
+
+function(add_internals target)
+    file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+    add_library(${target} OBJECT ${sources})
+    target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-semantic-interposition)
+    set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden
+                                               VISIBILITY_INLINES_HIDDEN ON)
+endfunction()
+
+function(add_exporting_library target internals)
+    set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+    add_library(${target} SHARED)
+    target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:${internals}>)
+    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                                $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+    target_compile_features(${target} PUBLIC cxx_std_17)
+    target_link_options(${target} PRIVATE LINKER:--version-script=${exports},--no-undefined)
+    # SOVERSION rises whenever a public struct or class changes its layout.
+    set_target_properties(${target} PROPERTIES SOVERSION 2 LINKER_LANGUAGE CXX
+                                               LINK_DEPENDS ${exports})
+endfunction()
+
+# The core is all that needs no GNU Radio.
+add_internals(cureduce_core base/*.cc backend/cpu/*.cc pipeline/*.cc catalog/*.cc
+              catalog/reductions/*.cc reducer/*.cc machine/*.cc)
+target_sources(cureduce_core INTERFACE $<TARGET_OBJECTS:cureduce_kernels>)
+target_link_directories(cureduce_core PUBLIC ${cureduce_fftw_LIBRARY_DIRS})
+target_link_libraries(cureduce_core PUBLIC fftw3f_threads PkgConfig::cureduce_fftw Threads::Threads)
 set_source_files_properties(catalog/catalog.cc PROPERTIES COMPILE_DEFINITIONS
                                                           CUREDUCE_VERSION="${PROJECT_VERSION}")
 file(GLOB catalog CONFIGURE_DEPENDS catalog/*.cc catalog/reductions/*.cc)
@@ -17,36 +38,42 @@ set_property(SOURCE ${catalog} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Releas
 # Most of these files take longer to read their headers than to compile. A build with the tests goes
 # without, since clang-tidy cannot read GCC's precompiled headers.
 if(NOT CUREDUCE_BUILD_TESTS)
-    target_precompile_headers(cureduce_internals PRIVATE <algorithm> <any> <complex> <deque>
-        <functional> <map> <memory> <mutex> <sstream> <variant> <gnuradio/tags.h>)
+    target_precompile_headers(cureduce_core PRIVATE <algorithm> <any> <complex> <deque> <functional>
+                              <map> <memory> <mutex> <sstream> <variant>)
 endif()
 
 if(CUREDUCE_CUDA)
-    file(GLOB cuda_sources CONFIGURE_DEPENDS backend/cuda/*.cc)
-    list(FILTER cuda_sources EXCLUDE REGEX "/absent.cc$")
-    target_sources(cureduce_internals PRIVATE ${cuda_sources})
+    add_internals(cureduce_cuda backend/cuda/*.cc)
+    target_compile_definitions(cureduce_cuda PUBLIC CUREDUCE_CUDA)
+    target_compile_definitions(cureduce_core PUBLIC CUREDUCE_CUDA)
+    add_dependencies(cureduce_cuda cureduce_cuda_kernels)
+    set_source_files_properties(backend/cuda/absent.cc PROPERTIES HEADER_FILE_ONLY ON)
     set_source_files_properties(backend/cuda/fft.cc PROPERTIES COMPILE_DEFINITIONS
                                 CUREDUCE_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
     # The static runtime finds the driver when it runs, so the library loads where there is none.
-    target_link_libraries(cureduce_internals PUBLIC CUDA::cudart_static ${CMAKE_DL_LIBS})
+    target_link_libraries(cureduce_cuda PUBLIC CUDA::cudart_static ${CMAKE_DL_LIBS})
+    target_link_libraries(cureduce_core INTERFACE cureduce_cuda)
+    target_sources(cureduce_core INTERFACE $<TARGET_OBJECTS:cureduce_cuda>
+                                           $<TARGET_OBJECTS:cureduce_cuda_kernels>)
 else()
-    target_sources(cureduce_internals PRIVATE backend/cuda/absent.cc)
+    target_sources(cureduce_core PRIVATE backend/cuda/absent.cc)
 endif()
 
-add_library(gnuradio-cureduce SHARED)
+add_exporting_library(cureduce-core cureduce_core)
+install(TARGETS cureduce-core)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/gnuradio TYPE INCLUDE)
+if(NOT CUREDUCE_ENABLE_BLOCKS)
+    return()
+endif()
+
+# The blocks' library holds the core too, so a program links one library, which exports no internals.
+add_internals(cureduce_internals stream/*.cc block/*.cc)
+target_sources(cureduce_internals INTERFACE $<TARGET_OBJECTS:cureduce_core>)
+target_link_libraries(cureduce_internals PUBLIC cureduce_core gnuradio::gnuradio-runtime
+                                                gnuradio::gnuradio-fft)
+add_exporting_library(gnuradio-cureduce cureduce_internals)
 add_library(gnuradio::gnuradio-cureduce ALIAS gnuradio-cureduce)
-target_link_libraries(gnuradio-cureduce PUBLIC gnuradio::gnuradio-runtime
-                      PRIVATE $<BUILD_INTERFACE:cureduce_internals>)
-target_include_directories(
-    gnuradio-cureduce
-    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_compile_features(gnuradio-cureduce PUBLIC cxx_std_17)
-set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-target_link_options(gnuradio-cureduce PRIVATE LINKER:--version-script=${exports})
-# SOVERSION rises whenever a public struct or class changes its layout.
-set_target_properties(gnuradio-cureduce PROPERTIES SOVERSION 2 LINKER_LANGUAGE CXX
-                                                   LINK_DEPENDS ${exports})
+target_link_libraries(gnuradio-cureduce PUBLIC gnuradio::gnuradio-runtime)
 
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/gnuradio-cureduce)
@@ -56,4 +83,3 @@ install(EXPORT gnuradio-cureduceTargets NAMESPACE gnuradio:: DESTINATION ${packa
 install(FILES ${PROJECT_SOURCE_DIR}/cmake/gnuradio-cureduceConfig.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/gnuradio-cureduceConfigVersion.cmake
         DESTINATION ${package_dir})
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/gnuradio TYPE INCLUDE)

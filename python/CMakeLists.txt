@@ -18,13 +18,14 @@ foreach(entry IN LISTS entries)
 endforeach()
 
 add_library(cureduce_bindings OBJECT bindings/arguments.cc bindings/catalog.cc)
-target_link_libraries(cureduce_bindings PUBLIC gnuradio-cureduce pybind11::module)
+target_link_libraries(cureduce_bindings PUBLIC pybind11::module)
+target_include_directories(cureduce_bindings PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(cureduce_bindings PUBLIC $<$<CONFIG:Release>:-O1>) # quicker to compile
 set_target_properties(cureduce_bindings PROPERTIES CXX_VISIBILITY_PRESET hidden)
 pybind11_add_module(_native NO_EXTRAS bindings/module.cc)
 pybind11_add_module(_arrays NO_EXTRAS bindings/arrays.cc)
-target_link_libraries(_native PRIVATE cureduce_bindings)
-target_link_libraries(_arrays PRIVATE cureduce_bindings)
+target_link_libraries(_native PRIVATE cureduce_bindings gnuradio-cureduce)
+target_link_libraries(_arrays PRIVATE cureduce_bindings cureduce-core)
 target_compile_definitions(cureduce_bindings PUBLIC ${GR_PYBIND11_DEFINITIONS})
 
 # For the prefix /usr, GNU Radio proposes a site-packages that Debian's Python does not search.

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from gnuradio.cureduce import _native
 
-from .expressions import has_values
+from .expressions import TEMPLATE_ROWS, has_values
 from .sample_types import in_menu_order
 
 
@@ -69,6 +69,13 @@ class Port(NamedTuple):
     option: str
 
 
+class ItemShape(NamedTuple):
+    input: str
+    output: str
+    sized_by: str
+    ports: str
+
+
 @dataclass(frozen=True)
 class Reduction:
     name: str
@@ -79,6 +86,7 @@ class Reduction:
     inputs: list[str]
     ports: list[Port]
     options: dict[str, Option]
+    items: ItemShape
 
     @property
     def sizes(self) -> list[str]:
@@ -101,7 +109,8 @@ def reductions() -> dict[str, Reduction]:
     def reduction(row: dict[str, Any]) -> Reduction:
         ports = [Port(**port) for port in row["ports"]]
         options = {option["name"]: Option(**option) for option in row["options"]}
-        row.update(ports=ports, options=options)
+        items = {key: text.replace("$rows", TEMPLATE_ROWS) for key, text in row["items"].items()}
+        row.update(ports=ports, options=options, items=ItemShape(**items))
         return Reduction(**row)
 
     return {row["name"]: reduction(row) for row in _native.reductions()}

@@ -7,7 +7,7 @@ from . import NOTICE
 from .callbacks import cpp_callbacks, python_callbacks
 from .catalog import Reduction
 from .documentation import documentation
-from .expressions import TEMPLATE_ROWS, Fields, as_names, check, in_template, live, template_if
+from .expressions import Fields, as_names, check, in_template, live, template_if
 from .parameters import Parameter, asserts, parameters
 from .sample_types import SAMPLE_TYPES
 from .type_menus import HAS_TAPS, TypeMenus, type_menus
@@ -31,40 +31,19 @@ def _message(name: str) -> Fields:
     return {"id": name, "domain": "message", "optional": True}
 
 
-def _row_option(reduction: Reduction) -> str:
-    """The option that sets the length of an output item."""
-    return "fft_size" if "fft_size" in reduction.options else "vlen"
-
-
-def _item_lengths(reduction: Reduction) -> tuple[str, str]:
-    """Expressions for the samples in an input item and in an output item."""
-    samples_in = "#vlen" if "vlen" in reduction.options else "1"
-    if "templates" in reduction.options:
-        return samples_in, f"len({TEMPLATE_ROWS})"
-    if "fft_size" in reduction.options:
-        bins = "(#fft_size if 'c' in @dtype else #fft_size // 2)"
-    else:
-        bins = "(#vlen if @per_bin else 1)" if "per_bin" in reduction.options else "#vlen"
-    if "interleaved" in reduction.options:
-        pairs = "(#inputs * (#inputs + 1) // 2 if @triangle else #inputs**2)"
-        return f"{samples_in} * (#inputs if @interleaved else 1)", f"{bins} * {pairs}"
-    return samples_in, bins + " * #bins" * ("bins" in reduction.options)
-
-
 def _inputs(reduction: Reduction, menus: TypeMenus) -> list[Fields]:
-    samples, _ = _item_lengths(reduction)
+    samples = reduction.items.input
     types = ["@dtype", menus.dtype_b]
     ports = [_stream(*port, samples) for port in zip(reduction.inputs, types, strict=False)]
-    if "inputs" in reduction.options:
-        one_port = "1 if @interleaved else " * ("interleaved" in reduction.options)
-        ports[0]["multiplicity"] = live(f"{one_port}#inputs")
+    if reduction.items.ports:
+        ports[0]["multiplicity"] = live(reduction.items.ports)
     if "taps" in reduction.options:
         ports[1]["hide"] = live(f"{HAS_TAPS} or #lag > 0")
     return ports + [_message("reset")] * reduction.is_windowed
 
 
 def _outputs(reduction: Reduction, menus: TypeMenus) -> list[Fields]:
-    _, samples = _item_lengths(reduction)
+    samples = reduction.items.output
     ports = []
     for port in reduction.ports:
         # Its type stays an expression until the end.
@@ -97,12 +76,12 @@ def _outputs(reduction: Reduction, menus: TypeMenus) -> list[Fields]:
 
 def _ring_asserts(reduction: Reduction, menus: TypeMenus) -> list[str]:
     """GNU Radio's smallest ring is lcm(item size, page size) bytes."""
-    if _row_option(reduction) not in reduction.options:
+    if not reduction.items.sized_by:
         return []
-    samples_in, samples_out = _item_lengths(reduction)
+    samples_in, samples_out = reduction.items.input, reduction.items.output
     sizes = [f"{samples_out} * {menus.out}.size"]
     sizes += [f"{samples_in} * {each}.size" for each in ("@dtype", menus.dtype_b)]
-    length = reduction.options[_row_option(reduction)].label
+    length = reduction.options[reduction.items.sized_by].label
     fits = "lambda size: __import__('math').lcm(size, __import__('mmap').PAGESIZE) <= 2**30"
     rule = f"A large {length} is a multiple of a power of two, so that a buffer fits in 1 GiB"
     return [check(rule, f"all(map({fits}, [{', '.join(dict.fromkeys(sizes))}]))")]
@@ -177,7 +156,7 @@ def definition(reduction: Reduction) -> Fields:
     sizes = [each for each in others if each.id in reduction.sizes]
     keywords = [each for each in others if each.id not in reduction.sizes]
     options = _type_options(reduction, menus) + keywords
-    result_bytes = f"{_item_lengths(reduction)[1]} * {menus.out}.size"
+    result_bytes = f"{reduction.items.output} * {menus.out}.size"
     return {
         "id": f"cureduce_{reduction.name}",
         "label": f"CUDA {reduction.label}",

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "../correlate_math.h"
+#include "../correlate.h"
 #include "../unpack.h"
 #include "dispatch.h"
 
@@ -12,9 +12,9 @@ namespace gr::cureduce::kernels::correlate {
 namespace {
 
 template <class T>
-CUREDUCE_INLINE void gauge_frame(const gauge_job* shared, uint32_t frame)
+CUREDUCE_INLINE void load_frame(const load_job* shared, uint32_t frame)
 {
-    const gauge_job work = *shared; // a copy that no store can alias
+    const load_job work = *shared; // a copy that no store can alias
     const uint32_t start = frame * work.span.step(), count = samples_in(work, frame);
     const T* in = static_cast<const T*>(work.samples) + start;
     fc32* __restrict clean = work.clean + size_t(frame) * work.span.size;
@@ -40,14 +40,6 @@ CUREDUCE_INLINE void gauge_frame(const gauge_job* shared, uint32_t frame)
         work.weights[at] = weight_of(work, work.power[at - work.span.from], mean_power, gain);
 }
 
-void gauge_on_cpu(const gauge_job& work)
-{
-    with_input_type(work.type, [&](auto type) {
-        for (uint32_t frame = 0; frame < work.span.count; ++frame)
-            cpu::dispatch<gauge_frame<decltype(type)>>(&work, frame);
-    });
-}
-
 /// A sine for each sample would cost more than the FFT, so each comes from two short tables.
 CUREDUCE_INLINE void mix_row(const fc32* __restrict in, fc32* __restrict out, size_t size,
                              double frequency)
@@ -69,14 +61,6 @@ CUREDUCE_INLINE void mix_row(const fc32* __restrict in, fc32* __restrict out, si
     }
 }
 
-void mix_on_cpu(const row_job& work)
-{
-    const size_t size = work.span.size;
-    for (uint32_t i = 0, row = work.first; i < work.count; ++i, ++row)
-        cpu::dispatch<mix_row>(work.clean + row / work.offsets * size, work.out + i * size, size,
-                               work.frequencies[work.first_offset + row % work.offsets]);
-}
-
 CUREDUCE_INLINE void multiply_row(const fc32* __restrict x, const fc32* __restrict h,
                                   fc32* __restrict out, size_t size)
 {
@@ -84,16 +68,6 @@ CUREDUCE_INLINE void multiply_row(const fc32* __restrict x, const fc32* __restri
         out[i].raw[0] = x[i][0] * h[i][0] + x[i][1] * h[i][1];
         out[i].raw[1] = x[i][0] * h[i][1] - x[i][1] * h[i][0];
     }
-}
-
-void multiply_on_cpu(const row_job& work)
-{
-    const size_t size = work.span.size;
-    for (uint32_t i = 0, row = work.first; i < work.count; ++i, ++row)
-        cpu::dispatch<multiply_row>(work.in + row / work.templates * size,
-                                    work.spectra +
-                                        (work.first_template + row % work.templates) * size,
-                                    work.out + i * size, size);
 }
 
 CUREDUCE_INLINE void scan_row(const row_job* work, uint32_t row)
@@ -122,45 +96,47 @@ CUREDUCE_INLINE void scan_row(const row_job* work, uint32_t row)
     }
 }
 
+} // namespace
+
+void load_on_cpu(const load_job& work)
+{
+    with_input_type(work.type, [&](auto type) {
+        for (uint32_t frame = 0; frame < work.span.count; ++frame)
+            cpu::dispatch<load_frame<decltype(type)>>(&work, frame);
+    });
+}
+
+void mix_on_cpu(const row_job& work)
+{
+    const size_t size = work.span.size;
+    for (uint32_t i = 0, row = work.first; i < work.count; ++i, ++row)
+        cpu::dispatch<mix_row>(work.clean + row / work.offsets * size, work.out + i * size, size,
+                               work.frequencies[work.first_offset + row % work.offsets]);
+}
+
+void multiply_on_cpu(const row_job& work)
+{
+    const size_t size = work.span.size;
+    for (uint32_t i = 0, row = work.first; i < work.count; ++i, ++row)
+        cpu::dispatch<multiply_row>(work.in + row / work.templates * size,
+                                    work.spectra +
+                                        (work.first_template + row % work.templates) * size,
+                                    work.out + i * size, size);
+}
+
 void scan_on_cpu(const row_job& work)
 {
     for (uint32_t row = 0; row < work.count; ++row)
         cpu::dispatch<scan_row>(&work, row);
 }
 
-void gather_on_cpu(const bank_job& work)
+void gather_on_cpu(const gather_job& work)
 {
     for (uint32_t window = 0; window < work.span.windows(); ++window)
-        for (uint32_t which = 0; which < work.templates; ++which) {
-            match& best = match_of(work, window, which);
-            best = better(best, best_candidate(work, window, which, 0, 1));
-        }
-}
-
-void begin_on_cpu(const settle_job& work)
-{
-    for (uint64_t index = 0; index < work.windows * work.templates; ++index)
-        begin_match(work, index);
-}
-
-void settle_on_cpu(const settle_job& work)
-{
-    for (uint64_t chain = 0; chain < chains_in(work); ++chain)
-        settle_chain(work, chain);
+        for (uint32_t which = 0; which < work.templates; ++which)
+            join_match(work, window, which, best_candidate(work, window, which, 0, 1));
 }
 
 void probe_on_cpu(const probe_job& work) { *work.fused_bytes = 0; }
-
-} // namespace
-
-const kernel<probe_job> probe{probe_on_cpu, CUREDUCE_IF_CUDA(probe_on_cuda)};
-const kernel<gauge_job> gauge{gauge_on_cpu, CUREDUCE_IF_CUDA(gauge_on_cuda)};
-const kernel<row_job> mix{mix_on_cpu, CUREDUCE_IF_CUDA(mix_on_cuda)};
-const kernel<row_job> multiply{multiply_on_cpu, CUREDUCE_IF_CUDA(multiply_on_cuda)};
-const kernel<row_job> scan{scan_on_cpu, CUREDUCE_IF_CUDA(scan_on_cuda)};
-const kernel<bank_job> fuse{nullptr, CUREDUCE_IF_CUDA(fuse_on_cuda)};
-const kernel<bank_job> gather{gather_on_cpu, CUREDUCE_IF_CUDA(gather_on_cuda)};
-const kernel<settle_job> begin{begin_on_cpu, CUREDUCE_IF_CUDA(begin_on_cuda)};
-const kernel<settle_job> settle{settle_on_cpu, CUREDUCE_IF_CUDA(settle_on_cuda)};
 
 } // namespace gr::cureduce::kernels::correlate

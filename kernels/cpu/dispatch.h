@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include <cstdlib>
+
 namespace gr::cureduce::kernels::cpu {
 
 // Only code that is inlined whole can be compiled again for another instruction set.
@@ -11,10 +13,14 @@ __attribute__((target("avx2,fma"), flatten)) void with_avx2(Args... args)
 {
     Function(args...);
 }
-#endif
 
-/// Whether to use AVX2 and FMA: the processor has them, and CUREDUCE_CPU_BASELINE is not set.
-bool use_avx2();
+inline bool use_avx2()
+{
+    static const bool use = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                            !std::getenv("CUREDUCE_CPU_BASELINE");
+    return use;
+}
+#endif
 
 /// Calls an inline function, compiled for the best instruction set that this processor has.
 template <auto Function, class... Args>

@@ -5,6 +5,7 @@
 
 #include "../kernel_set.h"
 #include "dispatch.h"
+#include "fold.h"
 #include "lanes.h"
 #include "slide.h"
 
@@ -16,7 +17,7 @@ namespace gr::cureduce::kernels::cpu {
 /// addition and leaves the other eight for the samples. The vectoriser needs a register of bytes.
 template <class Op>
 constexpr uint32_t flat_lanes = [] {
-    if constexpr (takes_quads<Op>)
+    if constexpr (Op::any_number)
         return 4 * uint32_t(floor_power_of_two(Op::lane::size == 1 ? 4 : 8 / Op::lane::size));
     else
         return 32U;
@@ -106,7 +107,7 @@ CUREDUCE_INLINE void reduce_flat(const job_of<Op>* shared)
 /// operator, they would add half to the time that this takes to compile.
 template <class Op>
 constexpr bool has_short_loops = sizeof(typename Op::lane) <= 16 && !has_two_inputs<Op> &&
-                                 !is_seldom_short<Op>;
+                                 !Op::is_seldom_short;
 
 /// Whole windows of one lane each, `Together` side by side. `Rows` is their length, or 0.
 template <class Op, uint32_t Rows, uint32_t Together>
@@ -185,7 +186,7 @@ CUREDUCE_INLINE void reduce_bins(const job_of<Op>* shared)
         for (size_t bin = 0; bin < bins; bin += bin_lanes) {
             const auto columns = uint32_t(lesser<size_t>(bins - bin, bin_lanes));
             const uint32_t together = columns - columns % widest_stepper<Op>::width;
-            if (b_is_predecessor<Op> && tile.rows == 0)
+            if (Op::b_is_predecessor && tile.rows == 0)
                 std::fill_n(totals, columns, Op::identity());
             for (uint32_t row = 0; row < tile.rows; row += max_float_run) {
                 const uint32_t rows = lesser(tile.rows - row, max_float_run);
@@ -193,7 +194,7 @@ CUREDUCE_INLINE void reduce_bins(const job_of<Op>* shared)
                 lanes.run(in, together, bins, rows, work.params);
                 for (uint32_t c = 0; c < columns; ++c) {
                     asm("");
-                    const auto run = takes_quads<Op> && c >= together
+                    const auto run = Op::any_number && c >= together
                                          ? down_one_bin(in + c, bins, rows, work.params)
                                          : lanes.get(c);
                     const auto sealed = Op::seal(run, rows, tile.origin + row);
@@ -236,43 +237,22 @@ void reduce(const job& untyped)
 }
 
 template <class Op>
-void merge(void* into, const void* from, size_t count)
+void add_kernels(kernel_set& set)
 {
-    auto* totals = static_cast<typename Op::state*>(into);
-    for (size_t i = 0; i < count; ++i)
-        totals[i] = Op::merge(totals[i], static_cast<const typename Op::state*>(from)[i]);
-}
-
-template <class Op>
-void finish(const job& work, uint64_t samples)
-{
-    const auto params = parameters_in<Op>(work);
-    for (size_t i = 0; i < work.tiles.bins; ++i)
-        Op::finish(static_cast<const typename Op::state*>(work.states)[i], samples, params,
-                   output(work.to, work.first_value + i));
-}
-
-template <class Op>
-cpu_kernels erase_types()
-{
-    cpu_kernels set{Op::a_type::type, std::nullopt, 0, reduce<Op>, nullptr, nullptr, nullptr};
+    if constexpr (!only_merges<Op>) {
+        set.a_type = Op::a_type::type;
+        set.reduce.cpu = reduce<Op>;
+    }
     if constexpr (has_two_inputs<Op>)
         set.b_type = Op::b_type::type;
     if constexpr (!is_elementwise<Op>) {
         set.state_bytes = sizeof(typename Op::state);
+        set.tile_bytes = only_merges<Op> ? sizeof(typename Op::partial) : set.state_bytes;
         set.never_rounds = never_rounds<Op>;
-        set.merge = merge<Op>;
-        set.finish = finish<Op>;
+        set.fold.cpu = fold<Op>;
     }
     if constexpr (can_slide<Op>)
-        set.slide = slide<Op>;
-    return set;
-}
-
-template <class... Ops>
-std::vector<cpu_kernels> instantiate(operator_list<Ops...>)
-{
-    return {erase_types<Ops>()...};
+        set.slide.cpu = slide<Op>;
 }
 
 } // namespace gr::cureduce::kernels::cpu

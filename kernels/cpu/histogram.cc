@@ -37,26 +37,6 @@ CUREDUCE_INLINE void count_tiles(const count_job* shared)
     }
 }
 
-void count_on_cpu(const count_job& work)
-{
-    with_counted_part(work.part, [&](auto sample) {
-        cpu::dispatch<count_tiles<typename decltype(sample)::part>>(&work);
-    });
-}
-
-template <class Total>
-void finish_columns(const finish_job& work)
-{
-    for (uint64_t column = 0; column < work.results * work.columns; ++column)
-        for (uint32_t entry = 0; entry < work.bins + work.quantiles; ++entry)
-            finish_entry<Total>(work, column, entry);
-}
-
-void finish_on_cpu(const finish_job& work)
-{
-    (work.kind == total_word::integer ? finish_columns<int64_t> : finish_columns<int128>)(work);
-}
-
 } // namespace
 
 uint32_t longest_tile(const layout& rows)
@@ -68,8 +48,18 @@ uint32_t longest_tile(const layout& rows)
     return uint32_t(floor_power_of_two(bytes / (size_of(rows.part) * rows.parts * rows.columns)));
 }
 
-const kernel<layout> load{[](const layout&) {}, CUREDUCE_IF_CUDA(load_on_cuda)};
-const kernel<count_job> count{count_on_cpu, CUREDUCE_IF_CUDA(count_on_cuda)};
-const kernel<finish_job> finish{finish_on_cpu, CUREDUCE_IF_CUDA(finish_on_cuda)};
+void count_on_cpu(const count_job& work)
+{
+    with_counted_part(work.part, [&](auto sample) {
+        cpu::dispatch<count_tiles<typename decltype(sample)::part>>(&work);
+    });
+}
+
+void finish_on_cpu(const finish_job& work)
+{
+    for (uint64_t column = 0; column < work.count * work.columns; ++column)
+        for (uint32_t entry = 0; entry < work.bins + work.quantiles; ++entry)
+            finish_entry(work, column, entry);
+}
 
 } // namespace gr::cureduce::kernels::histogram

@@ -120,7 +120,7 @@ struct fourfold {
 };
 
 template <class Op>
-using widest_stepper = std::conditional_t<takes_quads<Op>, fourfold<Op>, single<Op>>;
+using widest_stepper = std::conditional_t<Op::any_number, fourfold<Op>, single<Op>>;
 
 /// Many lanes, stored word by word.
 template <class Lane, uint32_t Count>

@@ -137,27 +137,6 @@ CUREDUCE_INLINE void multiply_tiles(const multiply_job* shared, strip<T>* strips
     }
 }
 
-void multiply_on_cpu(const multiply_job& work)
-{
-    with_paired_sample(work.type, [&](auto sample) {
-        using T = decltype(sample);
-        std::vector<strip<T>> strips(round_up(work.inputs, 2));
-        cpu::dispatch<multiply_tiles<T>>(&work, strips.data());
-    });
-}
-
-void finish_on_cpu(const finish_job& shared)
-{
-    with_words(shared.kind, [work = shared](auto, auto total) {
-        for (uint64_t matrix = 0; matrix < work.results * work.bins; ++matrix) {
-            allow_interruption(work);
-            for (uint32_t i = 0; i < work.inputs; ++i)
-                for (uint32_t j = 0; j < work.inputs; ++j)
-                    finish_entry<decltype(total)>(work, matrix, i, j);
-        }
-    });
-}
-
 } // namespace
 
 uint32_t longest_tile(const layout& rows)
@@ -173,8 +152,25 @@ uint32_t longest_tile(const layout& rows)
     return uint32_t(floor_power_of_two(lesser<uint64_t>(by_bytes, most_tile_rows)));
 }
 
-const kernel<layout> load{[](const layout&) {}, CUREDUCE_IF_CUDA(load_on_cuda)};
-const kernel<multiply_job> multiply{multiply_on_cpu, CUREDUCE_IF_CUDA(multiply_on_cuda)};
-const kernel<finish_job> finish{finish_on_cpu, CUREDUCE_IF_CUDA(finish_on_cuda)};
+void multiply_on_cpu(const multiply_job& work)
+{
+    with_paired_sample(work.type, [&](auto sample) {
+        using T = decltype(sample);
+        std::vector<strip<T>> strips(round_up(work.inputs, 2));
+        cpu::dispatch<multiply_tiles<T>>(&work, strips.data());
+    });
+}
+
+void finish_on_cpu(const finish_job& shared)
+{
+    with_total(shared.kind, [work = shared](auto total) {
+        for (uint64_t matrix = 0; matrix < work.count * work.bins; ++matrix) {
+            allow_interruption(work);
+            for (uint32_t i = 0; i < work.inputs; ++i)
+                for (uint32_t j = 0; j < work.inputs; ++j)
+                    finish_entry<decltype(total)>(work, matrix, i, j);
+        }
+    });
+}
 
 } // namespace gr::cureduce::kernels::pairs

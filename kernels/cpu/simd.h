@@ -10,11 +10,6 @@ namespace gr::cureduce::kernels::cpu {
 
 using quad = double __attribute__((vector_size(32)));
 
-template <class Op, class = void>
-constexpr bool takes_quads = false;
-template <class Op>
-constexpr bool takes_quads<Op, std::enable_if_t<Op::any_number>> = true;
-
 /// Elements 0 to 3 are a's, and 4 to 7 are b's.
 template <int... Element>
 CUREDUCE_INLINE quad picked(quad a, quad b)

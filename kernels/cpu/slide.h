@@ -52,16 +52,20 @@ private:
         if (row < d_begin || row >= d_end)
             return empty_state<Op>();
         const size_t at = size_t(row - d_begin) * d_work.tiles.bins + d_bin;
-        if (d_work.from_states)
-            return static_cast<const state*>(d_work.a)[at];
-        if (skips_row<Op>(d_work, row - d_begin))
-            return empty_state<Op>();
-        typename Op::b_type b{};
-        if constexpr (has_two_inputs<Op>)
-            b = single<Op>::read(static_cast<const typename Op::b_type*>(d_work.b) + at);
-        return state_of<Op>(
-            single<Op>::read(static_cast<const typename Op::a_type*>(d_work.a) + at), b, row,
-            d_work.params);
+        if constexpr (!only_merges<Op>) {
+            if (!d_work.from_states) {
+                if (skips_row<Op>(d_work, row - d_begin))
+                    return empty_state<Op>();
+                using A = typename Op::a_type;
+                using B = typename Op::b_type;
+                B b{};
+                if constexpr (has_two_inputs<Op>)
+                    b = single<Op>::read(static_cast<const B*>(d_work.b) + at);
+                return state_of<Op>(single<Op>::read(static_cast<const A*>(d_work.a) + at), b, row,
+                                    d_work.params);
+            }
+        }
+        return static_cast<const state*>(d_work.a)[at];
     }
 
     const slide_job_of<Op>& d_work;

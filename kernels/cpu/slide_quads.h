@@ -31,7 +31,7 @@ CUREDUCE_INLINE typename Op::state core_of(const slide_job& work, int64_t base, 
 /// does not matter whether the compiler fuses them.
 template <class Op>
 constexpr bool
-    slides_in_quads = takes_quads<Op>&& Op::a_type::bits == 32 &&
+    slides_in_quads = Op::any_number&& Op::a_type::bits == 32 &&
                       (std::is_base_of_v<sums<typename Op::a_type, nothing, double, 1>, Op> ||
                        std::is_same_v<Op, sum_op<fc32>>);
 

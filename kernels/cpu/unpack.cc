@@ -34,6 +34,8 @@ void unpack_frames(const unpack_job& work)
     }
 }
 
+} // namespace
+
 void unpack_on_cpu(const unpack_job& work)
 {
     with_unpacked_sample(work.type, [&](auto sample) {
@@ -51,11 +53,5 @@ void halve_on_cpu(const halve_job& work)
 }
 
 void list_inputs_on_cpu(const list_job& work) { std::copy_n(work.starts, work.count, work.to); }
-
-} // namespace
-
-const kernel<unpack_job> unpack{unpack_on_cpu, CUREDUCE_IF_CUDA(unpack_on_cuda)};
-const kernel<halve_job> halve{halve_on_cpu, CUREDUCE_IF_CUDA(halve_on_cuda)};
-const kernel<list_job> list_inputs{list_inputs_on_cpu, CUREDUCE_IF_CUDA(list_inputs_on_cuda)};
 
 } // namespace gr::cureduce::kernels

@@ -74,7 +74,7 @@ run_down_rows(typename Op::lane (&runs)[Width], const job_of<Op>& work, const ti
         // first and last, and from rows so short that it would run through them.
         const bool taps = work.tiles.b_repeats;
         const int first =
-            bins < 2 * Width ? left : taps || tile.a_row + first_row <= b_is_predecessor<Op>;
+            bins < 2 * Width ? left : taps || tile.a_row + first_row <= Op::b_is_predecessor;
         take_exactly(first);
         last = left > first && (taps || tile.a_row + tile.rows == shape.rows);
         left -= first + last;

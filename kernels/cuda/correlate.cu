@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "../correlate_math.h"
+#include "../correlate.h"
 #include "block_fft.cuh"
 #include "launch.cuh"
 #include "pack.cuh"
@@ -12,16 +12,11 @@ namespace {
 using namespace cuda;
 
 constexpr uint32_t warp = 32;
-constexpr uint32_t gauge_threads = 512;
+constexpr uint32_t load_threads = 512;
 // A block's forward FFT serves this many templates, and costs about as much as one.
 constexpr uint32_t fused_templates = 32;
 // Unless there would be too few blocks to fill a large card a few times over.
 constexpr uint32_t fewest_fused_blocks = 1024;
-
-__device__ __forceinline__ uint64_t thread_index()
-{
-    return uint64_t(blockIdx.x) * blockDim.x + threadIdx.x;
-}
 
 template <class T>
 __device__ __forceinline__ auto* as_points(T* samples)
@@ -30,7 +25,7 @@ __device__ __forceinline__ auto* as_points(T* samples)
 }
 
 template <class T>
-__global__ __launch_bounds__(gauge_threads) void gauge_frames(gauge_job work)
+__global__ __launch_bounds__(load_threads) void load_frames(load_job work)
 {
     const uint32_t frame = blockIdx.x, start = frame * work.span.step();
     const uint32_t count = samples_in(work, frame);
@@ -38,12 +33,12 @@ __global__ __launch_bounds__(gauge_threads) void gauge_frames(gauge_job work)
         const T* in = static_cast<const T*>(work.samples) + start;
         return i < count ? finite_value(load_sample(in + i)) : fc32{};
     };
-    __shared__ double energies[gauge_threads];
+    __shared__ double energies[load_threads];
     double energy = 0;
 #pragma unroll 8
-    for (uint32_t i = threadIdx.x; i < work.span.size; i += gauge_threads)
+    for (uint32_t i = threadIdx.x; i < work.span.size; i += load_threads)
         energy += energy_of(sample(i));
-    for (uint32_t half = gauge_threads / 2; half > 0; half /= 2) {
+    for (uint32_t half = load_threads / 2; half > 0; half /= 2) {
         if (threadIdx.x >= half && threadIdx.x < 2 * half)
             energies[threadIdx.x] = energy;
         __syncthreads();
@@ -59,7 +54,7 @@ __global__ __launch_bounds__(gauge_threads) void gauge_frames(gauge_job work)
     if (threadIdx.x == 0)
         work.gains[frame] = gain;
 #pragma unroll 4
-    for (uint32_t i = threadIdx.x; i < work.span.size; i += gauge_threads) {
+    for (uint32_t i = threadIdx.x; i < work.span.size; i += load_threads) {
         const fc32 x = sample(i);
         as_points(work.clean)[size_t(frame) * work.span.size + i] = {x[0] * gain, x[1] * gain};
         if (const uint32_t at = start + i;
@@ -77,14 +72,14 @@ __device__ __forceinline__ float2 mixed(const bank_job& work, uint32_t row, uint
 
 __global__ void mix_rows(row_job work)
 {
-    const auto i = uint32_t(thread_index());
+    const auto i = uint32_t(thread_number());
     as_points(work.out)[i] = mixed(work, work.first + i / work.span.size, i % work.span.size);
 }
 
 /// Two points a thread, for 16-byte loads.
 __global__ void multiply_rows(row_job work)
 {
-    const auto i = uint32_t(thread_index());
+    const auto i = uint32_t(thread_number());
     const uint32_t pairs = work.span.size / 2, row = work.first + i / pairs;
     const auto pair_in = [&](const fc32* rows, size_t which) {
         return reinterpret_cast<const float4*>(rows)[which * pairs + i % pairs];
@@ -179,7 +174,7 @@ private:
 
 __global__ void scan_rows(row_job work)
 {
-    const auto index = uint32_t(thread_index() / warp);
+    const auto index = uint32_t(thread_number() / warp);
     const uint32_t strips = work.span.strips(), row = index / strips;
     const uint32_t frame = row / work.templates / work.offsets;
     strip_scan(work, frame * strips + index % strips)(
@@ -218,7 +213,7 @@ __global__ __launch_bounds__(block_fft<Size>::threads, 8192 / Size) void fuse_st
 #else
     constexpr bool has_room = Size != 4096;
 #endif
-    const float* const weights = has_room ? shared.weights - start : work.weights;
+
     for (uint32_t at = max(start, work.span.from) + threadIdx.x;
          has_room && at < min(start + work.span.step(), work.span.to); at += fft::threads)
         shared.weights[at - start] = work.weights[at];
@@ -253,39 +248,28 @@ __global__ __launch_bounds__(block_fft<Size>::threads, 8192 / Size) void fuse_st
         if (which + 1 < end) // it arrives during the scan
             fetch_template();
         __syncthreads();
-        scan_strip(shared.exchange - start, weights, pieces);
+        scan_strip(shared.exchange - start, has_room ? shared.weights - start : work.weights,
+                   pieces);
     }
 }
 
-__global__ __launch_bounds__(block_threads) void gather_pieces(bank_job work, uint32_t lanes)
+__global__ __launch_bounds__(block_threads) void gather_pieces(gather_job work, uint32_t lanes)
 {
     __shared__ match found[block_threads];
-    const uint64_t index = thread_index() / lanes;
+    const uint64_t index = thread_number() / lanes;
     const uint32_t lane = threadIdx.x % lanes, which = index % work.templates;
     const auto window = uint32_t(index / work.templates);
     const bool present = window < work.span.windows();
-    match best = present ? best_candidate(work, window, which, lane, lanes) : no_match();
+    match best = present ? best_candidate(work, window, which, lane, lanes) : match_op::identity();
     for (uint32_t half = lanes / 2; half > 0; half /= 2) {
         if (lane >= half && lane < 2 * half)
             found[threadIdx.x] = best;
         __syncthreads();
         if (lane < half)
-            best = better(best, found[threadIdx.x + half]);
+            best = match_op::merge(best, found[threadIdx.x + half]);
     }
     if (present && lane == 0)
-        match_of(work, window, which) = better(match_of(work, window, which), best);
-}
-
-__global__ void begin_matches(settle_job work)
-{
-    if (thread_index() < work.windows * work.templates)
-        begin_match(work, thread_index());
-}
-
-__global__ void settle_matches(settle_job work)
-{
-    if (thread_index() < chains_in(work))
-        settle_chain(work, thread_index());
+        join_match(work, window, which, best);
 }
 
 grid threads(uint64_t count) { return {divide_up(count, block_threads)}; }
@@ -306,8 +290,7 @@ int probe_on_cuda(const probe_job& work, CUstream_st*)
 {
     *work.fused_bytes = 0;
     int device = 0, most_bytes = 0;
-    if (const int status = load_kernels(mix_rows, multiply_rows, scan_rows, gather_pieces,
-                                        begin_matches, settle_matches))
+    if (const int status = load_kernels(mix_rows, multiply_rows, scan_rows, gather_pieces))
         return status;
     if (const int status = cudaGetDevice(&device))
         return status;
@@ -327,14 +310,11 @@ int probe_on_cuda(const probe_job& work, CUstream_st*)
     });
 }
 
-int gauge_on_cuda(const gauge_job& work, CUstream_st* stream)
+int load_on_cuda(const load_job& work, CUstream_st* stream)
 {
-    int status = 0;
-    with_input_type(work.type, [&](auto type) {
-        status =
-            launch(gauge_frames<decltype(type)>, {work.span.count, gauge_threads}, stream, work);
+    return with_input_type(work.type, [&](auto type) {
+        return launch(load_frames<decltype(type)>, {work.span.count, load_threads}, stream, work);
     });
-    return status;
 }
 
 int mix_on_cuda(const row_job& work, CUstream_st* stream)
@@ -366,7 +346,7 @@ int fuse_on_cuda(const bank_job& work, CUstream_st* stream)
     });
 }
 
-int gather_on_cuda(const bank_job& work, CUstream_st* stream)
+int gather_on_cuda(const gather_job& work, CUstream_st* stream)
 {
     const frames& span = work.span;
     const uint64_t candidates =
@@ -375,16 +355,6 @@ int gather_on_cuda(const bank_job& work, CUstream_st* stream)
         uint32_t(floor_power_of_two(lesser<uint64_t>(candidates / 4, block_threads)));
     return launch(gather_pieces, threads(uint64_t(span.windows()) * work.templates * lanes), stream,
                   work, lanes);
-}
-
-int begin_on_cuda(const settle_job& work, CUstream_st* stream)
-{
-    return launch(begin_matches, threads(work.windows * work.templates), stream, work);
-}
-
-int settle_on_cuda(const settle_job& work, CUstream_st* stream)
-{
-    return launch(settle_matches, threads(chains_in(work)), stream, work);
 }
 
 } // namespace gr::cureduce::kernels::correlate

@@ -4,9 +4,9 @@
 // Runs any operator on the GPU, with the kernel that suits the geometry.
 
 #include "bins.cuh"
-#include "combine.cuh"
 #include "elementwise.cuh"
 #include "flat.cuh"
+#include "fold.cuh"
 #include "launch.cuh"
 #include "short.cuh"
 #include "slide.cuh"
@@ -46,7 +46,7 @@ int launch_bins(const job& work, cudaStream_t stream)
 }
 
 template <class Op>
-constexpr bool has_short_kernel = !is_for_taps<Op> && !b_is_predecessor<Op>;
+constexpr bool has_short_kernel = !is_for_taps<Op> && !Op::b_is_predecessor;
 
 template <class Op>
 int launch_flat(const job& work, cudaStream_t stream)
@@ -76,17 +76,10 @@ int launch_flat(const job& work, cudaStream_t stream)
 template <class Op>
 int reduce(const job& work, cudaStream_t stream)
 {
-    return work.tiles.bins == 1 ? launch_flat<Op>(work, stream) : launch_bins<Op>(work, stream);
-}
-
-template <class Op>
-int combine(const job& work, cudaStream_t stream)
-{
-    const uint32_t lanes_log2 = combine_lanes_log2(work.tiles);
-    const uint64_t results = work.tiles.count / work.tiles.per_window * work.tiles.bins;
-    const grid size =
-        waiting_grid(divide_up(results << lanes_log2, combine_threads), combine_threads);
-    return launch(combine_tiles<Op>, size, stream, job_of<Op>(work), lanes_log2, results);
+    if constexpr (is_elementwise<Op>)
+        return launch_elementwise<Op>(work, stream);
+    else
+        return work.tiles.bins == 1 ? launch_flat<Op>(work, stream) : launch_bins<Op>(work, stream);
 }
 
 template <class Op>
@@ -95,8 +88,10 @@ int load()
     if constexpr (is_elementwise<Op>) {
         return load_kernels(pick_every<Op>);
     } else {
-        int status = load_kernels(reduce_flat<Op>, reduce_bins<Op>);
-        if constexpr (has_short_kernel<Op>)
+        int status = load_kernels(fold_groups<Op>);
+        if constexpr (!only_merges<Op>)
+            status = status ? status : load_kernels(reduce_flat<Op>, reduce_bins<Op>);
+        if constexpr (!only_merges<Op> && has_short_kernel<Op>)
             status = status ? status : load_kernels(reduce_short<Op>);
         if constexpr (can_slide<Op>)
             status = status ? status : load_kernels(slide_windows<Op>);
@@ -105,20 +100,15 @@ int load()
 }
 
 template <class Op>
-cuda_kernels erase_types()
+void add_kernels(kernel_set& set)
 {
-    if constexpr (is_elementwise<Op>)
-        return {load<Op>, launch_elementwise<Op>, nullptr, nullptr};
-    else if constexpr (can_slide<Op>)
-        return {load<Op>, reduce<Op>, combine<Op>, slide<Op>};
-    else
-        return {load<Op>, reduce<Op>, combine<Op>, nullptr};
-}
-
-template <class... Ops>
-std::vector<cuda_kernels> instantiate(operator_list<Ops...>)
-{
-    return {erase_types<Ops>()...};
+    set.load = load<Op>;
+    if constexpr (!only_merges<Op>)
+        set.reduce.cuda = reduce<Op>;
+    if constexpr (!is_elementwise<Op>)
+        set.fold.cuda = fold<Op>;
+    if constexpr (can_slide<Op>)
+        set.slide.cuda = slide<Op>;
 }
 
 } // namespace gr::cureduce::kernels::cuda

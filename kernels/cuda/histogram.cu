@@ -77,42 +77,27 @@ __global__ __launch_bounds__(block_threads) void count_patches(count_job work, p
         counts[i] = counters[i % bins * columns + i / bins];
 }
 
-template <class Total>
 __global__ void finish_entries(finish_job work)
 {
     const uint32_t each = work.bins + work.quantiles;
     if (const uint64_t entry = cuda::thread_number(); entry < work.entries())
-        finish_entry<Total>(work, entry / each, entry % each);
+        finish_entry(work, entry / each, entry % each);
 }
 
 } // namespace
 
-int load_on_cuda(const layout& rows, CUstream_st*)
-{
-    int status = 0;
-    with_counted_part(rows.part, [&](auto sample) {
-        status = cuda::load_kernels(count_patches<typename decltype(sample)::part>,
-                                    finish_entries<int64_t>, finish_entries<int128>);
-    });
-    return status;
-}
-
 int count_on_cuda(const count_job& work, CUstream_st* stream)
 {
     const patching patch(work);
-    int status = 0;
-    with_counted_part(work.part, [&](auto sample) {
-        status = cuda::launch(count_patches<typename decltype(sample)::part>,
-                              {work.tiles.count * patch.per_tile}, stream, work, patch);
+    return with_counted_part(work.part, [&](auto sample) {
+        return cuda::launch(count_patches<typename decltype(sample)::part>,
+                            {work.tiles.count * patch.per_tile}, stream, work, patch);
     });
-    return status;
 }
 
 int finish_on_cuda(const finish_job& work, CUstream_st* stream)
 {
-    return cuda::launch(work.kind == total_word::integer ? finish_entries<int64_t>
-                                                         : finish_entries<int128>,
-                        {divide_up(work.entries(), block_threads)}, stream, work);
+    return cuda::launch(finish_entries, {divide_up(work.entries(), block_threads)}, stream, work);
 }
 
 } // namespace gr::cureduce::kernels::histogram

@@ -52,8 +52,8 @@ inline bool can_start_early(const void* kernel)
 /// Returns this launch's own status, which <<<>>> would mix with the thread's earlier errors.
 inline cudaError_t launch_any(const void* kernel, grid size, cudaStream_t stream, void** arguments)
 {
-    if (size.blocks == 0)
-        return cudaSuccess;
+    if (cudaFuncAttributes unused; size.blocks == 0) // an empty job only loads the code
+        return cudaFuncGetAttributes(&unused, kernel);
     if (size.blocks > 0x7fffffff)
         return cudaErrorInvalidConfiguration;
     cudaLaunchAttribute early{};
@@ -75,9 +75,8 @@ cudaError_t launch(void (*kernel)(Args...), grid size, cudaStream_t stream, Args
 template <class... Kernels>
 cudaError_t load_kernels(Kernels... kernels)
 {
-    cudaFuncAttributes attributes;
     for (const void* kernel : {reinterpret_cast<const void*>(kernels)...})
-        if (const cudaError_t status = cudaFuncGetAttributes(&attributes, kernel))
+        if (const cudaError_t status = launch_any(kernel, {0}, nullptr, nullptr))
             return status;
     return cudaSuccess;
 }

@@ -57,28 +57,10 @@ struct pack<nothing, N> {
     __device__ __forceinline__ nothing operator[](int) const { return {}; }
 };
 
-template <int Bytes>
-struct machine_type;
-template <>
-struct machine_type<1> {
-    using type = unsigned char;
-};
-template <>
-struct machine_type<2> {
-    using type = unsigned short;
-};
-template <>
-struct machine_type<4> {
-    using type = unsigned;
-};
-template <>
-struct machine_type<8> {
-    using type = uint2;
-};
-template <>
-struct machine_type<16> {
-    using type = uint4;
-};
+template <size_t Bytes>
+using machine_type = std::conditional_t<
+    Bytes == 16, uint4,
+    std::conditional_t<Bytes == 8, uint2, typename pack<u8, (Bytes < 4 ? Bytes : 4)>::word>>;
 
 /// From read-only global memory that is aligned to the pack's size.
 template <int N, class T>
@@ -86,7 +68,7 @@ __device__ __forceinline__ pack<T, N> load_aligned(const T* from)
 {
     pack<T, N> loaded;
     if constexpr (!std::is_same_v<T, nothing>) {
-        using bits = typename machine_type<sizeof(loaded)>::type;
+        using bits = machine_type<sizeof(loaded)>;
         const bits value = __ldg(reinterpret_cast<const bits*>(from));
         memcpy(&loaded, &value, sizeof(loaded));
     }

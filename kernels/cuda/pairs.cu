@@ -16,22 +16,11 @@ template <class Total>
 __global__ void finish_entries(finish_job work)
 {
     const uint32_t entries = work.inputs * work.inputs, entry = thread_number() % entries;
-    if (const uint64_t matrix = thread_number() / entries; matrix < work.results * work.bins)
+    if (const uint64_t matrix = thread_number() / entries; matrix < work.count * work.bins)
         finish_entry<Total>(work, matrix, entry / work.inputs, entry % work.inputs);
 }
 
 } // namespace
-
-int load_on_cuda(const layout& rows, CUstream_st*)
-{
-    int status = 0;
-    with_paired_sample(rows.type, [&](auto sample) {
-        status = cuda::load_kernels(multiply_squares<decltype(sample)>, multiply_bytes,
-                                    finish_entries<double>, finish_entries<int64_t>,
-                                    finish_entries<int128>);
-    });
-    return status;
-}
 
 int multiply_on_cuda(const multiply_job& work, CUstream_st* stream)
 {
@@ -40,22 +29,18 @@ int multiply_on_cuda(const multiply_job& work, CUstream_st* stream)
         return cuda::launch(multiply_bytes, {matrices * panel_pairs(work.inputs)}, stream, work);
     const grouping deal(work);
     const uint64_t blocks = divide_up(matrices, deal.matrices()) * panel_pairs(work.inputs);
-    int status = 0;
-    with_paired_sample(work.type, [&](auto sample) {
-        status = cuda::launch(multiply_squares<decltype(sample)>, {blocks}, stream, work, deal);
+    return with_paired_sample(work.type, [&](auto sample) {
+        return cuda::launch(multiply_squares<decltype(sample)>, {blocks}, stream, work, deal);
     });
-    return status;
 }
 
 int finish_on_cuda(const finish_job& work, CUstream_st* stream)
 {
     const uint64_t blocks =
-        divide_up(work.results * work.bins * work.inputs * work.inputs, block_threads);
-    int status = 0;
-    with_words(work.kind, [&](auto, auto total) {
-        status = cuda::launch(finish_entries<decltype(total)>, {blocks}, stream, work);
+        divide_up(work.count * work.bins * work.inputs * work.inputs, block_threads);
+    return with_total(work.kind, [&](auto total) {
+        return cuda::launch(finish_entries<decltype(total)>, {blocks}, stream, work);
     });
-    return status;
 }
 
 } // namespace gr::cureduce::kernels::pairs

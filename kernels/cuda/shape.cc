@@ -2,6 +2,8 @@
 
 #include "shape.h"
 
+#include "../fold.h"
+
 #include <algorithm>
 
 namespace gr::cureduce::kernels::cuda {
@@ -40,7 +42,11 @@ constexpr size_t most_staged_rounds = 32;
 constexpr uint32_t float_lane_rows = 64;
 constexpr uint32_t integer_lane_rows = 128;
 
-constexpr uint32_t combine_lane_states = 4;
+constexpr uint32_t fold_lane_states = 4;
+// More threads than this would not make a large card any busier.
+constexpr uint64_t busy_threads = 1 << 17;
+// A small fold waits for memory, so it is spread over about this many cores.
+constexpr uint64_t fewest_fold_blocks = 128;
 
 uint32_t floor_log2(uint64_t wanted, uint32_t most)
 {
@@ -88,9 +94,28 @@ uint32_t bin_lanes_log2(const tiling& tiles, const operator_sizes& op)
     return floor_log2(rows / (op.is_integer ? integer_lane_rows : float_lane_rows), block_threads);
 }
 
-uint32_t combine_lanes_log2(const tiling& tiles)
+uint32_t fold_lanes_log2(const fold_job& work, bool never_rounds)
 {
-    return floor_log2(tiles.per_window / combine_lane_states, combine_threads);
+    const bool may_share = work.every > 0 ? work.in_lanes && work.tiles.bins <= most_scanned_bins
+                                          : never_rounds || work.in_lanes;
+    if (!may_share)
+        return 0;
+    const bool is_small = work.tiles.bins == 1 && work.per_group == endless;
+    const uint32_t each = work.every > 0 || is_small ? 1 : fold_lane_states;
+    uint64_t lanes = std::min(work.per_window, work.per_group) / each;
+    if (never_rounds && work.every == 0)
+        lanes = std::min({lanes, work.count / each,
+                          busy_threads / std::max<uint64_t>(work.groups * work.tiles.bins, 1)});
+    return floor_log2(lanes, most_fold_threads);
+}
+
+uint32_t fold_threads(uint64_t columns, uint32_t lanes_log2)
+{
+    const uint32_t lanes = 1U << lanes_log2;
+    // Neighbouring threads read neighbouring bins, so many lanes need a large block.
+    const uint64_t least = std::max<uint64_t>(64, std::min<uint64_t>(columns, 8) * lanes);
+    return 1U << floor_log2(std::max(columns * lanes / fewest_fold_blocks, least),
+                            most_fold_threads);
 }
 
 } // namespace gr::cureduce::kernels::cuda

@@ -6,10 +6,14 @@
 
 #include "../tiling.h"
 
+namespace gr::cureduce::kernels {
+struct fold_job;
+}
+
 namespace gr::cureduce::kernels::cuda {
 
 constexpr uint32_t block_threads = 256;
-constexpr uint32_t combine_threads = 512;
+constexpr uint32_t most_fold_threads = 512;
 constexpr uint32_t pack_bytes = 16;
 constexpr uint32_t most_staged_rows = 511;
 
@@ -32,7 +36,10 @@ uint32_t flat_lanes_log2(const tiling& tiles, const operator_sizes& op);
 /// log2 of the threads that share the rows of one bin of a tile.
 uint32_t bin_lanes_log2(const tiling& tiles, const operator_sizes& op);
 
-/// log2 of the threads that share the states of one bin of a window.
-uint32_t combine_lanes_log2(const tiling& tiles);
+/// log2 of the threads that share one bin of a group of states.
+uint32_t fold_lanes_log2(const fold_job& work, bool never_rounds);
+
+/// The threads of a block, for so many bins of groups.
+uint32_t fold_threads(uint64_t columns, uint32_t lanes_log2);
 
 } // namespace gr::cureduce::kernels::cuda

@@ -112,7 +112,7 @@ __global__ __launch_bounds__(block_threads, 4) void reduce_short(job_of<Op> work
 
     constexpr uint32_t width = samples_per_pack<Op>;
     const bool by_packs = width > 1 && rows % width == 0 && skew_of(a) == 0 && skew_of(b) == 0;
-    if (!is_seldom_short<Op> && is_usual(work)) { // finishing is most of the work here
+    if (!Op::is_seldom_short && is_usual(work)) { // finishing is most of the work here
         const job_of<Op> usual = known_usual(work);
         if (by_packs)
             reduce_each<Op>(usual, a, b, first, windows, true);

@@ -90,12 +90,16 @@ private:
         if (!Inside && (row < d_work.begin() || row >= d_work.end() || d_bin >= d_work.tiles.bins))
             return empty_state<Op>();
         const uint64_t at = uint64_t(row - d_work.begin()) * d_work.tiles.bins + d_bin;
-        if (!Inside && d_work.from_states)
-            return static_cast<const state*>(d_work.a)[at];
-        if (skips_row<Op>(d_work, row - d_work.begin()))
-            return empty_state<Op>();
-        return state_of<Op>(load_sample(static_cast<const A*>(d_work.a) + at),
-                            load_sample(static_cast<const B*>(d_work.b) + at), row, d_work.params);
+        if constexpr (!only_merges<Op>) {
+            if (Inside || !d_work.from_states) {
+                if (skips_row<Op>(d_work, row - d_work.begin()))
+                    return empty_state<Op>();
+                return state_of<Op>(load_sample(static_cast<const A*>(d_work.a) + at),
+                                    load_sample(static_cast<const B*>(d_work.b) + at), row,
+                                    d_work.params);
+            }
+        }
+        return static_cast<const state*>(d_work.a)[at];
     }
 
     /// Fills both tables, and gives this thread's share of its chunk's remainder.

@@ -24,8 +24,6 @@ struct coherence_op : dot_op<A, B, 2> {
     CUREDUCE_INLINE static void finish(const state& total, uint64_t, const dot_parameters& params,
                                        const output& out)
     {
-        if (!out.wants(0))
-            return;
         const auto product = dot::value(total, params.conjugate);
         const double norms = sqrt(to_double(total[energy_a])) * sqrt(to_double(total[energy_b]));
         CUREDUCE_UNROLL

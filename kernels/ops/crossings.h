@@ -34,8 +34,6 @@ struct crossings_op : sums<T, T, int32_t, T::is_integer ? 1 : 2> {
     CUREDUCE_INLINE static void finish(const state& seen, uint64_t,
                                        const crossings_parameters& params, const output& out)
     {
-        if (!out.wants(0))
-            return;
         if constexpr (!T::is_integer)
             if (seen[nans] != 0)
                 return out.at(0).not_a_number();

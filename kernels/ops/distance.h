@@ -8,7 +8,7 @@ namespace gr::cureduce::kernels {
 /// The norms of a - b for real integers of 32 and 64 bits. Each 64 bits of a square have a sum of
 /// their own.
 template <class T>
-struct wide_distance_op {
+struct wide_distance_op : operator_base {
     using a_type = T;
     using b_type = T;
     using parameters = norm_parameters;
@@ -75,10 +75,8 @@ struct wide_distance_op {
     {
         const bool is_greatest = params.order == norm_order::infinity;
         const bool has_squares = params.order == norm_order::two;
-        if (out.wants(0))
-            out.at(0).exact({is_greatest ? s[largest] : s[0],
-                             halves == 2 && !is_greatest ? s[1] : 0, params.average ? count : 1,
-                             has_squares && !params.squared});
+        out.at(0).exact({is_greatest ? s[largest] : s[0], halves == 2 && !is_greatest ? s[1] : 0,
+                         params.average ? count : 1, has_squares && !params.squared});
     }
 };
 

@@ -63,8 +63,6 @@ struct dot_op : sums<A, B, product_word<A, B>, A::parts * B::parts + More> {
     CUREDUCE_INLINE static void finish(const state& total, uint64_t, const dot_parameters& params,
                                        const output& out)
     {
-        if (!out.wants(0))
-            return;
         const auto dot = value(total, params.conjugate);
         CUREDUCE_UNROLL
         for (int p = 0; p < parts; ++p)

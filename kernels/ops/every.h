@@ -11,7 +11,7 @@ struct every_parameters {
 
 /// The lesser or greater of two samples; a NaN in either gives NaN.
 template <class T>
-struct every_op {
+struct every_op : operator_base {
     using parameters = every_parameters;
     using a_type = T;
     using b_type = T;

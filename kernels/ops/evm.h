@@ -26,8 +26,6 @@ struct evm_op : sums<T, T, product_word<T, T>, 2> {
     CUREDUCE_INLINE static void finish(const state& energy, uint64_t, const no_parameters&,
                                        const output& out)
     {
-        if (!out.wants(0))
-            return;
         const double wrong = to_double(energy[error]);
         out.at(0).real(wrong == 0 ? 0 : sqrt(wrong) / sqrt(to_double(energy[reference])));
     }

@@ -7,11 +7,9 @@ namespace gr::cureduce::kernels {
 
 /// The least and greatest sample, for sliding windows that need no positions: those would triple
 /// the state, which is merged several times for each sample. A NaN beats every number.
-struct extremes_op : never_widens {
+struct extremes_op : operator_base {
     using a_type = f32;
-    using b_type = nothing;
-    static constexpr bool any_order = false;
-    enum { least, greatest };
+    enum { least, greatest, ports };
     using lane = vec<float, 2>;
     struct alignas(8) state : lane {
     };

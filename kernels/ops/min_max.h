@@ -14,12 +14,10 @@ struct min_max_parameters {
 /// The least and greatest sample, and where each first stands. Complex samples compare by |x|^2.
 /// A NaN beats every number, both ways.
 template <class T>
-struct min_max_op : never_widens {
+struct min_max_op : operator_base {
     using parameters = min_max_parameters;
     using a_type = T;
-    using b_type = nothing;
-    static constexpr bool any_order = false; // a lane must see its samples in order
-    static constexpr bool never_rounds = true;
+    static constexpr bool never_rounds = true; // but a lane must see its samples in order
     static constexpr bool is_seldom_short =
         T::is_integer && (T::bits == 32 || (T::parts == 1 && std::is_unsigned_v<typename T::part>));
     static constexpr bool any_number = !T::is_integer;
@@ -29,6 +27,7 @@ struct min_max_op : never_widens {
     using limits = std::numeric_limits<key>;
     static constexpr key highest_key = T::is_integer ? limits::max() : limits::infinity();
     static constexpr key lowest_key = T::is_integer ? limits::min() : -limits::infinity();
+    static constexpr int ports = 4;
     enum { least, greatest, where };
     /// Positions in a tile are small enough for any key type to hold exactly.
     using lane = vec<key, 4>;

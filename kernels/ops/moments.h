@@ -10,11 +10,15 @@ struct moments_parameters {
     int deviation_port = 0; ///< 1 puts the mean on port 0
 };
 
+CUREDUCE_INLINE result_value deviation_value(const moments_parameters& params, const output& out)
+{
+    return params.deviation_port == 1 ? out.at(1) : out.at(0);
+}
+
 /// Writes the mean where there is a port for it. True if a deviation is still to be written.
 template <class T, class Sums>
 CUREDUCE_INLINE bool finish_mean(const Sums& total, uint64_t count,
-                                 const moments_parameters& params, const output& out,
-                                 result_value deviation)
+                                 const moments_parameters& params, const output& out)
 {
     if (params.deviation_port == 1 && out.wants(0)) {
         CUREDUCE_UNROLL
@@ -24,13 +28,8 @@ CUREDUCE_INLINE bool finish_mean(const Sums& total, uint64_t count,
     if (!(params.deviation_port == 1 ? out.wants(1) : out.wants(0)))
         return false;
     if (count <= params.ddof)
-        deviation.not_a_number();
+        deviation_value(params, out).not_a_number();
     return count > params.ddof;
-}
-
-CUREDUCE_INLINE result_value deviation_value(const moments_parameters& params, const output& out)
-{
-    return params.deviation_port == 1 ? out.at(1) : out.at(0);
 }
 
 /// Mean and deviation of integers, whose raw sums are exact and so cannot cancel.
@@ -40,7 +39,7 @@ struct integer_moments_op : sums<T, nothing, product_word<T, T>, T::parts + 1> {
     using lane = vec_pair<vec<sum_word<T>, T::parts>, vec<product_word<T, T>, 1>>;
     using typename integer_moments_op::sums::partial;
     using typename integer_moments_op::sums::state;
-    enum { squares = T::parts };
+    enum { squares = T::parts, ports = 2 };
 
     CUREDUCE_INLINE static lane start(const T&, uint32_t) { return {}; }
 
@@ -66,10 +65,10 @@ struct integer_moments_op : sums<T, nothing, product_word<T, T>, T::parts + 1> {
     CUREDUCE_INLINE static void finish(const state& total, uint64_t count,
                                        const moments_parameters& params, const output& out)
     {
-        const result_value deviation = deviation_value(params, out);
-        if (finish_mean<T>(total, count, params, out, deviation))
-            deviation.deviation({total[squares], total[0], T::parts == 2 ? total[1] : 0, count,
-                                 (count - params.ddof) * T::unit * T::unit});
+        if (finish_mean<T>(total, count, params, out))
+            deviation_value(params, out)
+                .deviation({total[squares], total[0], T::parts == 2 ? total[1] : 0, count,
+                            (count - params.ddof) * T::unit * T::unit});
     }
 };
 
@@ -77,13 +76,11 @@ struct integer_moments_op : sums<T, nothing, product_word<T, T>, T::parts + 1> {
 /// the update of Chan, Golub and LeVeque. The centre is kept as two doubles, so a small deviation
 /// on a large offset loses nothing.
 template <class T>
-struct float_moments_op : never_widens {
+struct float_moments_op : operator_base {
     using parameters = moments_parameters;
     using a_type = T;
-    using b_type = nothing;
-    static constexpr bool any_order = false;
     static constexpr bool any_number = true;
-    static constexpr int parts = T::parts;
+    static constexpr int parts = T::parts, ports = 2;
     enum { total = 0, pivot = parts, offset = 2 * parts, squares = 3 * parts };
     using lane = vec<double, squares + 1>;
 
@@ -165,9 +162,8 @@ struct float_moments_op : never_widens {
     CUREDUCE_INLINE static void finish(const state& s, uint64_t count,
                                        const moments_parameters& params, const output& out)
     {
-        const result_value deviation = deviation_value(params, out);
-        if (finish_mean<T>(s.total, count, params, out, deviation))
-            deviation.real(sqrt(s.spread * (1 / double(count - params.ddof))));
+        if (finish_mean<T>(s.total, count, params, out))
+            deviation_value(params, out).real(sqrt(s.spread * (1 / double(count - params.ddof))));
     }
 };
 

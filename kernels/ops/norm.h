@@ -16,11 +16,10 @@ struct norm_parameters {
 /// Any norm of a, or of a - b. A lane keeps a sum and a greatest term, so that one kernel serves
 /// every order. Doubles hold a tile's sums of narrow integers exactly.
 template <class A, class B = nothing>
-struct norm_op {
+struct norm_op : operator_base {
     using a_type = A;
     using b_type = B;
     using parameters = norm_parameters;
-    static constexpr bool any_order = false;
     static constexpr bool any_number = !A::is_integer || A::bits < 64;
     static constexpr bool is_seldom_short = true;
     static constexpr bool is_exact = A::is_integer && A::bits <= 16;
@@ -96,8 +95,6 @@ struct norm_op {
     CUREDUCE_INLINE static void finish(const state& s, uint64_t count,
                                        const norm_parameters& params, const output& out)
     {
-        if (!out.wants(0))
-            return;
         const bool is_greatest = params.order == norm_order::infinity;
         const bool has_squares = params.order == norm_order::two || (is_greatest && A::parts == 2);
         const bool is_root = has_squares && !params.squared;

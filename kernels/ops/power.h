@@ -19,8 +19,6 @@ struct power_op : sums<T, nothing, product_word<T, T>, 1> {
     CUREDUCE_INLINE static void finish(const state& energy, uint64_t count, const no_parameters&,
                                        const output& out)
     {
-        if (!out.wants(0))
-            return;
         const uint64_t divisor = count * T::unit * T::unit;
         if (out.in_decibels())
             out.at(0).level(to_double(energy[0]) / double(divisor));

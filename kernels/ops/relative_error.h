@@ -26,13 +26,12 @@ struct relative_error_op : sums<T, T, double, 2> {
     /// |x - y|, taken before converting so that close integers do not cancel.
     CUREDUCE_INLINE static real distance(value x, value y)
     {
-        if constexpr (!T::is_integer) {
+        if constexpr (!T::is_integer)
             return std::fabs(real(x) - real(y));
-        } else if constexpr (T::bits <= 16) {
+        else if constexpr (T::bits <= 16)
             return std::fabs(real(x - y));
-        } else {
+        else
             return real(integer_distance(x, y));
-        }
     }
 
     CUREDUCE_INLINE static real size(value x) { return std::fabs(real(x)); }
@@ -103,8 +102,6 @@ struct relative_error_op : sums<T, T, double, 2> {
     CUREDUCE_INLINE static void finish(const state& s, uint64_t count,
                                        const relative_error_parameters& params, const output& out)
     {
-        if (!out.wants(0))
-            return;
         if (params.worst && !is_nan(s[total]))
             out.at(0).real(s[worst]);
         else

@@ -7,13 +7,11 @@ namespace gr::cureduce::kernels {
 
 /// The mean, greatest and least |X|^2 of each bin of an FFT's output, and perhaps their kurtosis.
 template <bool Kurtosis>
-struct spectrum_op : never_widens {
+struct spectrum_op : operator_base {
     using a_type = fc32;
-    using b_type = nothing;
-    static constexpr bool any_order = false;
     static constexpr bool any_number = true;
     static constexpr bool never_slides = true;
-    enum { total, greatest, least, squares };
+    enum { total, greatest, least, squares, ports };
     using lane = vec<double, Kurtosis ? 4 : 3>;
     using partial = lane;
     using state = lane;

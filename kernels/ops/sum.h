@@ -26,8 +26,6 @@ struct sum_op : sums<T, nothing, sum_word<T>, T::parts> {
     CUREDUCE_INLINE static void finish(const state& total, uint64_t count,
                                        const sum_parameters& params, const output& out)
     {
-        if (!out.wants(0))
-            return;
         CUREDUCE_UNROLL
         for (int p = 0; p < T::parts; ++p) {
             // Two calls, so that a plain sum pays for no division.

@@ -2,10 +2,12 @@
 #pragma once
 
 // What a backend offers to a stream: it takes batches from host memory to a queue, and brings their
-// answers back. All that it keeps between batches is on the host too, so another can take over.
+// results back.
 
 #include "lib/base/host_buffer.h"
 #include "queue.h"
+
+#include <gnuradio/cureduce/results.h>
 
 #include <array>
 
@@ -18,20 +20,18 @@ constexpr std::size_t slots = 3;
 /// survives a dead CUDA context.
 struct workspace {
     std::vector<host_buffer> kept_tile;     ///< an unfinished tile of each input
-    std::array<host_buffer, slots> answers; ///< each slot's states or results
-    /// What the backend held after each batch in flight, and after the last that is done. Empty
-    /// if the CPU will never need that.
-    std::vector<host_buffer> checkpoints;
+    std::array<host_buffer, slots> answers; ///< each slot's results
 };
 
-/// Queues the work of batches.
+/// Queues the work of batches, in three steps. The first and the last come in the order of the
+/// batches, on one thread. If the work is compute_bound, each slot may have a thread for the
+/// second.
 class batch_runner
 {
 public:
     virtual ~batch_runner() = default;
-    /// Does what each batch needs the one before for. Batches come in order, on one thread.
     virtual void begin(std::size_t slot, const input_pointers& in, std::byte* answer) = 0;
-    /// Does the rest. If the work is compute_bound, each slot may have its own thread for this.
+    virtual void reduce(std::size_t slot) = 0;
     virtual void finish(std::size_t slot) = 0;
 };
 
@@ -63,24 +63,19 @@ struct input_span {
 
 /// A part of an answer that goes straight to a downstream buffer, and not to the workspace. A GPU
 /// copies it there, and on the CPU the runner writes it there.
-struct landing {
+struct direct_output {
     std::size_t offset;
     std::size_t bytes;
     std::byte* to;
 };
 
 struct submission {
-    std::vector<input_span> inputs;
-    std::vector<landing> landings; ///< the first parts of the answer, in order
-    std::uint64_t samples = 0;     ///< of each input
+    input_pointers inputs;
+    std::vector<input_span> spans;             ///< of those
+    std::vector<direct_output> direct_outputs; ///< the first parts of the answer, in order
+    std::uint64_t samples = 0;                 ///< of each input
     std::size_t answer_bytes = 0;
-    bool unhurried = false; ///< the source sets the pace, and little input is waiting
-};
-
-struct executor_status {
-    const char* transfer = nullptr; ///< null unless input is going to a GPU
-    std::uint64_t pinned_bytes = 0;
-    std::uint64_t device_bytes = 0;
+    bool is_paced = false; ///< the source sets the pace, and little input is waiting
 };
 
 /// Every method but detach() may throw gpu_error.
@@ -89,18 +84,16 @@ class executor
 public:
     virtual ~executor() = default;
 
-    virtual bool on_gpu() const = 0;
     /// How many batches it can work on at once.
     virtual std::size_t depth() const { return slots; }
-    virtual executor_status status() const { return {}; }
-    /// Bytes of input that it has sent over the link since the last call.
-    virtual std::uint64_t take_uploaded_bytes() { return 0; }
+    /// Brings the figures of transfers and memory up to date.
+    virtual void report(statistics&) {}
 
     /// Called on the thread that will submit, before any reader of the rings does. Gives a warning,
     /// or nothing.
     virtual std::string attach(const std::vector<ring>&) { return {}; }
-    /// After attach(). Whether batches may have landings in these buffers; if they might have but
-    /// for a failure, it sets `warning`.
+    /// After attach(). Whether batches may have direct_outputs in these buffers; if they might have
+    /// but for a failure, it sets `warning`.
     virtual bool attach_outputs(const std::vector<ring>&, std::string& /* warning */)
     {
         return false;

@@ -3,25 +3,27 @@
 
 // What a backend offers to a pipeline.
 
-#include "errors.h"
 #include "kernels/kernel_set.h"
 
 #include <functional>
 #include <memory>
+#include <stdexcept>
+#include <utility>
 
 namespace gr::cureduce {
 
+/// A GPU call failed. The message has the cause and the cure.
+struct gpu_error : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// CUDA is being unloaded as the process exits.
+struct process_exiting : std::runtime_error {
+    process_exiting() : std::runtime_error("the process is exiting") {}
+};
+
 /// Where each input's samples are, in the memory of the backend that will read them.
 using input_pointers = std::vector<const std::byte*>;
-
-/// Lets kernels read numbers that are on the host.
-class mirror
-{
-public:
-    virtual ~mirror() = default;
-    /// Gives their address for kernels. They must stay as they are until the next load.
-    virtual const std::byte* load(const void* numbers) = 0;
-};
 
 /// The forward transform of frames of one size.
 class fft
@@ -44,32 +46,56 @@ class queue
 public:
     virtual ~queue() = default;
 
-    /// \param call what a GPU's failure is to name
     template <class Job>
-    void run(const kernels::kernel<Job>& code, const Job& work,
-             const char* call = "cudaLaunchKernel")
+    void run(const kernels::kernel<Job>& code, const Job& work)
     {
-        launch(
-            call, [&] { code.cpu(work); },
-            [&](CUstream_st* stream) { return code.cuda(work, stream); });
+        if (!on_gpu())
+            return code.cpu(work);
+        launch([&](CUstream_st* stream) { return code.cuda(work, stream); });
     }
 
     virtual bool on_gpu() const = 0;
     /// Uninitialised. It must not outlive the queue.
     virtual backend_memory allocate(std::size_t bytes) = 0;
+    /// Host memory that copy() reaches without waiting. It may outlive the queue.
+    virtual backend_memory allocate_on_host(std::size_t bytes) { return allocate(bytes); }
     /// Between places that kernels can use, and that do not overlap.
     virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
 
     /// Gets an operator ready, so that neither a delay nor a missing kernel surprises a stream.
     virtual void load(const kernels::kernel_set&) {}
-    virtual std::unique_ptr<mirror> make_mirror(std::size_t bytes) = 0;
+    /// Where kernels can read some numbers of the host's, which must then stay as they are. A GPU
+    /// keeps them in `copy`, and allocates that if it is null.
+    virtual const void* upload(const void* numbers, std::size_t, backend_memory& /* copy */)
+    {
+        return numbers;
+    }
     virtual std::unique_ptr<fft> make_fft(std::uint32_t size, std::uint32_t most_frames) = 0;
     /// What one stage should hand to the next at a time, if that is more than a tile.
     virtual std::size_t cached_bytes() const { return 0; }
 
 private:
-    virtual void launch(const char* call, const std::function<void()>& on_cpu,
-                        const std::function<int(CUstream_st*)>& on_cuda) = 0;
+    virtual void launch(const std::function<int(CUstream_st*)>&) {}
+};
+
+/// A backend's memory that grows when it has to, and then loses its contents.
+class growing_memory
+{
+public:
+    std::byte* reserve(queue& backend, std::size_t bytes)
+    {
+        if (bytes > d_bytes) {
+            const std::size_t wanted = std::max(bytes, 2 * std::exchange(d_bytes, 0));
+            d_memory.reset();
+            d_memory = backend.allocate(wanted);
+            d_bytes = wanted;
+        }
+        return d_memory.get();
+    }
+
+private:
+    backend_memory d_memory;
+    std::size_t d_bytes = 0;
 };
 
 } // namespace gr::cureduce

@@ -36,22 +36,23 @@ public:
 
     explicit host_buffer(std::size_t bytes)
         : d_size((bytes / page_bytes() + 1) * page_bytes()),
-          d_data(static_cast<std::byte*>(std::aligned_alloc(page_bytes(), d_size)))
+          d_data(static_cast<std::byte*>(std::aligned_alloc(page_bytes(), d_size)), std::free)
     {
         if (!d_data)
             throw out_of_memory(bytes);
     }
 
     std::byte* data() const { return d_data.get(); }
+    template <class T>
+    T* as() const
+    {
+        return reinterpret_cast<T*>(data());
+    }
     std::size_t size() const { return d_size; }
 
 private:
-    struct release {
-        void operator()(std::byte* data) const { std::free(data); }
-    };
-
     std::size_t d_size = 0;
-    std::unique_ptr<std::byte, release> d_data;
+    std::unique_ptr<std::byte, void (*)(void*)> d_data{nullptr, std::free};
 };
 
 } // namespace gr::cureduce

@@ -52,6 +52,14 @@ inline void require_range(const std::string& argument, std::int64_t value, std::
         refuse(argument, value, "it must be from " + shown(least) + " to " + shown(most));
 }
 
+inline void require_aligned(const char* argument, std::size_t which, const void* address,
+                            std::size_t bytes)
+{
+    if (!address || (reinterpret_cast<std::uintptr_t>(address) & (bytes - 1)) != 0)
+        refuse(argument + ("[" + shown(which) + "]"), address,
+               "it must point to memory aligned to " + shown(bytes) + " bytes");
+}
+
 /// The place of `value` among `choices`.
 inline std::size_t require_choice(const std::string& argument, const std::string& value,
                                   const std::vector<std::string>& choices)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
+#include "kernels/samples.h"
 #include "refusal.h"
 
 #include <gnuradio/cureduce/results.h>
@@ -47,36 +48,13 @@ constexpr type_row type_rows[] = {
 
 const type_row& row(sample_type type) { return type_rows[static_cast<std::size_t>(type)]; }
 
-template <class T>
-double read_as(const std::byte* from)
-{
-    T value;
-    std::memcpy(&value, from, sizeof value);
-    return static_cast<double>(value);
-}
-
 double read_part(sample_type part, const std::byte* from)
 {
-    switch (part) {
-    case t::u8:
-        return read_as<std::uint8_t>(from);
-    case t::s8:
-        return read_as<std::int8_t>(from);
-    case t::u16:
-        return read_as<std::uint16_t>(from);
-    case t::s16:
-        return read_as<std::int16_t>(from);
-    case t::u32:
-        return read_as<std::uint32_t>(from);
-    case t::s32:
-        return read_as<std::int32_t>(from);
-    case t::s64:
-        return read_as<std::int64_t>(from);
-    case t::f32:
-        return read_as<float>(from);
-    default:
-        return read_as<double>(from);
-    }
+    using namespace kernels;
+    return with_sample<u8, s8, u16, s16, u32, s32, s64, f32, f64>(part, [&](auto sample) {
+        std::memcpy(&sample, from, sizeof sample);
+        return double(sample[0]);
+    });
 }
 
 } // namespace

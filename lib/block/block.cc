@@ -6,6 +6,7 @@
 #include "call_limit.h"
 #include "input_ports.h"
 #include "kernels/interruption.h"
+#include "lib/backend/cpu/cpu.h"
 #include "lib/backend/cuda/cuda.h"
 #include "lib/catalog/catalog.h"
 #include "publisher.h"
@@ -15,6 +16,7 @@
 #include <gnuradio/buffer.h>
 #include <gnuradio/buffer_reader.h>
 #include <gnuradio/cureduce/block.h>
+#include <gnuradio/fft/fft.h>
 #include <gnuradio/io_signature.h>
 
 #include <atomic>
@@ -30,6 +32,9 @@ constexpr seconds longest_sleep{0.02};
 constexpr unsigned idle_timer_ms = 250;
 // A full buffer may only be a busy one, until nothing has moved for this long.
 constexpr seconds stall_time{1};
+
+[[maybe_unused]] const std::mutex* const shared_with_gnuradio = cpu::fftw_planner_mutex =
+    &gr::fft::planner::mutex();
 
 io_signature::sptr input_ports_of(const recipe& reduction)
 {
@@ -75,7 +80,7 @@ public:
     {
         set_tag_propagation_policy(TPP_DONT);
         for (std::size_t port = 0; port < d_recipe.outputs.size(); ++port)
-            set_min_output_buffer(int(port), long(d_engine.plan().output_items));
+            set_min_output_buffer(int(port), long(d_engine.settings().output_items));
 
         const pmt::pmt_t reset_port = pmt::intern("reset");
         message_port_register_in(reset_port);
@@ -176,9 +181,9 @@ public:
             drop_unread_from(*counted);
 
         // A decimator's upstream block gets a buffer of twice the decimation.
-        const stream_plan& plan = d_engine.plan();
-        set_relative_rate(1,
-                          outputs > 0 ? plan.half_ring_items(d_recipe, window()) : plan.call_items);
+        const stream_settings& settings = d_engine.settings();
+        set_relative_rate(1, outputs > 0 ? settings.half_ring_items(d_recipe, window())
+                                         : settings.call_items);
         // GNU Radio records a buffer's size as its port's maximum, and on a second start that
         // hides the minimum asked for above.
         for (int port = 0; detail() && port < detail()->noutputs(); ++port)
@@ -198,10 +203,13 @@ public:
         d_engine.shared().report_error("");
         guarded([&] {
             const std::lock_guard<std::mutex> guard(d_inputs_mutex);
-            limit_upstream_calls(*this, d_engine.plan().call_items, d_engine.window_items(),
+            limit_upstream_calls(*this, d_engine.settings().call_items, d_engine.window_items(),
                                  *d_logger);
             d_inputs.emplace(*this);
-            d_engine.start(d_inputs->rings(), d_inputs->first_item(), output_rings());
+            std::vector<ring> outputs;
+            for (int port = 0; port < detail()->noutputs(); ++port)
+                outputs.push_back(ring_of(detail()->output(port)));
+            d_engine.start(d_inputs->rings(), d_inputs->first_item(), outputs);
         });
         return true;
     }
@@ -267,14 +275,6 @@ private:
         const std::uint64_t end = detail() ? std::max(arrived_at(*detail()), item) : item;
         d_engine.drop_unread(end - item);
         return end;
-    }
-
-    std::vector<ring> output_rings() const
-    {
-        std::vector<ring> all;
-        for (int port = 0; port < detail()->noutputs(); ++port)
-            all.push_back(ring_of(detail()->output(port)));
-        return all;
     }
 
     std::uint64_t free_output_items() const
@@ -351,7 +351,7 @@ private:
         const input_view& view = d_inputs->view(in);
         d_engine.arrive(d_inputs->new_tags());
         d_outputs.room = room;
-        d_outputs.free = d_engine.plan().has_bulky_results ? free_output_items() : 0;
+        d_outputs.free = d_engine.settings().has_bulky_results ? free_output_items() : 0;
         d_outputs.data.resize(out.size());
         for (std::size_t port = 0; port < out.size(); ++port)
             d_outputs.data[port] = static_cast<std::byte*>(out[port]);
@@ -373,7 +373,7 @@ private:
         d_inputs->consume(made.consumed, d_engine.busy() || d_engine.window_is_open() || message);
 
         if (was_empty && d_inputs->must_poll() && !d_engine.busy() && !d_ended)
-            made.sleep = std::max(seconds(d_engine.plan().max_latency / 2), seconds(1e-3));
+            made.sleep = std::max(seconds(d_engine.settings().max_latency / 2), seconds(1e-3));
         std::this_thread::sleep_for(
             std::min({made.sleep, message.value_or(longest_sleep), longest_sleep}));
         return out.empty() ? 0 : int(made.produced);
@@ -418,9 +418,9 @@ block::sptr block::make(const std::string& reduction, std::uint64_t window, cons
 block::sptr block::make(const std::string& reduction, const keywords& given)
 {
     const arguments checked(find_reduction(reduction), given);
-    const recipe plan = make_recipe(checked);
-    stream_plan::check(plan, checked);
-    return gnuradio::make_block_sptr<block_impl>(plan, checked);
+    const recipe made = make_recipe(checked);
+    stream_settings::check(made, checked);
+    return gnuradio::make_block_sptr<block_impl>(made, checked);
 }
 
 } // namespace gr::cureduce

@@ -86,8 +86,6 @@ bool input_ports::exhausted() const
 }
 
 // Behind a single-mapped buffer, a forecast above 1 corrupts the stream.
-int input_ports::needed() const { return d_held && !d_single_mapped ? 2 : 1; }
-
 const input_view& input_ports::view(const gr_vector_const_void_star& items)
 {
     const std::uint64_t seen = d_view.end;

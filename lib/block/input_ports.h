@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "lib/stream/batcher.h"
+#include "lib/machine/batcher.h"
 
 #include <gnuradio/block.h>
 
@@ -33,7 +33,8 @@ public:
     /// Some input has ended, and the block has taken all of it.
     bool exhausted() const;
     /// Items that the scheduler must see before there is anything new.
-    int needed() const;
+    int needed() const { return d_held && !d_single_mapped ? 2 : 1; }
+
     /// The scheduler cannot wait for the block's next item, so the block must sleep by itself.
     bool must_poll() const { return d_held && d_single_mapped; }
 

@@ -61,14 +61,13 @@ void add(pmt::pmt_t& dict, const std::string& key, const pmt::pmt_t& value)
     dict = pmt::dict_add(dict, pmt::intern(key), value);
 }
 
-pmt::pmt_t to_pmt(const detection& found)
+pmt::pmt_t to_pmt(const timed_detection& found)
 {
     pmt::pmt_t dict = pmt::make_dict();
-    add(dict, "template", pmt::from_long(found.which));
-    add(dict, "offset", pmt::from_long(long(found.item)));
-    add(dict, "score", pmt::from_double(found.score));
-    add(dict, "frequency", pmt::from_double(found.frequency));
-    add(dict, "phase", pmt::from_double(found.phase));
+    for (const auto& [key, value] : found.values) {
+        const long* whole = std::get_if<long>(&value);
+        add(dict, key, whole ? pmt::from_long(*whole) : pmt::from_double(std::get<double>(value)));
+    }
     if (found.time)
         add(dict, "time", to_pmt(*found.time));
     return dict;
@@ -77,17 +76,16 @@ pmt::pmt_t to_pmt(const detection& found)
 } // namespace
 
 publisher::publisher(basic_block& owner, engine& source, const recipe& reduction)
-    : d_owner(owner), d_source(source), d_recipe(reduction),
-      d_detects(reduction.setters.count("threshold") > 0)
+    : d_owner(owner), d_source(source), d_recipe(reduction)
 {
     owner.message_port_register_out(d_port);
-    if (d_detects)
+    if (d_recipe.detect)
         owner.message_port_register_out(d_detection_port);
 }
 
 void publisher::look_for_listeners()
 {
-    if (d_detects)
+    if (d_recipe.detect)
         d_source.listen_for_detections(pmt::is_pair(d_owner.message_subscribers(d_detection_port)));
 }
 
@@ -107,25 +105,14 @@ std::uint64_t publisher::send(const pmt::pmt_t& port, std::size_t most,
     return skipped;
 }
 
-void publisher::send_detections()
+void publisher::update(bool is_last)
 {
     std::uint64_t skipped = 0;
-    for (const detection& each : d_source.detections())
+    for (const timed_detection& each : d_source.detections())
         skipped += send(d_detection_port, most_waiting_detections, [&] { return to_pmt(each); });
     d_source.detections().clear();
     d_source.count_skipped(&statistics::skipped_detections, skipped);
-}
 
-std::optional<seconds> publisher::time_to_next() const
-{
-    if (!d_held)
-        return std::nullopt;
-    return std::max<seconds>(d_next_allowed - stream_clock::now(), seconds(0));
-}
-
-void publisher::update(bool is_last)
-{
-    send_detections();
     const auto newest = d_source.take_newest();
     if (newest && pmt::is_pair(d_owner.message_subscribers(d_port)))
         d_held = newest;
@@ -134,7 +121,7 @@ void publisher::update(bool is_last)
 
     const result_label label = *std::exchange(d_held, std::nullopt);
     d_next_allowed = stream_clock::now() + std::chrono::duration_cast<stream_clock::duration>(
-                                               seconds(d_source.plan().max_latency));
+                                               seconds(d_source.settings().max_latency));
     d_source.count_skipped(&statistics::skipped_messages,
                            send(d_port, most_waiting, [&] { return message(label); }));
 }

@@ -25,11 +25,15 @@ public:
     void update(bool is_last);
 
     /// How long until a result that is being held back is due.
-    std::optional<seconds> time_to_next() const;
+    std::optional<seconds> time_to_next() const
+    {
+        if (!d_held)
+            return std::nullopt;
+        return std::max<seconds>(d_next_allowed - stream_clock::now(), seconds(0));
+    }
 
 private:
     pmt::pmt_t message(const result_label& label) const;
-    void send_detections();
     /// Gives the number of subscribers that were skipped.
     std::uint64_t send(const pmt::pmt_t& port, std::size_t most,
                        const std::function<pmt::pmt_t()>& make_message);
@@ -39,7 +43,6 @@ private:
     const recipe& d_recipe;
     const pmt::pmt_t d_port = pmt::intern("result");
     const pmt::pmt_t d_detection_port = pmt::intern("detection");
-    const bool d_detects;
     std::optional<result_label> d_held;
     stream_clock::time_point d_next_allowed;
 };

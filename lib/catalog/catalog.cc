@@ -18,8 +18,8 @@ std::vector<catalog_entry (*)()>& enrolled()
 catalog_entry completed(catalog_entry entry)
 {
     const auto insert_before = [&](const option& row, const auto& is_next) {
-        entry.options.insert(std::find_if(entry.options.begin(), entry.options.end(), is_next),
-                             row);
+        option_list& all = entry.options;
+        all.insert(std::find_if(all.begin(), all.end(), is_next), row);
     };
     if (entry.degree > 0) {
         option row = full_scale_option();
@@ -77,6 +77,8 @@ const option_info* find_option(const std::string& name)
             return row;
     return nullptr;
 }
+
+const item_shape& item_shape_of(const std::string& name) { return find_reduction(name).items; }
 
 std::string version() { return CUREDUCE_VERSION; }
 

@@ -40,10 +40,11 @@ struct npp_function {
     std::vector<int> ports = {}; ///< that it gives, if not all
 };
 
-/// One function for each of NPP's suffixes, such as "16s32f" or "16s32s_Sfs": the input's type, and
-/// then the output's unless that is the same or is given.
+/// One function for each of NPP's suffixes, such as "16s32f" or "16s32s_Sfs": the input's type, a
+/// second input's if that differs, and then the output's unless that is the same or is given.
 std::vector<npp_function> npp_family(const std::string& family, const std::string& suffixes,
-                                     const keywords& options, const std::vector<int>& ports = {},
+                                     const keywords& options = {},
+                                     const std::vector<int>& ports = {},
                                      std::optional<sample_type> out = std::nullopt);
 
 /// The suffixes of the functions that measure errors.
@@ -52,7 +53,14 @@ constexpr const char* npp_error_types =
 
 /// All that is particular to one reduction.
 struct catalog_entry : reduction_info {
-    std::string operators; ///< its file in kernels/ops/, which lists the types that it takes
+    catalog_entry(std::string id, std::string title, std::string folder = "Statistics")
+        : reduction_info{std::move(id), std::move(title), std::move(folder), "", "", {"in"}, {}, {}}
+    {
+    }
+
+    /// Its file in kernels/ops/, which lists the types that it takes. If there is none, `prepare`
+    /// sets the statistic.
+    std::string operators;
     output_rule outputs = output_rule::floats;
     /// The types that it takes, if they are not its operators'.
     std::vector<sample_type> stage_inputs;
@@ -61,8 +69,9 @@ struct catalog_entry : reduction_info {
     /// ratios.
     int degree = 0;
     /// Applies its own options. May be null.
-    void (*prepare)(const arguments& given, draft& plan) = nullptr;
+    void (*prepare)(const arguments& given, draft& made) = nullptr;
     std::vector<npp_function> npp;
+    item_shape items{"#vlen", "(#vlen if @per_bin else 1)", "vlen", ""};
 
     void add_npp(const std::vector<npp_function>& more)
     {
@@ -81,7 +90,7 @@ const std::vector<catalog_entry>& catalog();
 const catalog_entry& find_reduction(const std::string& name);
 
 /// What `out` is or defaults to, for a reduction whose options do not change its operands.
-sample_type output_type(const arguments& given, const draft& plan);
+sample_type output_type(const arguments& given, const draft& made);
 
 /// What samples of that type are divided by; 1 unless `full_scale` is set.
 double full_scale_of(const arguments& given, sample_type type);
@@ -91,7 +100,7 @@ inline sample_type level_type(sample_type dtype)
     return part_of(dtype) == sample_type::f64 ? sample_type::f64 : sample_type::f32;
 }
 
-/// \throws std::invalid_argument blaming that option, if one result takes over 256 MiB
+/// \throws std::invalid_argument naming that option, if one result takes over 256 MiB
 void require_result_fits(const std::string& option, std::uint64_t value, const std::string& with,
                          std::uint64_t bytes, const std::string& cure = "");
 

@@ -3,8 +3,7 @@
 #include "frames.h"
 
 #include "lib/pipeline/fft_stage.h"
-
-#include <gnuradio/fft/window.h>
+#include "tapers.h"
 
 #include <numeric>
 
@@ -13,30 +12,6 @@ namespace gr::cureduce {
 namespace {
 
 using t = sample_type;
-using gr::fft::window;
-
-struct named_taper {
-    const char* name;
-    const char* label;
-    window::win_type type;
-};
-
-constexpr named_taper named_tapers[] = {
-    {"hann", "Hann", window::WIN_HANN},
-    {"rect", "Rectangular", window::WIN_RECTANGULAR},
-    {"hamming", "Hamming", window::WIN_HAMMING},
-    {"blackman", "Blackman", window::WIN_BLACKMAN},
-    {"blackman_harris", "Blackman-Harris", window::WIN_BLACKMAN_HARRIS},
-    {"flattop", "Flat top", window::WIN_FLATTOP},
-    {"bartlett", "Bartlett", window::WIN_BARTLETT},
-    {"kaiser_6.76", "Kaiser, β = 6.76", window::WIN_KAISER},
-    {"nuttall", "Nuttall", window::WIN_NUTTALL},
-    {"nuttall_cfd", "Nuttall, continuous", window::WIN_NUTTALL_CFD},
-    {"parzen", "Parzen", window::WIN_PARZEN},
-    {"riemann", "Riemann", window::WIN_RIEMANN},
-    {"welch", "Welch", window::WIN_WELCH},
-};
-constexpr double kaiser_beta = 6.76; // GNU Radio's own default
 
 std::vector<double> given_taper(const number_list& numbers, std::uint32_t fft_size,
                                 std::uint32_t taps)
@@ -59,10 +34,10 @@ std::vector<double> taper_of(const arguments& given, std::uint32_t fft_size)
     if (given.is_set("taper_values"))
         return given_taper(given.list("taper_values"), fft_size, taps);
     std::vector<double> taper;
-    for (const named_taper& each : named_tapers)
+    for (const named_taper& each : named_tapers())
         if (each.name == given.text("taper"))
-            for (const float value : window::build(each.type, int(fft_size * taps), kaiser_beta))
-                taper.push_back(value);
+            for (int n = 0, size = int(fft_size * taps); n < size; ++n)
+                taper.push_back(each.weight(n, size));
     for (std::size_t n = 0; taps > 1 && n < taper.size(); ++n) {
         const double angle = M_PI * ((double(n) + 0.5) / fft_size - taps / 2.0);
         taper[n] *= angle == 0 ? 1 : std::sin(angle) / angle;
@@ -114,8 +89,8 @@ double require_density_rate(double rate)
 option_list frame_options()
 {
     std::vector<option::choice> tapers;
-    for (const named_taper& each : named_tapers)
-        tapers.push_back({each.name, each.label, each.type});
+    for (const named_taper& each : named_tapers())
+        tapers.push_back({each.name, each.label, each.number});
     return {
         option::one_of("taper", tapers, "Taper",
                        "A taper of gnuradio.fft.window, or `fft_size` × `taps_per_bin` numbers, "
@@ -149,7 +124,8 @@ option_list frame_options()
 
 } // namespace
 
-catalog_entry spectral_entry(const option_list& own)
+catalog_entry spectral_entry(const std::string& name, const std::string& label,
+                             const option_list& own)
 {
     const option fft_size =
         option::count("fft_size", 0, "FFT Size",
@@ -162,7 +138,8 @@ catalog_entry spectral_entry(const option_list& own)
     frames.help = "Frames in each result.";
     frames.range_words = "Frames Averaged is a whole number from 1 to 2^40";
 
-    catalog_entry entry;
+    catalog_entry entry(name, label, "Spectra and Searches");
+    entry.items = {"1", "(#fft_size if 'c' in @dtype else #fft_size // 2)", "fft_size", ""};
     entry.options =
         framed_options({fft_size, frames}, joined({frame_options(), own, {scale_option()}}));
     for (option_info& row : entry.options)
@@ -177,7 +154,7 @@ std::uint32_t bins_of(const arguments& given, sample_type dtype)
     return std::uint32_t(given.integer("fft_size")) / (is_complex(dtype) ? 1 : 2);
 }
 
-void add_fft(const arguments& given, const input_wiring& inputs, draft& plan)
+void add_fft(const arguments& given, const input_wiring& inputs, draft& made)
 {
     const auto size = std::uint32_t(given.integer("fft_size"));
     const std::uint32_t step = step_of(given, size);
@@ -189,10 +166,10 @@ void add_fft(const arguments& given, const input_wiring& inputs, draft& plan)
     std::vector<double> taper = taper_of(given, size);
     divide_by_sum(taper);
     const double energy = std::inner_product(taper.begin(), taper.end(), taper.begin(), 0.0);
-    plan.noise_bandwidth = size * energy;
+    made.noise_bandwidth = size * energy;
     if (is_density && !given.flag("normalize")) {
-        plan.format.factor /= rate * energy;
-        plan.setters["sample_rate"] = [rate](const option_value& next) {
+        made.format.factor /= rate * energy;
+        made.setters["sample_rate"] = [rate](const option_value& next) {
             const double gain = rate / require_density_rate(std::get<double>(next));
             return [gain](window_setup& setup) { setup.gain = gain; };
         };
@@ -201,14 +178,14 @@ void add_fft(const arguments& given, const input_wiring& inputs, draft& plan)
     const fft_frames frames{inputs, size, step, bins_of(given, inputs.type),
                             std::make_shared<std::vector<kernels::fc32>>(
                                 weights_of(taper, size, is_complex(inputs.type) ? size / 2 : 0))};
-    plan.row_samples = step * inputs.stride();
-    plan.row_option = "fft_size";
-    plan.row_cost = std::uint64_t(size) * inputs.count;
-    plan.lag_samples = frames.lead();
-    plan.is_timed_from_lag = true;
-    plan.holds_memory = true;
-    plan.stages = {fft_stage(frames)};
-    plan.bins = frames.bins;
+    made.row_samples = step * inputs.stride();
+    made.row_option = "fft_size";
+    made.row_cost = std::uint64_t(size) * inputs.count;
+    made.lag_samples = frames.lead();
+    made.is_timed_from_lag = true;
+    made.holds_memory = true;
+    made.stages = {fft_stage(frames)};
+    made.bins = frames.bins;
 }
 
 } // namespace gr::cureduce

@@ -9,12 +9,13 @@
 namespace gr::cureduce {
 
 /// An entry with the types and options of an FFT, and then its `own`.
-catalog_entry spectral_entry(const option_list& own);
+catalog_entry spectral_entry(const std::string& name, const std::string& label,
+                             const option_list& own);
 
 /// The bins that `fft_size` gives.
 std::uint32_t bins_of(const arguments& given, sample_type dtype);
 
 /// Makes the rows frames, and adds the stage that gives their spectra.
-void add_fft(const arguments& given, const input_wiring& inputs, draft& plan);
+void add_fft(const arguments& given, const input_wiring& inputs, draft& made);
 
 } // namespace gr::cureduce

@@ -19,23 +19,17 @@ struct operands {
     const kernels::kernel_set* code;
 };
 
-const kernels::kernel_set* operator_for(const std::string& operators, sample_type type)
-{
-    for (const kernels::kernel_set& set : kernels::family(operators))
-        if (set.cpu.a_type == type)
-            return &set;
-    throw std::logic_error(operators + " has no operator for " + name_of(type));
-}
-
 std::vector<operands> operands_of(const catalog_entry& entry, const std::string& operators)
 {
     std::vector<operands> all;
     for (sample_type type : entry.stage_inputs)
-        all.push_back(
-            {type, std::nullopt, operator_for(operators, entry.stage_output.value_or(type))});
+        all.push_back({type, std::nullopt,
+                       operators.empty()
+                           ? nullptr
+                           : &kernels::operator_for(operators, entry.stage_output.value_or(type))});
     if (all.empty())
         for (const kernels::kernel_set& set : kernels::family(operators))
-            all.push_back({set.cpu.a_type, set.cpu.b_type, &set});
+            all.push_back({set.a_type, set.b_type, &set});
     return all;
 }
 
@@ -72,18 +66,18 @@ void add_once(std::vector<std::string>& names, const std::string& name)
         names.push_back(name);
 }
 
-operands choose_operands(const arguments& given, const draft& plan)
+operands choose_operands(const arguments& given, const draft& made)
 {
-    const sample_type a = plan.dtype, b = plan.dtype_b.value_or(a);
+    const sample_type a = made.dtype, b = made.dtype_b.value_or(a);
     std::vector<std::string> firsts, seconds;
-    for (const operands& candidate : operands_of(given.entry, plan.operators)) {
+    for (const operands& candidate : operands_of(given.entry, made.operators)) {
         if (candidate.a == a && candidate.b.value_or(a) == b)
             return candidate;
         add_once(firsts, name_of(candidate.a));
         if (candidate.a == a && candidate.b)
             add_once(seconds, name_of(*candidate.b));
     }
-    const std::string takes = plan.name + plan.qualifier + " takes ";
+    const std::string takes = made.name + made.qualifier + " takes ";
     if (seconds.empty())
         refuse("dtype", given.text("dtype"), takes + joined(firsts));
     refuse("dtype_b", name_of(b), "with dtype " + name_of(a) + ", " + takes + joined(seconds));
@@ -110,43 +104,45 @@ sample_type choose_output(const arguments& given, const operands& in)
 
 draft first_draft(const arguments& given)
 {
-    draft plan;
-    plan.name = given.entry.name;
-    plan.operators = given.entry.operators;
-    plan.degree = given.entry.degree;
-    plan.dtype = parse_sample_type(given.text("dtype"));
-    plan.input_types.assign(given.entry.inputs.size(), plan.dtype);
-    plan.first.window = given.integer("window");
+    draft made;
+    made.name = given.entry.name;
+    made.operators = given.entry.operators;
+    made.degree = given.entry.degree;
+    made.dtype = parse_sample_type(given.text("dtype"));
+    made.input_types.assign(given.entry.inputs.size(), made.dtype);
+    made.first.window = given.integer("window");
     if (given.is_set("hop"))
-        plan.hop = given.integer("hop");
-    plan.partial = given.flag("partial");
-    if (given.flag("cumulative"))
-        plan.bars_overlap = "cumulative=True would count their items more than once";
-    if (given.text("tail") == "emit")
-        plan.bars_overlap = "tail=\"emit\" needs one unfinished window, not several";
-    plan.item_samples = given.integer("vlen");
-    plan.row_samples = plan.bins = given.flag("per_bin") ? plan.item_samples : 1;
-    plan.step_rows = plan.item_samples / plan.row_samples;
-    plan.format.scale = int(given.integer("scale"));
-    plan.format.factor = std::ldexp(1, -plan.format.scale);
-    plan.format.db = given.flag("db");
-    return plan;
+        made.hop = given.integer("hop");
+    made.partial = given.flag("partial");
+    made.cumulative = given.flag("cumulative");
+    made.emits_tail = given.text("tail") == "emit";
+    if (made.cumulative)
+        made.bars_overlap = "cumulative=True would count their items more than once";
+    if (made.emits_tail)
+        made.bars_overlap = "tail=\"emit\" needs one unfinished window, not several";
+    made.item_samples = given.integer("vlen");
+    made.row_samples = made.bins = given.flag("per_bin") ? made.item_samples : 1;
+    made.step_rows = made.item_samples / made.row_samples;
+    made.format.scale = int(given.integer("scale"));
+    made.format.factor = std::ldexp(1, -made.format.scale);
+    made.format.db = given.flag("db");
+    return made;
 }
 
-void apply_full_scale(const arguments& given, draft& plan)
+void apply_full_scale(const arguments& given, draft& made)
 {
     if (given.is_set("full_scale") && given.flag("normalize"))
         refuse("normalize", true, "it gives a ratio, which full_scale would not change");
-    if (plan.degree > 0)
-        plan.format.factor /= full_scale_of(given, plan.dtype);
-    if (plan.degree > 1)
-        plan.format.factor /= full_scale_of(given, plan.dtype_b.value_or(plan.dtype));
+    if (made.degree > 0)
+        made.format.factor /= full_scale_of(given, made.dtype);
+    if (made.degree > 1)
+        made.format.factor /= full_scale_of(given, made.dtype_b.value_or(made.dtype));
 }
 
 /// Moves the chosen ports to the front, where the engine expects those that are connected.
-void choose_outputs(const arguments& given, draft& plan)
+void choose_outputs(const arguments& given, draft& made)
 {
-    const std::vector<port_info> all = plan.outputs = plan.ports;
+    const std::vector<port_info> all = made.outputs = made.ports;
     if (!given.is_set("outputs"))
         return;
     name_list names;
@@ -155,33 +151,33 @@ void choose_outputs(const arguments& given, draft& plan)
     const auto& chosen = std::get<name_list>(given.value("outputs"));
     if (chosen.empty())
         refuse_list("outputs", 0, "it must name some of " + joined(names));
-    auto next = plan.operator_ports.begin();
+    auto next = made.operator_ports.begin();
     for (const std::string& name : chosen) {
         for (const port_rule& port : given.entry.ports)
             if (port.name == name && !port.option.empty() && !given.is_set(port.option))
                 refuse("outputs", name, "that port needs " + port.option + " to be set");
         const auto place =
-            std::find(next, plan.operator_ports.end(), require_choice("outputs", name, names));
-        if (place == plan.operator_ports.end())
+            std::find(next, made.operator_ports.end(), require_choice("outputs", name, names));
+        if (place == made.operator_ports.end())
             refuse("outputs", name, "it is named twice");
         std::iter_swap(next++, place);
     }
     for (std::size_t p = 0; p < all.size(); ++p)
-        plan.ports[p] = all[plan.operator_ports[p]];
-    plan.outputs.assign(plan.ports.begin(), plan.ports.begin() + std::ptrdiff_t(chosen.size()));
+        made.ports[p] = all[made.operator_ports[p]];
+    made.outputs.assign(made.ports.begin(), made.ports.begin() + std::ptrdiff_t(chosen.size()));
 }
 
-void require_memory_fits(const arguments& given, const draft& plan)
+void require_memory_fits(const arguments& given, const draft& made)
 {
     // One for each batch in flight, one being finished, and the newest for last().
     constexpr std::uint64_t results_held = 5, most_mebibytes = 4096;
-    std::uint64_t bytes = plan.stage_bytes;
-    for (std::size_t port = 0; port < plan.ports.size(); ++port)
-        bytes += results_held * plan.result_bytes(port);
+    std::uint64_t bytes = made.computed.tile_bytes() + 2 * made.computed.state_bytes();
+    for (std::size_t port = 0; port < made.ports.size(); ++port)
+        bytes += results_held * made.result_bytes(port);
     if (const std::uint64_t mebibytes = kernels::divide_up(bytes, 1 << 20);
         mebibytes > most_mebibytes)
-        refuse(plan.row_option, given.integer(plan.row_option),
-               "with these options " + plan.name + " would need " + shown(mebibytes) +
+        refuse(made.row_option, given.integer(made.row_option),
+               "with these options " + made.name + " would need " + shown(mebibytes) +
                    " MiB of working memory, and the limit is " + shown(most_mebibytes) +
                    " MiB; share the vector's positions among several blocks");
 }
@@ -197,9 +193,9 @@ double full_scale_of(const arguments& given, sample_type type)
     return type == t::cu8 ? 127.5 : std::ldexp(1, 8 * int(size_of(part_of(type))) - 1);
 }
 
-sample_type output_type(const arguments& given, const draft& plan)
+sample_type output_type(const arguments& given, const draft& made)
 {
-    return choose_output(given, choose_operands(given, plan));
+    return choose_output(given, choose_operands(given, made));
 }
 
 void require_result_fits(const std::string& option, std::uint64_t value, const std::string& with,
@@ -213,31 +209,32 @@ void require_result_fits(const std::string& option, std::uint64_t value, const s
 
 recipe make_recipe(const arguments& given)
 {
-    draft plan = first_draft(given);
+    draft made = first_draft(given);
     if (!given.entry.stage_inputs.empty()) // before anything large is prepared
-        output_type(given, plan);
+        output_type(given, made);
     if (given.entry.prepare)
-        given.entry.prepare(given, plan);
+        given.entry.prepare(given, made);
 
-    const operands in = choose_operands(given, plan);
+    const operands in = choose_operands(given, made);
     const sample_type out = choose_output(given, in);
-    plan.code = in.code;
-    plan.format.number = part_of(out);
+    if (in.code)
+        made.computed = statistic_of(*in.code, made.bins);
+    made.format.number = part_of(out);
     for (const port_rule& port : given.entry.ports) {
         if (!port.option.empty() && !given.is_set(port.option))
             continue;
         const sample_type type = port.kind == port_kind::position ? t::s64
                                  : port.kind == port_kind::real   ? part_of(out)
                                                                   : out;
-        plan.ports.push_back(port.kind == port_kind::level
-                                 ? port_info{port.name, level_type(in.a), plan.levels}
-                                 : port_info{port.name, type, plan.result_values()});
+        made.ports.push_back(port.kind == port_kind::level
+                                 ? port_info{port.name, level_type(in.a), made.levels}
+                                 : port_info{port.name, type, made.computed.values});
     }
-    require_memory_fits(given, plan);
-    apply_full_scale(given, plan);
-    choose_outputs(given, plan);
-    plan.grid_of(plan.first.window);
-    return std::move(static_cast<recipe&>(plan));
+    require_memory_fits(given, made);
+    apply_full_scale(given, made);
+    choose_outputs(given, made);
+    made.grid_of(made.first.window);
+    return std::move(static_cast<recipe&>(made));
 }
 
 std::vector<variant> variants()

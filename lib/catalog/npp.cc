@@ -13,13 +13,16 @@ std::vector<npp_function> npp_family(const std::string& family, const std::strin
     std::vector<npp_function> all;
     std::istringstream words(suffixes);
     for (std::string suffix; words >> suffix;) {
-        const std::string types = suffix.substr(0, suffix.find('_'));
-        const std::size_t second = types.find_first_of("136", types.find_first_of("usf"));
-        const sample_type in = parse_sample_type(types.substr(0, second));
-        const bool has_second = second != std::string::npos;
-        all.push_back({"npps" + family, in,
-                       has_second ? parse_sample_type(types.substr(second)) : out.value_or(in),
-                       std::nullopt, options, ports});
+        std::vector<sample_type> types;
+        for (std::string rest = suffix.substr(0, suffix.find('_')); !rest.empty();) {
+            const std::size_t next = rest.find_first_of("136", rest.find_first_of("usf"));
+            types.push_back(parse_sample_type(rest.substr(0, next)));
+            rest.erase(0, next);
+        }
+        // A complex type after a real one can only be a second input's.
+        const bool has_b = types.size() == 3 || (!is_complex(types[0]) && is_complex(types.back()));
+        all.push_back({"npps" + family, types[0], out.value_or(types.back()),
+                       has_b ? std::optional(types[1]) : std::nullopt, options, ports});
         all.back().name += "_" + suffix;
     }
     return all;

@@ -34,35 +34,6 @@ option vlen()
         .shared_by(all);
 }
 
-option hop()
-{
-    return option::count("hop", std::nullopt, "Hop",
-                         "Items from one window's start to the next's; `window` if unset. Below "
-                         "that the windows overlap, and above it the items between are skipped.")
-        .from(1, 0x1p40, "Hop is a whole number from 1 to 2^40")
-        .unset_means("As Window")
-        .checked("Overlapping windows are not Cumulative, and drop an Unfinished Window",
-                 "not $overlaps or not @cumulative and @tail == 'drop'")
-        .checked("Window / gcd(Window, Hop) times Vector Length is at most 2^24",
-                 "not $overlaps or $panes <= 2**24")
-        .shared_by(windowed);
-}
-
-option partial()
-{
-    return option::flag("partial", false, "Partial Windows",
-                        "Results begin after one hop, and cover what has arrived until the window "
-                        "is full, as in blocks.moving_average.")
-        .shared_by(windowed);
-}
-
-option per_bin()
-{
-    return option::flag("per_bin", true, "Per Bin",
-                        "If off, all `window` × `vlen` samples are reduced to one value.")
-        .shared_by(windowed);
-}
-
 option sample_rate()
 {
     return option::real("sample_rate", 0, "Sample Rate",
@@ -182,12 +153,29 @@ option outputs_option(const std::vector<port_rule>& ports)
 
 option_list windowed_options(const option_list& own, const std::string& usual_dtype)
 {
-    return joined({{dtype(usual_dtype), out(), window_option(), hop(), partial(), sample_rate(),
-                    vlen(), per_bin()},
-                   own,
-                   {scale_option()},
-                   window_control(),
-                   tuning()});
+    const option hop =
+        option::count("hop", std::nullopt, "Hop",
+                      "Items from one window's start to the next's; `window` if unset. Below "
+                      "that the windows overlap, and above it the items between are skipped.")
+            .from(1, 0x1p40, "Hop is a whole number from 1 to 2^40")
+            .unset_means("As Window")
+            .checked("Overlapping windows are not Cumulative, and drop an Unfinished Window",
+                     "not $overlaps or not @cumulative and @tail == 'drop'")
+            .checked("Window / gcd(Window, Hop) times Vector Length is at most 2^24",
+                     "not $overlaps or $panes <= 2**24")
+            .shared_by(windowed);
+    const option partial =
+        option::flag("partial", false, "Partial Windows",
+                     "Results begin after one hop, and cover what has arrived until the window "
+                     "is full, as in blocks.moving_average.")
+            .shared_by(windowed);
+    const option per_bin =
+        option::flag("per_bin", true, "Per Bin",
+                     "If off, all `window` × `vlen` samples are reduced to one value.")
+            .shared_by(windowed);
+    const option_list first{dtype(usual_dtype), out(),  window_option(), hop, partial,
+                            sample_rate(),      vlen(), per_bin};
+    return joined({first, own, {scale_option()}, window_control(), tuning()});
 }
 
 option_list elementwise_options(const option_list& own)

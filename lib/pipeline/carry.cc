@@ -2,100 +2,102 @@
 
 #include "carry.h"
 
-#include <cstring>
+#include <algorithm>
 
 namespace gr::cureduce {
 
-carry::carry(const recipe& reduction)
-    : d_recipe(reduction),
-      d_states(reduction.returns_states() ? (levels + 1) * reduction.row_state_bytes() : 0)
+carry::carry(const recipe& reduction, queue& backend, bool is_saved)
+    : d_recipe(reduction), d_backend(backend), d_is_saved(is_saved),
+      d_panes(backend, reduction.computed.state_bytes())
 {
 }
 
-std::byte* carry::level(std::size_t which) const
+void carry::reserve_history(std::uint64_t kept, std::uint64_t added)
 {
-    return d_states.data() + which * d_recipe.row_state_bytes();
-}
-
-void carry::add(const std::byte* states)
-{
-    for (std::size_t i = 0;; states = level(i++)) {
-        if (d_counts[i]++ == 0)
-            std::memcpy(level(i), states, d_recipe.row_state_bytes());
-        else
-            d_recipe.code->cpu.merge(level(i), states, d_recipe.bins);
-        if (d_counts[i] < group || i + 1 == levels)
-            return;
-        d_counts[i] = 0;
+    // The CPU's threads read their batches' history while later batches join it.
+    const std::size_t places = d_recipe.compute_bound && !d_backend.on_gpu() ? slots : 1;
+    for (const sample_type type : d_recipe.input_types) {
+        d_history.emplace_back(d_backend, size_of(type), places);
+        if (kept > 0)
+            d_history.back().reset(kept, added);
     }
 }
 
-std::byte* carry::total()
+void carry::reserve_panes(std::uint64_t kept, std::uint64_t added)
 {
-    std::byte* const scratch = level(levels);
-    std::byte* total = nullptr;
-    for (std::size_t i = levels; i-- > 0;) {
-        if (d_counts[i] == 0)
-            continue;
-        if (!total) {
-            total = level(i);
-            continue;
-        }
-        if (total != scratch)
-            std::memcpy(scratch, total, d_recipe.row_state_bytes());
-        d_recipe.code->cpu.merge(scratch, level(i), d_recipe.bins);
-        total = scratch;
-    }
-    return total;
+    if (d_panes.end() == 0) // or else a takeover has filled it
+        d_panes.reset(kept, added);
+    reserve(d_saved_panes, added * d_panes.row_bytes());
 }
 
-void carry::finish(std::uint64_t rows, const kernels::destination& to, std::uint64_t index)
+void carry::reserve_open(std::size_t which)
 {
-    kernels::job work = d_recipe.make_job({});
-    work.states = total();
-    work.to = to;
-    work.first_value = index * d_recipe.bins;
-    d_recipe.code->cpu.finish(work, rows);
+    d_open.resize(std::max(d_open.size(), which + 1));
+    if (!d_open[which].states)
+        d_open[which].states = d_backend.allocate(d_panes.row_bytes());
+    reserve(d_open[which].saved, d_panes.row_bytes());
 }
 
-template <class Action>
-void carry::add_tiles(const kernels::job& done, std::uint64_t windows, Action on_end)
+void carry::reserve(copies& saved, std::size_t bytes)
 {
-    std::uint64_t added = 0;
-    const auto add_until = [&](std::uint64_t end) {
-        for (; added < end; ++added)
-            add(static_cast<const std::byte*>(done.states) + added * d_recipe.row_state_bytes());
-    };
-    for (std::uint64_t w = 0; w < windows; ++w) {
-        add_until((w + 1) * done.tiles.per_window - done.tiles.first);
-        on_end(w);
-    }
-    add_until(done.tiles.count);
-}
-
-void carry::fold(const kernels::job& done, std::uint64_t results, std::uint64_t first,
-                 bool cumulative)
-{
-    const kernels::tiling& tiles = done.tiles;
-    add_tiles(done, results, [&](std::uint64_t r) {
-        finish(tiles.origin + r * tiles.origin_step + tiles.window, done.to, first + r);
-        if (!cumulative)
-            clear();
-    });
-}
-
-void carry::collect(const kernels::job& done, std::byte* states)
-{
-    const kernels::tiling& tiles = done.tiles;
-    const std::size_t bytes = d_recipe.row_state_bytes();
-    if (tiles.per_window == 1) {
-        std::memcpy(states, done.states, tiles.count * bytes);
+    if (!d_is_saved || bytes <= saved.bytes)
         return;
+    const std::size_t each = kernels::round_up(std::max(bytes, 2 * saved.bytes), 16);
+    saved = {d_backend.allocate_on_host(each * (slots + 1)), each};
+}
+
+void carry::add_samples(const history_use& use, const input_pointers& samples, std::uint64_t keep)
+{
+    const std::uint64_t from = std::clamp(keep, use.start, use.end);
+    for (std::size_t i = 0; i < d_history.size(); ++i) {
+        const std::size_t bytes = d_history[i].row_bytes();
+        std::byte* room = d_history[i].extend(keep, from, use.end);
+        if (from < use.end)
+            d_backend.copy(room, samples[i] + (from - use.start) * bytes, (use.end - from) * bytes);
     }
-    add_tiles(done, (tiles.first + tiles.count) / tiles.per_window, [&](std::uint64_t w) {
-        std::memcpy(states + w * bytes, total(), bytes);
-        clear();
-    });
+}
+
+void carry::join_history(const history_use& use, pass& whole)
+{
+    add_samples(use, whole.inputs, use.from);
+    for (std::size_t i = 0; i < d_history.size(); ++i)
+        whole.inputs[i] = d_history[i].at(use.cursor);
+    if (use.since_reset >= use.from)
+        whole.job.unpaired_row = d_history[0].at(use.since_reset);
+}
+
+backend_memory carry::save_in(copies& saved, const std::byte* from, std::size_t bytes)
+{
+    reserve(saved, bytes);
+    std::byte* const to = saved.memory.get() + saved.taken++ % (slots + 1) * saved.bytes;
+    d_backend.copy(to, from, bytes);
+    return {saved.memory, to};
+}
+
+void carry::save(checkpoint& changes)
+{
+    const std::size_t bytes = d_panes.row_bytes();
+    changes = {{}, folded, std::exchange(d_new_panes, {}), nullptr};
+    if (const added_rows& added = changes.panes; added.from < added.to)
+        changes.pane_states =
+            save_in(d_saved_panes, d_panes.at(added.from), (added.to - added.from) * bytes);
+    for (std::size_t which = 0; which < d_open.size(); ++which)
+        if (open_group& group = d_open[which]; std::exchange(group.has_changed, false))
+            changes.open_states.emplace_back(which,
+                                             save_in(group.saved, group.states.get(), bytes));
+}
+
+void carry::restore(const checkpoint& changes)
+{
+    folded = changes.folded;
+    if (const added_rows& added = changes.panes; changes.pane_states)
+        d_backend.copy(add_panes(added), changes.pane_states.get(),
+                       (added.to - added.from) * d_panes.row_bytes());
+    // Copying a large matrix would take long enough to leave the link idle.
+    for (const auto& [which, states] : changes.open_states) {
+        d_open.resize(std::max(d_open.size(), which + 1));
+        d_open[which].states = states;
+    }
 }
 
 } // namespace gr::cureduce

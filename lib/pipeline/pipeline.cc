@@ -8,56 +8,262 @@
 
 namespace gr::cureduce {
 
-pipeline::pipeline(const recipe& reduction, queue& backend, const workload& expected)
-    : d_recipe(reduction), d_backend(backend)
-{
-    const stage_context context{expected, backend, reduction.first.table};
-    for (const stage_factory& make : reduction.stages) {
-        d_stages.push_back(make(context));
-        d_most_rows = std::min(d_most_rows, d_stages.back()->most_rows());
-        d_most_tiles = std::min(d_most_tiles, d_stages.back()->most_tiles());
-    }
-    if (expected.sweeps.rows > 0)
-        d_sweeper = reduction.make_sweeper(reduction, context);
-}
+namespace {
 
-void pipeline::run(pass whole)
-{
-    const kernels::tiling& tiles = whole.job.tiles;
-    const std::uint64_t at_once = std::min(d_most_rows / tiles.tile, d_most_tiles);
-    if (whole.rows || tiles.count <= at_once)
-        return run_piece(whole);
-    for (std::uint64_t first = 0; first < tiles.count; first += at_once) {
-        kernels::interruptible::check();
-        pass piece = slice(d_recipe, whole, first, std::min(at_once, tiles.count - first));
-        run_piece(piece);
-    }
-}
+using kernels::divide_up;
 
-void pipeline::run_piece(pass& piece)
+/// `count` of a pass's tiles, from number `first` on.
+pass slice(const recipe& reduction, pass part, std::uint64_t first, std::uint64_t count)
 {
-    for (const std::unique_ptr<stage>& step : d_stages)
-        step->run(piece);
-    if (piece.rows)
-        d_sweeper->run(piece);
-    else if (!d_recipe.accumulates && piece.job.tiles.count > 0)
-        d_recipe.call(d_backend, *d_recipe.code, piece);
-}
-
-pass slice(const recipe& reduction, const pass& whole, std::uint64_t first, std::uint64_t count)
-{
-    const kernels::tiling& tiles = whole.job.tiles;
-    pass part = whole;
-    const std::uint64_t skipped = tiles.locate(first).a_row * reduction.row_samples;
-    for (std::size_t i = 0; i < part.inputs.size(); ++i)
-        part.inputs[i] += skipped * size_of(reduction.input_types[i]);
+    const kernels::tiling tiles = part.job.tiles;
+    skip_rows(reduction, part, tiles.locate(first).a_row);
     part.job.tiles = tiles.slice(first, count);
-    part.job.first_value +=
-        whole.job.states ? first * reduction.bins
-                         : (tiles.first + first) / tiles.per_window * reduction.result_values();
-    if (first + count < tiles.count)
-        part.checkpoint = nullptr;
     return part;
+}
+
+/// The panes that a pass's tiles end, as the rows of a run.
+row_span panes_of(const pass& piece)
+{
+    const kernels::tiling& tiles = piece.job.tiles;
+    const std::uint64_t from = tiles.origin / tiles.window;
+    return {piece.rows.run, piece.rows.grid.in_panes(), from,
+            from + (tiles.first + tiles.count) / tiles.per_window};
+}
+
+added_rows room_for(const row_span& panes)
+{
+    return {panes.grid.first_row_of(panes.grid.ended_by(panes.from)), panes.from, panes.to};
+}
+
+} // namespace
+
+void skip_rows(const recipe& reduction, pass& part, std::uint64_t rows)
+{
+    for (std::size_t i = 0; i < part.inputs.size(); ++i)
+        part.inputs[i] += rows * reduction.row_samples * size_of(reduction.input_types[i]);
+}
+
+pipeline::pipeline(const planner& choices, queue& backend, carry& kept, std::uint64_t batch_rows,
+                   std::size_t workers)
+    : d_planner(choices), d_recipe(choices.reduction), d_statistic(d_recipe.computed),
+      d_backend(backend), d_carry(kept), d_batch_rows(batch_rows), d_workplaces(workers),
+      d_folder(choices, backend, kept), d_slider(backend, *d_statistic.code, d_statistic.states)
+{
+    const stage_context context{backend, d_recipe.first.table, choices.longest_tile,
+                                batch_rows > 0 ? batch_rows : recipe::most_rows,
+                                choices.piece_bytes(backend)};
+    for (workplace& place : d_workplaces) {
+        for (const stage_factory& make : d_recipe.stages) {
+            place.stages.push_back(make(context));
+            place.most_rows = std::min(place.most_rows, place.stages.back().most_rows);
+        }
+        place.stages.push_back(d_statistic.reduce(context));
+    }
+    if (batch_rows > 0)
+        reserve();
+}
+
+void pipeline::reserve()
+{
+    d_backend.load(*d_statistic.code);
+    if (d_statistic.finish)
+        d_statistic.finish(d_backend, {}); // an empty job loads the kernel
+    const window_grid grid = d_recipe.grid_of(d_recipe.first.window);
+    const route taken = d_planner.route_of(grid);
+    const kernels::tiling tiles = d_planner.tiles_of(grid);
+    if (taken == route::sweep)
+        return d_slider.reset(grid.length, d_batch_rows);
+    if (taken == route::windows && d_planner.needs_no_fold(tiles))
+        return;
+
+    const std::uint64_t windows = d_batch_rows / tiles.window + 2;
+    const std::uint64_t count =
+        std::min(d_planner.most_tiles,
+                 taken == route::frames ? windows : d_batch_rows / tiles.tile + windows);
+    for (workplace& place : d_workplaces)
+        place.states.reserve(d_backend, count * d_statistic.tile_bytes());
+    if (d_statistic.finish)
+        d_totals.reserve(d_backend, std::min(count, windows) * d_statistic.state_bytes());
+    d_folder.reserve(tiles.per_window, count);
+    if (taken == route::panes) {
+        d_carry.reserve_panes(grid.in_panes().length, std::min(count, windows));
+        d_slider.reset(grid.in_panes().length, std::min(count, windows));
+    }
+}
+
+void pipeline::reduce(pass whole, std::size_t worker)
+{
+    workplace& place = d_workplaces[worker];
+    place.reduced.reset(); // an interrupted run may have left one
+    const bool has_rows =
+        takes_any_rows(whole.taken) ? whole.rows.from < whole.rows.to : whole.job.tiles.count > 0;
+    if (!has_rows && !whole.rows.is_tail)
+        return;
+    if (whole.taken == route::sweep)
+        sweep(std::move(whole), place);
+    else if (whole.taken == route::frames)
+        reduce_frames(whole, worker);
+    else if (whole.taken == route::windows && d_planner.needs_no_fold(whole.job.tiles))
+        run_stages(place, whole);
+    else
+        reduce_tiles(whole, worker);
+}
+
+/// A window that fits a piece is never split, and a longer one is split at places of its own.
+std::uint64_t pipeline::tiles_in_piece(const kernels::tiling& tiles, std::uint64_t first) const
+{
+    const std::uint64_t most = d_planner.most_tiles, left = tiles.count - first;
+    const std::uint64_t place = (tiles.first + first) % tiles.per_window;
+    if (tiles.count <= most)
+        return left;
+    if (tiles.per_window <= most)
+        return std::min(left, most / tiles.per_window * tiles.per_window - place);
+    return std::min({left, most - place % most, tiles.per_window - place});
+}
+
+void pipeline::reduce_tiles(const pass& whole, std::size_t worker)
+{
+    workplace& place = d_workplaces[worker];
+    const kernels::tiling& tiles = whole.job.tiles;
+    std::uint64_t first = 0;
+    do {
+        merge(worker);
+        const std::uint64_t count = tiles_in_piece(tiles, first);
+        // A tail may have no tiles left, and then it only ends its window.
+        pass piece = count > 0 ? slice(d_recipe, whole, first, count) : whole;
+        piece.job.states = has_panes_of_one_tile(piece)
+                               ? d_carry.add_panes(room_for(panes_of(piece)))
+                               : place.states.reserve(d_backend, count * d_statistic.tile_bytes());
+        piece.job.first_value = 0;
+        if (count > 0)
+            run_stages(place, piece);
+
+        const row_span panes = whole.taken == route::panes ? panes_of(piece) : row_span();
+        const std::uint64_t earlier =
+            whole.taken == route::panes
+                ? panes.grid.ended_by(panes.from) - whole.rows.grid.ended_by(whole.rows.from)
+                : (first > 0 ? (tiles.first + first) / tiles.per_window : 0);
+        piece.job.first_value = whole.job.first_value + earlier * d_statistic.values;
+        place.reduced = std::move(piece);
+        first += count;
+    } while (first < tiles.count);
+}
+
+void pipeline::reduce_frames(const pass& whole, std::size_t worker)
+{
+    workplace& place = d_workplaces[worker];
+    const row_span& rows = whole.rows;
+    const std::uint64_t length = rows.grid.length;
+    std::uint64_t from = rows.from;
+    do {
+        merge(worker);
+        pass piece = whole;
+        skip_rows(d_recipe, piece, from - rows.from);
+        piece.rows.from = from;
+        piece.rows.to = std::min(rows.to, (from / length + d_planner.most_tiles) * length);
+        piece.rows.is_tail &= piece.rows.to == rows.to;
+        // What the piece has of each window is a tile.
+        kernels::tiling& tiles = piece.job.tiles;
+        tiles.first = 0;
+        tiles.per_window = 1;
+        tiles.count = from < rows.to ? divide_up(piece.rows.to, length) - from / length : 0;
+        piece.job.states = place.states.reserve(d_backend, tiles.count * d_statistic.tile_bytes());
+        piece.job.first_value += (from / length - rows.from / length) * d_statistic.values;
+        place.stages.back().run(piece);
+        from = piece.rows.to;
+        place.reduced = std::move(piece);
+    } while (from < rows.to);
+}
+
+void pipeline::run_stages(workplace& place, pass& piece) const
+{
+    const kernels::tiling& tiles = piece.job.tiles;
+    const std::uint64_t at_once = place.most_rows / tiles.tile;
+    if (tiles.count <= at_once) {
+        kernels::interruptible::check();
+        for (const stage& step : place.stages)
+            step.run(piece);
+        return;
+    }
+    for (std::uint64_t first = 0; first < tiles.count; first += at_once) {
+        pass part = slice(d_recipe, piece, first, std::min(at_once, tiles.count - first));
+        part.job.first_value += first * d_statistic.states;
+        run_stages(place, part);
+    }
+}
+
+void pipeline::merge(std::size_t worker)
+{
+    const std::optional<pass> piece = std::exchange(d_workplaces[worker].reduced, std::nullopt);
+    if (!piece)
+        return;
+    if (piece->taken == route::panes)
+        return slide_over_panes(*piece);
+    kernels::fold_job work(piece->job);
+    if (piece->taken == route::windows)
+        return fold(work, work.first > 0 || work.tiles.origin > 0);
+    const row_span& rows = piece->rows;
+    work.ended = rows.to / rows.grid.length - rows.from / rows.grid.length + rows.is_tail;
+    fold(work,
+         d_recipe.cumulative ? rows.earlier + rows.from > 0 : rows.from % rows.grid.length > 0);
+}
+
+void pipeline::fold(kernels::fold_job work, bool goes_on)
+{
+    if (!d_statistic.finish)
+        return d_folder.run(work, goes_on);
+    const kernels::tiling& tiles = work.tiles;
+    work.states = d_totals.reserve(d_backend, work.ended * d_statistic.state_bytes());
+    const std::uint64_t first_value = std::exchange(work.first_value, 0);
+    d_folder.run(work, goes_on);
+    if (work.ended > 0)
+        d_statistic.finish(d_backend,
+                           {work.states, work.ended, work.to, first_value,
+                            tiles.origin + tiles.window, tiles.origin_step, kernels::never});
+}
+
+void pipeline::slide_over_panes(const pass& piece)
+{
+    const row_span panes = panes_of(piece);
+    if (!has_panes_of_one_tile(piece)) {
+        kernels::fold_job each(piece.job);
+        each.states = d_carry.add_panes(room_for(panes));
+        each.first_value = 0;
+        d_folder.run(each, each.first > 0);
+    }
+    kernels::slide_job work = windows_ending_in(panes, piece.job);
+    work.a = d_carry.pane_at(work.begin());
+    work.states = nullptr;
+    work.tiles.bins = d_statistic.states;
+    work.from_states = true;
+    work.unit = piece.job.tiles.window;
+    if (!d_statistic.finish)
+        return slide(work, panes);
+    work.states = d_totals.reserve(d_backend, work.count * d_statistic.state_bytes());
+    const std::uint64_t first_value = std::exchange(work.first_value, 0);
+    slide(work, panes);
+    // A partial window ends a hop later than the last, and starts with row 0 until it is full.
+    d_statistic.finish(d_backend, {work.states, work.count, work.to, first_value,
+                                   (work.first + work.window) * work.unit, work.hop * work.unit,
+                                   work.window * work.unit});
+}
+
+void pipeline::sweep(pass whole, workplace& place)
+{
+    for (std::size_t i = 0; i + 1 < place.stages.size(); ++i)
+        place.stages[i].run(whole);
+    kernels::slide_job work = windows_ending_in(whole.rows, whole.job);
+    work.a = whole.inputs[0];
+    work.b = whole.inputs.size() > 1 ? whole.inputs[1] : nullptr;
+    move_inputs(work, *d_statistic.code, work.begin() - std::int64_t(whole.rows.from));
+    slide(work, whole.rows);
+}
+
+void pipeline::slide(const kernels::slide_job& work, const row_span& rows)
+{
+    if (std::exchange(d_slid_run, rows.run) != rows.run)
+        d_slider.reset(work.window, work.count * work.hop);
+    d_slider.run(work);
 }
 
 } // namespace gr::cureduce

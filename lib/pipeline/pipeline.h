@@ -1,32 +1,71 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "recipe.h"
+#include "folder.h"
+#include "slider.h"
 
 namespace gr::cureduce {
 
-/// A recipe's stages and operator on one backend. Blocks and reducers both run their tiles here.
+/// A recipe on one backend: stages, then the statistic, then a fold or a slide. Blocks, reducers
+/// and arrays all run their rows here.
 class pipeline
 {
 public:
-    /// Both arguments outlive it. With no stages or sweeps, it allocates nothing.
-    pipeline(const recipe& reduction, queue& backend, const workload& expected);
+    /// The first three outlive it.
+    /// \param batch_rows the most in a pass, for which it makes room now; or 0, to grow as needed
+    /// \param workers threads that may be in reduce() at once
+    pipeline(const planner& choices, queue& backend, carry& kept, std::uint64_t batch_rows = 0,
+             std::size_t workers = 1);
 
-    /// Queues any number of whole tiles, or a sweep.
-    void run(pass whole);
+    /// Queues the results of the windows that end in a pass. Passes come in order.
+    void run(pass whole)
+    {
+        reduce(std::move(whole), 0);
+        merge(0);
+    }
+
+    // run() in two halves. For at most `most_tiles` tiles, the first needs nothing of earlier
+    // passes.
+    void reduce(pass whole, std::size_t worker);
+    void merge(std::size_t worker);
 
 private:
-    void run_piece(pass& piece);
+    struct workplace {
+        std::vector<stage> stages; ///< the statistic's is the last
+        std::uint64_t most_rows = kernels::never;
+        growing_memory states;
+        std::optional<pass> reduced; ///< its states have yet to be merged
+    };
 
+    void reserve();
+    std::uint64_t tiles_in_piece(const kernels::tiling& tiles, std::uint64_t first) const;
+    void reduce_tiles(const pass& whole, std::size_t worker);
+    void reduce_frames(const pass& whole, std::size_t worker);
+    void run_stages(workplace& place, pass& piece) const;
+    void sweep(pass whole, workplace& place);
+    void fold(kernels::fold_job work, bool goes_on);
+    void slide_over_panes(const pass& piece);
+    void slide(const kernels::slide_job& work, const row_span& rows);
+    bool has_panes_of_one_tile(const pass& piece) const
+    {
+        return piece.taken == route::panes && piece.job.tiles.per_window == 1 &&
+               d_statistic.tile_bytes() == d_statistic.state_bytes();
+    }
+
+    const planner& d_planner;
     const recipe& d_recipe;
+    const statistic& d_statistic;
     queue& d_backend;
-    std::vector<std::unique_ptr<stage>> d_stages;
-    std::unique_ptr<sweeper> d_sweeper;
-    std::uint64_t d_most_rows = kernels::never;
-    std::uint64_t d_most_tiles = kernels::never;
+    carry& d_carry;
+    const std::uint64_t d_batch_rows;
+    std::vector<workplace> d_workplaces;
+    folder d_folder;
+    slider d_slider;
+    std::uint64_t d_slid_run = kernels::never;
+    growing_memory d_totals; ///< of windows, for a statistic that has its own finish
 };
 
-/// `count` of a pass's tiles, from number `first` on.
-pass slice(const recipe& reduction, const pass& whole, std::uint64_t first, std::uint64_t count);
+/// Points a pass's inputs so many rows on.
+void skip_rows(const recipe& reduction, pass& part, std::uint64_t rows);
 
 } // namespace gr::cureduce

@@ -10,9 +10,6 @@ namespace gr::cureduce {
 
 namespace {
 
-// A stream's tiles that one in device memory may be as long as, if it passes through a stage.
-constexpr std::uint32_t most_staged_tiles = 4;
-
 /// The hop nearest to `wanted` that leaves a window at most so many panes.
 std::uint64_t nearest_hop(std::uint64_t window, std::uint64_t wanted, std::uint64_t most_panes)
 {
@@ -47,24 +44,6 @@ void check_overlap(const recipe& reduction, std::uint64_t window, std::uint64_t 
 
 } // namespace
 
-void call_once(queue& backend, const kernels::kernel_set& code, const pass& tiles)
-{
-    kernels::job work = tiles.job;
-    work.a = tiles.inputs[0];
-    work.b = tiles.inputs.size() > 1 ? tiles.inputs[1] : nullptr;
-    backend.run(code.reduce(), work);
-}
-
-void call_for_each_input(queue& backend, const kernels::kernel_set& code, const pass& tiles)
-{
-    kernels::job work = tiles.job;
-    for (std::size_t i = 1; i < tiles.inputs.size(); ++i) {
-        work.a = i == 1 ? static_cast<const void*>(tiles.inputs[0]) : work.to.port[0];
-        work.b = tiles.inputs[i];
-        backend.run(code.reduce(), work);
-    }
-}
-
 window_grid recipe::grid_of(std::uint64_t window) const
 {
     if (is_elementwise() && window != 1)
@@ -84,29 +63,6 @@ window_grid recipe::grid_of(std::uint64_t window) const
     if (grid.overlaps())
         check_overlap(*this, window, *hop);
     return grid;
-}
-
-std::size_t recipe::widest_sample() const
-{
-    return std::max(size_of(code->cpu.a_type), code->cpu.b_type ? size_of(*code->cpu.b_type) : 0);
-}
-
-std::uint32_t recipe::longest_stream_tile(bool on_gpu) const
-{
-    if (is_elementwise())
-        return 1;
-    if (accumulates)
-        return accumulates->longest_tile;
-    return kernels::longest_stream_tile(widest_sample(), std::max(bins, row_samples), on_gpu);
-}
-
-std::uint32_t recipe::longest_resident_tile() const
-{
-    if (accumulates)
-        return accumulates->longest_tile;
-    const std::uint32_t usual = kernels::longest_resident_tile(widest_sample(), bins);
-    // A stage holds at least a tile of what it gives.
-    return holds_memory ? std::min(usual, most_staged_tiles * longest_stream_tile(true)) : usual;
 }
 
 kernels::job recipe::make_job(const kernels::tiling& tiles) const

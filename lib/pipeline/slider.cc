@@ -2,25 +2,9 @@
 
 #include "slider.h"
 
-#include "recipe.h"
-
-#include <utility>
-
 namespace gr::cureduce {
 
 namespace {
-
-/// Calls `visit(kept, added)` with the totals that each level holds.
-template <class Visit>
-void for_each_level(const kernels::slide_shape& shape, std::uint64_t window, std::uint64_t rows,
-                    Visit visit)
-{
-    while (window > shape.longest_direct) {
-        window = window / shape.longest_chunk - 1;
-        rows = rows / shape.longest_chunk + 2;
-        visit(window, rows);
-    }
-}
 
 /// An input some rows on, or back.
 const void* moved(const void* rows, std::int64_t count, std::size_t row_bytes)
@@ -28,75 +12,34 @@ const void* moved(const void* rows, std::int64_t count, std::size_t row_bytes)
     return rows ? static_cast<const std::byte*>(rows) + count * std::int64_t(row_bytes) : nullptr;
 }
 
-void move_inputs(kernels::job& work, const kernels::cpu_kernels& code, std::int64_t rows)
+} // namespace
+
+void move_inputs(kernels::job& work, const kernels::kernel_set& code, std::int64_t rows)
 {
     work.a = moved(work.a, rows, size_of(code.a_type) * work.tiles.bins);
     work.b = moved(work.b, rows, size_of(code.b_type.value_or(code.a_type)) * work.tiles.bins);
 }
 
-class sliding_windows : public sweeper
-{
-public:
-    sliding_windows(const recipe& reduction, const stage_context& context)
-        : d_code(*reduction.code), d_most_rows(context.sweeps.rows),
-          d_slider(context.backend, d_code, reduction.bins)
-    {
-        d_slider.reset(context.sweeps.first_length, d_most_rows);
-    }
-
-    void run(const pass& whole) override
-    {
-        const sweep& rows = *whole.rows;
-        if (std::exchange(d_run, rows.run) != rows.run)
-            d_slider.reset(rows.grid.length, d_most_rows);
-        kernels::slide_job work = windows_ending_in(rows, whole.job);
-        work.a = whole.inputs[0];
-        work.b = whole.inputs.size() > 1 ? whole.inputs[1] : nullptr;
-        move_inputs(work, d_code.cpu, work.begin() - std::int64_t(rows.from));
-        d_slider.run(work);
-    }
-
-private:
-    const kernels::kernel_set& d_code;
-    const std::uint64_t d_most_rows;
-    slider d_slider;
-    std::uint64_t d_run = kernels::never;
-};
-
-} // namespace
-
 slider::slider(queue& backend, const kernels::kernel_set& code, std::uint32_t bins)
     : d_backend(backend), d_code(code), d_bins(bins),
-      d_shape(kernels::shape_of_slide(bins, code.cpu.state_bytes, backend.on_gpu()))
+      d_shape(kernels::shape_of_slide(bins, code.state_bytes, backend.on_gpu() && code.slide.cuda))
 {
 }
 
 void slider::reset(std::uint64_t window, std::uint64_t rows)
 {
-    const std::size_t row_bytes = d_code.cpu.state_bytes * d_bins;
-    std::size_t depth = 0;
-    for_each_level(d_shape, window, rows, [&](std::uint64_t kept, std::uint64_t added) {
+    const std::size_t row_bytes = d_code.state_bytes * d_bins;
+    for (std::size_t depth = 0; window > d_shape.longest_direct; ++depth) {
+        window = window / d_shape.longest_chunk - 1;
+        rows = rows / d_shape.longest_chunk + 2;
         if (depth == d_levels.size())
             d_levels.push_back({{d_backend, row_bytes}, {d_backend, row_bytes}});
-        d_levels[depth].totals.reset(kept, added);
-        d_levels[depth++].cores.reset(0, added);
-    });
+        d_levels[depth].totals.reset(window, rows);
+        d_levels[depth].cores.reset(0, rows);
+    }
 }
 
-std::size_t slider::device_bytes(const kernels::kernel_set& code, std::uint32_t bins,
-                                 std::uint64_t window, std::uint64_t rows)
-{
-    const std::size_t row_bytes = code.cpu.state_bytes * bins;
-    std::size_t bytes = 0;
-    for_each_level(kernels::shape_of_slide(bins, code.cpu.state_bytes, true), window, rows,
-                   [&](std::uint64_t kept, std::uint64_t added) {
-                       bytes += kernels::round_up(tape::rows_for(kept, added) * row_bytes, 16) +
-                                kernels::round_up(added * row_bytes, 16);
-                   });
-    return bytes;
-}
-
-void slider::slide(kernels::slide_job work, std::size_t depth)
+void slider::run(kernels::slide_job work, std::size_t depth)
 {
     if (work.count == 0)
         return;
@@ -117,9 +60,9 @@ void slider::slide(kernels::slide_job work, std::size_t depth)
         add_totals(work, from, end, held.totals.extend(begin, from, end));
         above.a = held.totals.at(begin);
         work.cores = above.states = held.cores.extend(0, 0, above.count);
-        slide(above, depth + 1);
+        run(above, depth + 1);
     }
-    d_backend.run(d_code.slide(), work);
+    d_backend.run(d_code.slide, work);
 }
 
 void slider::add_totals(const kernels::slide_job& below, std::uint64_t from, std::uint64_t to,
@@ -133,20 +76,20 @@ void slider::add_totals(const kernels::slide_job& below, std::uint64_t from, std
     work.first_value = 0;
     work.first = std::int64_t(from * chunk);
     if (work.from_states) {
-        work.a = moved(work.a, work.first - below.begin(), d_code.cpu.state_bytes * d_bins);
+        work.a = moved(work.a, work.first - below.begin(), d_code.state_bytes * d_bins);
         work.window = work.hop = chunk;
         work.count = to - from;
-        return d_backend.run(d_code.slide(), work);
+        return d_backend.run(d_code.slide, work);
     }
-    move_inputs(work, d_code.cpu, work.first - below.begin());
+    move_inputs(work, d_code, work.first - below.begin());
     work.tiles = kernels::cut_window(chunk, d_bins, chunk);
     work.tiles.count = to - from;
     work.tiles.origin = work.first;
     work.tiles.origin_step = chunk;
-    d_backend.run<kernels::job>(d_code.reduce(), work);
+    d_backend.run<kernels::job>(d_code.reduce, work);
 }
 
-kernels::slide_job windows_ending_in(const sweep& rows, const kernels::job& work)
+kernels::slide_job windows_ending_in(const row_span& rows, const kernels::job& work)
 {
     kernels::slide_job windows{work};
     const std::uint64_t before = rows.grid.ended_by(rows.from);
@@ -155,11 +98,6 @@ kernels::slide_job windows_ending_in(const sweep& rows, const kernels::job& work
     windows.window = rows.grid.length;
     windows.hop = rows.grid.hop;
     return windows;
-}
-
-std::unique_ptr<sweeper> make_sliding_windows(const recipe& reduction, const stage_context& context)
-{
-    return std::make_unique<sliding_windows>(reduction, context);
 }
 
 } // namespace gr::cureduce

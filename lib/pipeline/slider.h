@@ -2,10 +2,8 @@
 #pragma once
 
 #include "kernels/slide.h"
+#include "row_buffer.h"
 #include "stage.h"
-#include "tape.h"
-
-#include <deque>
 
 namespace gr::cureduce {
 
@@ -19,20 +17,16 @@ public:
 
     /// Forgets its totals, and makes room for windows whose starts span up to `rows` in a job.
     void reset(std::uint64_t window, std::uint64_t rows);
-    /// What reset() would allocate on a GPU.
-    static std::size_t device_bytes(const kernels::kernel_set& code, std::uint32_t bins,
-                                    std::uint64_t window, std::uint64_t rows);
 
-    /// Each job's windows come after the last one's.
-    void run(const kernels::slide_job& work) { slide(work, 0); }
+    /// Each job's windows come after the last one's. Its inputs point at its begin().
+    void run(kernels::slide_job work, std::size_t depth = 0);
 
 private:
     struct level {
-        tape totals;
-        tape cores;
+        row_buffer totals;
+        row_buffer cores;
     };
 
-    void slide(kernels::slide_job work, std::size_t depth);
     void add_totals(const kernels::slide_job& below, std::uint64_t from, std::uint64_t to,
                     std::byte* totals);
 
@@ -40,10 +34,13 @@ private:
     const kernels::kernel_set& d_code;
     const std::uint32_t d_bins;
     const kernels::slide_shape d_shape;
-    std::deque<level> d_levels;
+    std::vector<level> d_levels;
 };
 
-/// The windows that end in a sweep, for a job whose inputs are left to set.
-kernels::slide_job windows_ending_in(const sweep& rows, const kernels::job& work);
+/// The windows that end in some rows, for a job whose inputs are left to set.
+kernels::slide_job windows_ending_in(const row_span& rows, const kernels::job& work);
+
+/// Points a job's inputs some rows of samples on, or back.
+void move_inputs(kernels::job& work, const kernels::kernel_set& code, std::int64_t rows);
 
 } // namespace gr::cureduce

@@ -10,83 +10,96 @@ namespace gr::cureduce {
 /// Numbers that a user may replace between windows, such as taps, as kernels read them.
 using constants = std::shared_ptr<const host_buffer>;
 
-/// Rows whose results reach back or ahead beyond them, so that they cannot be cut into tiles. They
-/// count from the start of their run, which a reset or a new window length begins.
-struct sweep {
+/// How rows become the states of windows. The planner chooses.
+enum class route : std::uint8_t {
+    windows, ///< each window is cut into tiles, and their states are folded
+    panes,   ///< likewise each pane, and the windows then slide over the panes' states
+    sweep,   ///< the windows slide over the rows themselves
+    frames,  ///< the statistic takes whole frames, and gives a state for each window in them
+};
+
+/// On such a route a pass is any rows, and not whole tiles.
+inline bool takes_any_rows(route taken) { return taken == route::sweep || taken == route::frames; }
+
+/// Some rows of a run, which is what lies between two resets or changes of the window's length.
+struct row_span {
     std::uint64_t run = 0; ///< differs from the last run's
     window_grid grid;
     std::uint64_t from = 0;
     std::uint64_t to = 0;
     std::uint64_t known = 0;   ///< rows that have arrived
     std::uint64_t earlier = 0; ///< rows of earlier runs that cumulative results cover
-    bool cumulative = false;
-    bool is_tail = false; ///< the unfinished window gives a result
+    bool is_tail = false;      ///< the unfinished window gives a result
 };
 
-/// Some whole tiles, or a sweep, on their way through a pipeline.
+/// Some rows on their way through a pipeline.
 struct pass {
-    input_pointers inputs;
-    kernels::job job; ///< the tiles, and where their states or results go
+    input_pointers inputs; ///< point at the first, among any others that it needs
+    kernels::job job;      ///< its tiles, and where their states or results go
     constants table;
-    std::optional<sweep> rows = {}; ///< `inputs` point at its first, among the rest that it needs
-    /// Host memory for what another backend would need to go on after it. May be null.
-    std::byte* checkpoint = nullptr;
+    route taken = route::windows;
+    row_span rows = {};
 };
 
-/// A step between the windows and the operator. It turns each row into a row, unless it is the last
-/// and takes the operator's place.
-class stage
-{
-public:
-    virtual ~stage() = default;
-
-    /// The most rows in a pass; at least a tile.
-    virtual std::uint64_t most_rows() const { return kernels::never; }
-    virtual std::uint64_t most_tiles() const { return kernels::never; }
-    /// Queues its work, and leaves `inputs` as the next step should read them.
-    virtual void run(pass& tiles) = 0;
+/// A step that turns each row into a row. A statistic's is the last, and turns tiles into states.
+struct stage {
+    /// Queues its work, and leaves the pass as the next step should read it.
+    std::function<void(pass&)> run;
+    std::uint64_t most_rows = kernels::never; ///< in a pass; at least a tile
 };
 
-/// What a pipeline's sweeps will be like.
-struct sweep_limits {
-    std::uint64_t rows = 0; ///< the most in one; 0 if there are no sweeps
-    std::uint64_t results = 0;
-    std::uint64_t first_length = 0; ///< of the windows to make room for at once
-};
-
-/// What a pipeline is made for.
-struct workload {
-    std::uint32_t longest_tile; ///< rows
-    sweep_limits sweeps = {};
-    const std::byte* checkpoint = nullptr; ///< to go on from
-    bool is_resident = false; ///< its input is on the device already, in passes of any size
-};
-
-struct stage_context : workload {
+/// What a stage is made for.
+struct stage_context {
     queue& backend;
     constants first_table;
-
-    /// What one stage should hand to the next at a time, if that is more than a tile. Large pieces
-    /// leave the cache, but keep more of a GPU busy.
-    std::size_t piece_bytes() const { return backend.cached_bytes() * (is_resident ? 8 : 1); }
-};
-
-/// Takes the operator's place for sweeps, which come in order.
-class sweeper
-{
-public:
-    virtual ~sweeper() = default;
-    /// Queues the results of the windows that end in the pass.
-    virtual void run(const pass& whole) = 0;
+    std::uint32_t longest_tile; ///< rows
+    std::uint64_t most_rows;    ///< in a pass
+    /// What one stage should hand to the next at a time, if that is more than a tile.
+    std::size_t piece_bytes;
 };
 
 /// A stage allocates all that it needs as it is made.
-using stage_factory = std::function<std::unique_ptr<stage>(const stage_context&)>;
+using stage_factory = std::function<stage(const stage_context&)>;
+
+/// Keeps the newest constants where kernels can read them.
+class uploaded_constants
+{
+public:
+    explicit uploaded_constants(const stage_context& context) : d_backend(context.backend)
+    {
+        address_of(context.first_table);
+    }
+
+    const std::byte* address_of(const constants& table)
+    {
+        if (table != d_table)
+            d_address = d_backend.upload(table->data(), table->size(), d_copy);
+        d_table = table;
+        return static_cast<const std::byte*>(d_address);
+    }
+
+private:
+    queue& d_backend;
+    constants d_table;
+    backend_memory d_copy;
+    const void* d_address = nullptr;
+};
 
 /// Adds the constants as one more input, which starts again with each window.
-stage_factory table_stage();
+inline stage table_stage(const stage_context& context)
+{
+    return {[table = uploaded_constants(context)](pass& tiles) mutable {
+        tiles.inputs.push_back(table.address_of(tiles.table));
+        tiles.job.tiles.b_repeats = true;
+    }};
+}
 
 /// Adds the input, as it was so many bytes earlier, as one more.
-stage_factory delay_stage(std::size_t bytes);
+inline stage_factory delay_stage(std::size_t bytes)
+{
+    return [=](const stage_context&) {
+        return stage{[=](pass& tiles) { tiles.inputs.push_back(tiles.inputs[0] - bytes); }};
+    };
+}
 
 } // namespace gr::cureduce

@@ -3,11 +3,8 @@
 #include "kernels/interruption.h"
 #include "lib/backend/cpu/cpu.h"
 #include "lib/backend/cuda/cuda.h"
-#include "lib/base/refusal.h"
 #include "lib/catalog/catalog.h"
-#include "lib/pipeline/carry.h"
 #include "lib/pipeline/pipeline.h"
-#include "lib/pipeline/slider.h"
 
 #include <gnuradio/cureduce/reducer.h>
 
@@ -18,105 +15,72 @@ namespace gr::cureduce {
 
 namespace {
 
-// Up to this many overlapping windows each read a row for themselves, mostly from the cache.
-constexpr std::uint64_t most_readings = 4;
-// Results times templates that a framed reduction works on at once.
-constexpr std::uint64_t most_matches = 1 << 20;
-// With more long tiles than this, a GPU is busy without their being cut shorter.
-constexpr std::uint64_t most_spread_tiles = 64;
-
-recipe recipe_for(const std::string& name, const keywords& given)
+/// Adds up what a run on a GPU would allocate, and does nothing.
+class measuring_queue : public queue
 {
-    const catalog_entry& entry = find_reduction(name);
-    if (entry.find("fft_size") && given.count("fft_size") == 0)
-        refuse("reduction", name, "it needs a cureduce::options, and then fft_size");
-    return make_recipe(arguments(entry, given));
-}
+public:
+    /// It stands for any memory, and is never read.
+    static std::byte* nowhere()
+    {
+        return reinterpret_cast<std::byte*>(1ULL << 46U); // NOLINT(performance-no-int-to-ptr)
+    }
 
-void require_aligned(const char* argument, std::size_t which, const void* address,
-                     std::size_t bytes)
-{
-    if (!address || (reinterpret_cast<std::uintptr_t>(address) & (bytes - 1)) != 0)
-        refuse(argument + ("[" + shown(which) + "]"), address,
-               "it must point to memory aligned to " + shown(bytes) + " bytes");
-}
+    bool on_gpu() const override { return true; }
+    backend_memory allocate(std::size_t more) override
+    {
+        bytes += kernels::round_up(more, 16);
+        return {backend_memory(), nowhere()};
+    }
+    void copy(void*, const void*, std::size_t) override {}
+    /// Only a reduction that holds its own memory has one.
+    std::unique_ptr<fft> make_fft(std::uint32_t, std::uint32_t) override { return nullptr; }
+
+    std::size_t bytes = 0;
+};
+
+/// A pipeline with a carry of its own.
+struct lone_pipeline {
+    lone_pipeline(const planner& choices, queue& backend)
+        : kept(choices.reduction, backend), steps(choices, backend, kept)
+    {
+    }
+
+    carry kept;
+    pipeline steps;
+};
 
 } // namespace
 
+/// What the planner has chosen for one reducer.
 struct reducer::plan {
-    recipe reduction;
-    window_grid grid;
-    kernels::tiling on_device;
-    kernels::tiling on_host;
-    kernels::tiling spread; ///< takes the place of `on_device` for up to `most_spread` windows
-    std::uint64_t most_spread = 0;
+    const recipe reduction;
+    const std::uint64_t tail_rows; ///< above 0, the last result of a run covers only these
+    const window_grid grid = reduction.grid_of(reduction.first.window);
+    const planner on_device{reduction, {true, true}};
+    const planner on_host{reduction, {false, true}};
+    const route taken = on_device.route_of(grid);
+    const kernels::tiling usual_tiles = on_device.tiles_of(grid);
+    const planner::spreading spread = on_device.spread_of(grid);
 
     // A reduction that holds memory keeps it, and its FFT plans, on each device that has run it.
     mutable std::mutex mutex;
     mutable std::map<int, std::shared_ptr<cuda::side_queue>> residents;
     mutable std::atomic<std::uint64_t> runs{0};
 
-    explicit plan(recipe chosen)
-        : reduction(std::move(chosen)), grid(reduction.grid_of(reduction.first.window)),
-          on_device(cut(reduction.longest_resident_tile())),
-          on_host(cut(reduction.longest_stream_tile(false)))
-    {
-        const kernels::cpu_kernels* op = reduction.holds_memory ? nullptr : &reduction.code->cpu;
-        if (!op || reduction.bins > 1 || grid.overlaps())
-            return;
-        const std::uint32_t tile = kernels::spread_tile(
-            grid.length, size_of(op->a_type) + (op->b_type ? size_of(*op->b_type) : 0));
-        if (tile == 0 || (!op->never_rounds && kernels::is_costly(op->state_bytes)))
-            return;
-        spread = cut(tile);
-        // A result that rounds must not depend on how many others come with it.
-        most_spread = op->never_rounds ? most_spread_tiles / on_device.per_window : kernels::never;
-    }
+    plan(recipe chosen, std::uint64_t tail) : reduction(std::move(chosen)), tail_rows(tail) {}
 
     /// Short tiles need scratch memory, which the caller of a window of one tile may not give.
     const kernels::tiling& device_tiles(std::uint64_t windows, const void* scratch) const
     {
-        return windows <= most_spread && scratch ? spread : on_device;
-    }
-
-    std::size_t state_bytes(const kernels::tiling& tiles, std::uint64_t windows) const
-    {
-        return has_states(tiles) ? windows * tiles.per_window * reduction.row_state_bytes() : 0;
-    }
-
-    kernels::tiling cut(std::uint32_t longest_tile) const
-    {
-        kernels::tiling tiles = kernels::cut_window(grid.length, reduction.bins, longest_tile);
-        tiles.gap = std::int64_t(grid.hop - grid.length);
-        return tiles;
-    }
-
-    bool sweeps() const
-    {
-        return reduction.is_framed() || (grid.overlaps() && !reduction.accumulates &&
-                                         (grid.partial || grid.length > most_readings * grid.hop));
-    }
-
-    sweep_limits limits(std::uint64_t windows) const
-    {
-        if (!sweeps())
-            return {};
-        if (reduction.is_framed())
-            return {recipe::most_rows, std::max<std::uint64_t>(most_matches / reduction.bins, 1)};
-        return {windows * grid.hop, windows, grid.length};
-    }
-
-    /// A long window's tiles give states, for a second pass to merge.
-    bool has_states(const kernels::tiling& tiles) const
-    {
-        return tiles.per_window > 1 && !sweeps() && !reduction.accumulates;
+        return windows <= spread.most_windows && scratch ? spread.tiles : usual_tiles;
     }
 
     /// It is one operator on whole windows, so it needs no pipeline.
-    bool is_bare() const
+    bool is_bare(const kernels::tiling& tiles, std::uint64_t windows) const
     {
-        return reduction.stages.empty() && !reduction.holds_memory && !grid.overlaps() &&
-               reduction.input_types.size() <= 2;
+        return reduction.stages.empty() && !reduction.holds_memory && !reduction.cumulative &&
+               taken == route::windows && tail_rows == 0 && reduction.input_types.size() <= 2 &&
+               (tiles.per_window == 1 || windows * tiles.per_window <= on_device.most_tiles);
     }
 
     /// The device loads whole samples; the host needs only their parts aligned.
@@ -129,11 +93,9 @@ struct reducer::plan {
         return static_cast<const std::byte*>(address) + skipped * size_of(type);
     }
 
-    kernels::job make_job(const kernels::tiling& tiles, const outputs& out,
-                          std::uint64_t windows) const
+    kernels::job make_job(const kernels::tiling& tiles, const outputs& out) const
     {
         kernels::job work = reduction.make_job(tiles);
-        work.tiles.count = windows * tiles.per_window;
         for (std::size_t p = 0; p < reduction.outputs.size(); ++p) {
             if (!out[p] && !reduction.is_elementwise())
                 continue;
@@ -145,88 +107,109 @@ struct reducer::plan {
     }
 
     pass make_pass(const kernels::tiling& tiles, const pointer_list& in, const outputs& out,
-                   std::uint64_t windows) const
+                   bool device) const
     {
         if (in.size() < reduction.input_types.size() ||
             in.size() > std::max<std::size_t>(reduction.input_types.size(), 2))
             refuse("in", shown(in.size()) + " pointers",
                    "it reads " + shown(reduction.input_types.size()) + " inputs");
-        pass whole{{}, {}, reduction.first.table};
+        pass whole{{}, {}, reduction.first.table, taken, {++runs, grid}};
         for (std::size_t i = 0; i < reduction.input_types.size(); ++i)
-            whole.inputs.push_back(first_sample(i, in[i], &tiles != &on_host));
-        whole.job = make_job(tiles, out, windows);
-        whole.job.opening = in[0];
-        if (const std::uint64_t end = grid.end_of(windows - 1); sweeps())
-            whole.rows = sweep{++runs, grid, 0, end, end + reduction.frames.lookahead};
+            whole.inputs.push_back(first_sample(i, in[i], device));
+        whole.job = make_job(tiles, out);
+        whole.job.unpaired_row = in[0];
         return whole;
     }
 
     /// Building a pipeline would add a tenth to the time of a small job.
-    void run_bare(const inputs& in, const outputs& out, std::uint64_t windows, void* scratch,
-                  CUstream_st* stream) const
+    void run_bare(const kernels::tiling& tiles, const inputs& in, const outputs& out,
+                  std::uint64_t windows, void* scratch, CUstream_st* stream) const
     {
-        kernels::job work = make_job(device_tiles(windows, scratch), out, windows);
+        const kernels::kernel_set& code = *reduction.computed.code;
+        kernels::job work = make_job(tiles, out);
+        work.tiles.count = windows * tiles.per_window;
         work.a = first_sample(0, in[0], true);
         work.b = reduction.input_types.size() > 1 ? first_sample(1, in[1], true) : nullptr;
-        if (has_states(work.tiles)) {
+        if (tiles.per_window > 1) {
             require_aligned("scratch", 0, scratch, 16);
             work.states = scratch;
         }
-        cuda::launch(reduction.code->cuda.reduce, work, stream);
-        if (work.states)
-            cuda::launch(reduction.code->cuda.combine, work, stream);
+        const auto launch = [&](auto* kernel, const auto& job) {
+            const auto call = [&] { return kernel(job, stream); };
+            cuda::launch(std::cref(call)); // a copy of it would be allocated
+        };
+        launch(code.reduce.cuda, work);
+        if (work.states) {
+            kernels::fold_job folded(work);
+            folded.in_lanes = on_device.folds_in_lanes();
+            launch(code.fold.cuda, folded);
+        }
     }
 
-    /// Without a sweep, each partial window is one of another length.
-    void run_in(pipeline& steps, pass whole) const
+    void run(pipeline& steps, pass whole, std::uint64_t results) const
     {
-        if (whole.rows || !grid.partial || !grid.overlaps())
-            return steps.run(std::move(whole));
-        const kernels::tiling full = whole.job.tiles;
-        const std::uint64_t windows = full.count / full.per_window;
-        std::uint64_t done = 0;
-        for (; done < windows && grid.start_of(done) < 0; ++done) {
-            whole.job.tiles = kernels::cut_window(grid.end_of(done), full.bins,
-                                                  reduction.longest_resident_tile());
-            whole.job.tiles.count = whole.job.tiles.per_window;
-            steps.run(whole);
-            whole.job.first_value += reduction.result_values();
+        const std::uint64_t windows = results - (tail_rows > 0);
+        kernels::tiling& tiles = whole.job.tiles;
+        row_span& rows = whole.rows;
+        rows.to = windows > 0 ? grid.end_of(windows - 1) : 0;
+        tiles.count = (taken == route::panes ? rows.to / tiles.window : windows) * tiles.per_window;
+        if (taken == route::frames) {
+            rows.to += tail_rows;
+            rows.known = rows.to + reduction.computed.frames.lookahead;
+            rows.is_tail = tail_rows > 0;
         }
-        for (const std::byte*& input : whole.inputs)
-            input +=
-                grid.first_row_of(done) * reduction.row_samples * size_of(reduction.input_types[0]);
-        whole.job.tiles = full.slice(0, (windows - done) * full.per_window);
+        if (tail_rows == 0 || taken == route::frames)
+            return steps.run(std::move(whole));
+
+        steps.run(whole);
+        // The tail is a window that ends early, cut into the same tiles.
+        skip_rows(reduction, whole, windows * grid.hop);
+        whole.job.first_value = windows * reduction.computed.values;
+        tiles.origin = windows * tiles.origin_step;
+        tiles.window = tail_rows;
+        tiles.count = tiles.per_window = kernels::divide_up(tail_rows, tiles.tile);
         steps.run(std::move(whole));
     }
 
-    void run_on_device(pipeline& steps, queue& backend, const pass& whole) const
+    std::size_t scratch_bytes(const kernels::tiling& tiles, std::uint64_t windows) const
     {
-        run_in(steps, whole);
-        if (whole.job.states)
-            backend.run({nullptr, reduction.code->cuda.combine}, whole.job);
+        if (windows == 0 || reduction.holds_memory)
+            return 0;
+        if (is_bare(tiles, windows))
+            return tiles.per_window > 1
+                       ? windows * tiles.per_window * reduction.computed.tile_bytes()
+                       : 0;
+        measuring_queue measure;
+        std::byte* const any = measuring_queue::nowhere();
+        const pointer_list in(reduction.input_types.size(), any);
+        lone_pipeline made(on_device, measure);
+        run(made.steps, make_pass(tiles, in, {any, any, any, any}, true), windows);
+        return measure.bytes;
     }
 
-    void run_resident(const pass& whole, CUstream_st* stream) const
+    void run_resident(const pass& whole, std::uint64_t windows, CUstream_st* stream) const
     {
         const std::lock_guard<std::mutex> guard(mutex);
         std::shared_ptr<cuda::side_queue>& side = residents[cuda::current_device()];
         if (!side)
             side = cuda::make_side_queue();
-        if (!side->resident)
-            side->resident = std::make_shared<pipeline>(
-                reduction, side->get(), workload{on_device.tile, limits(0), nullptr, true});
-        side->run_within(stream, [&] {
-            run_on_device(*static_cast<pipeline*>(side->resident.get()), side->get(), whole);
+        side->run_within(stream, [&](queue& backend) {
+            if (!side->resident)
+                side->resident = std::make_shared<lone_pipeline>(on_device, backend);
+            run(static_cast<lone_pipeline*>(side->resident.get())->steps, whole, windows);
         });
     }
 };
 
 reducer::reducer(const std::string& reduction, std::uint64_t window, const reduction_options& opts)
-    : d_plan(std::make_shared<plan>(recipe_for(reduction, keywords_of(opts, window))))
+    : reducer(make_recipe({find_reduction(reduction), keywords_of(opts, window)}), 0)
 {
 }
 
-reducer::reducer(const recipe& chosen) : d_plan(std::make_shared<plan>(chosen)) {}
+reducer::reducer(const recipe& chosen, std::uint64_t tail_rows)
+    : d_plan(std::make_shared<plan>(chosen, tail_rows))
+{
+}
 
 std::shared_ptr<const reducer::plan> reducer::make_plan(const std::string& reduction,
                                                         std::uint64_t window, const options& opts,
@@ -237,7 +220,7 @@ std::shared_ptr<const reducer::plan> reducer::make_plan(const std::string& reduc
         if (const option_info* row = find_reduction(reduction).find(name); row && !row->block_only)
             given[name] = value;
     given["fft_size"] = std::int64_t(fft_size);
-    return std::make_shared<plan>(recipe_for(reduction, given));
+    return std::make_shared<plan>(make_recipe({find_reduction(reduction), given}), 0);
 }
 
 const std::vector<port_info>& reducer::ports() const { return d_plan->reduction.outputs; }
@@ -247,34 +230,33 @@ bool reducer::holds_memory() const { return d_plan->reduction.holds_memory; }
 std::uint64_t reducer::items_for(std::uint64_t windows) const
 {
     const recipe& reduction = d_plan->reduction;
-    return windows == 0
-               ? 0
-               : reduction.samples_for(d_plan->grid.end_of(windows - 1)) / reduction.item_samples;
+    if (windows == 0)
+        return 0;
+    const std::uint64_t rows = d_plan->tail_rows > 0
+                                   ? d_plan->grid.first_row_of(windows - 1) + d_plan->tail_rows
+                                   : d_plan->grid.end_of(windows - 1);
+    return reduction.samples_for(rows) / reduction.item_samples;
 }
 
 std::uint64_t reducer::windows_in(std::uint64_t items) const
 {
-    return d_plan->grid.ended_by(d_plan->reduction.rows_in(items));
+    return d_plan->grid.ended_by(d_plan->reduction.rows_in(items)) + (d_plan->tail_rows > 0);
 }
 
 std::size_t reducer::scratch_bytes(std::uint64_t windows) const
 {
-    const recipe& reduction = d_plan->reduction;
-    if (reduction.is_framed())
-        return 0;
-    if (d_plan->sweeps())
-        return slider::device_bytes(*reduction.code, reduction.bins, d_plan->grid.length,
-                                    d_plan->limits(windows).rows);
     // Enough for any fewer windows too.
-    return std::max(d_plan->state_bytes(d_plan->on_device, windows),
-                    d_plan->state_bytes(d_plan->spread, std::min(windows, d_plan->most_spread)));
+    const planner::spreading& spread = d_plan->spread;
+    return std::max(d_plan->scratch_bytes(d_plan->usual_tiles, windows),
+                    d_plan->scratch_bytes(spread.tiles, std::min(windows, spread.most_windows)));
 }
 
 void reducer::run(const inputs& in, const outputs& out, std::uint64_t windows, void* scratch,
                   CUstream_st* stream) const
 {
-    if (windows > 0 && d_plan->is_bare())
-        d_plan->run_bare(in, out, windows, scratch, stream);
+    const kernels::tiling& tiles = d_plan->device_tiles(windows, scratch);
+    if (windows > 0 && d_plan->is_bare(tiles, windows))
+        d_plan->run_bare(tiles, in, out, windows, scratch, stream);
     else
         run_list(pointer_list(in.begin(), in.end()), out, windows, scratch, stream);
 }
@@ -290,21 +272,17 @@ void reducer::run_list(const pointer_list& in, const outputs& out, std::uint64_t
 {
     if (windows == 0)
         return;
-    if (d_plan->is_bare() && in.size() == d_plan->reduction.input_types.size())
-        return d_plan->run_bare({in.front(), in.back()}, out, windows, scratch, stream);
-    pass whole = d_plan->make_pass(d_plan->device_tiles(windows, scratch), in, out, windows);
-    if (whole.rows ? scratch_bytes(windows) > 0 : d_plan->has_states(whole.job.tiles)) {
-        require_aligned("scratch", 0, scratch, 16);
-        whole.job.states = whole.rows ? nullptr : scratch;
-    }
+    const kernels::tiling& tiles = d_plan->device_tiles(windows, scratch);
+    if (d_plan->is_bare(tiles, windows) && in.size() == d_plan->reduction.input_types.size())
+        return d_plan->run_bare(tiles, {in.front(), in.back()}, out, windows, scratch, stream);
+    pass whole = d_plan->make_pass(tiles, in, out, true);
     if (d_plan->reduction.holds_memory) {
         const kernels::interruptible stoppable(between);
-        kernels::interruptible::check();
-        return d_plan->run_resident(whole, stream);
+        return d_plan->run_resident(whole, windows, stream);
     }
     const std::unique_ptr<queue> backend = cuda::make_queue(stream, scratch);
-    pipeline steps(d_plan->reduction, *backend, {whole.job.tiles.tile, d_plan->limits(windows)});
-    d_plan->run_on_device(steps, *backend, whole);
+    lone_pipeline made(d_plan->on_device, *backend);
+    d_plan->run(made.steps, std::move(whole), windows);
 }
 
 void reducer::run_list_on_host(const pointer_list& in, const outputs& out,
@@ -312,23 +290,10 @@ void reducer::run_list_on_host(const pointer_list& in, const outputs& out,
 {
     if (windows == 0)
         return;
-    const recipe& reduction = d_plan->reduction;
-    const pass whole = d_plan->make_pass(d_plan->on_host, in, out, windows);
-    const kernels::tiling& tiles = whole.job.tiles;
-    const std::unique_ptr<queue> backend = cpu::make_queue();
-    pipeline steps(reduction, *backend, {tiles.tile, d_plan->limits(windows)});
-    if (!d_plan->has_states(tiles))
-        return d_plan->run_in(steps, whole);
-
-    carry total(reduction);
-    const host_buffer states(reduction.row_state_bytes());
-    for (std::uint64_t t = 0; t < tiles.count; ++t) {
-        pass one = slice(reduction, whole, t, 1);
-        one.job.states = states.data();
-        one.job.first_value = 0;
-        steps.run(one);
-        total.fold(one.job, (t + 1) % tiles.per_window == 0, t / tiles.per_window, false);
-    }
+    pass whole = d_plan->make_pass(d_plan->on_host.tiles_of(d_plan->grid), in, out, false);
+    cpu::cpu_queue backend;
+    lone_pipeline made(d_plan->on_host, backend);
+    d_plan->run(made.steps, std::move(whole), windows);
 }
 
 } // namespace gr::cureduce

@@ -21,8 +21,6 @@ struct keys {
     pmt::pmt_t time = pmt::intern("rx_time");
     pmt::pmt_t rate = pmt::intern("rx_rate");
     pmt::pmt_t frequency = pmt::intern("rx_freq");
-    pmt::pmt_t count = pmt::intern("count");
-    pmt::pmt_t discontinuity = pmt::intern("discontinuity");
 };
 
 const keys& key()
@@ -57,11 +55,11 @@ bool say_the_same(const tag_t& x, const tag_t& y)
 
 } // namespace
 
-tag_router::tag_router(const recipe& reduction, const stream_plan& plan, logger warn)
-    : d_sample_rate(plan.sample_rate), d_item_samples(double(reduction.item_samples)),
+tag_router::tag_router(const recipe& reduction, const stream_settings& settings, logger warn)
+    : d_sample_rate(settings.sample_rate), d_item_samples(double(reduction.item_samples)),
       d_windowed(!reduction.is_elementwise()),
-      d_rate_key(plan.rate_tag.empty() ? nullptr : pmt::intern(plan.rate_tag)),
-      d_warn(std::move(warn)), d_timeline(plan.sample_rate)
+      d_rate_key(settings.rate_tag.empty() ? nullptr : pmt::intern(settings.rate_tag)),
+      d_warn(std::move(warn)), d_timeline(settings.sample_rate)
 {
 }
 
@@ -108,11 +106,18 @@ tag_router::held& tag_router::held_for(std::uint64_t result)
 void tag_router::restate(std::uint64_t end, const windows& run)
 {
     const std::uint64_t result = std::max(d_restate_from, run.first_result);
-    if (!(d_restate_time || d_restate_rate || d_dropped_frequency) || !run.is_reached(result, end))
-        return;
-    held& window = held_for(result);
+    if ((d_restate_time || d_restate_rate || d_dropped_frequency) && run.is_reached(result, end))
+        restate_in(held_for(result), run);
+    for (; !d_past_jumps.empty() && run.is_reached(d_past_jumps.front(), end);
+         d_past_jumps.pop_front())
+        if (const auto time = d_timeline.time_of(run.start_of(d_past_jumps.front())))
+            held_for(d_past_jumps.front()).time_tag = make_tag(key().time, to_pmt(*time));
+}
+
+void tag_router::restate_in(held& window, const windows& run)
+{
     if (d_restate_time) {
-        const auto time = d_timeline.time_of(run.start_of(result));
+        const auto time = d_timeline.time_of(run.start_of(window.result));
         window.time_tag = time ? make_tag(key().time, to_pmt(*time)) : d_spare_time;
     }
     if (d_restate_rate && d_timeline.rate() > 0)
@@ -127,19 +132,6 @@ void tag_router::restate(std::uint64_t end, const windows& run)
     d_restate_time = d_restate_rate = false;
     d_dropped_frequency.reset();
     d_spare_time.reset();
-}
-
-void tag_router::restate_after_jumps(std::uint64_t end, const windows& run)
-{
-    for (; !d_past_jumps.empty() && run.is_reached(d_past_jumps.front(), end);
-         d_past_jumps.pop_front())
-        if (const auto time = d_timeline.time_of(run.start_of(d_past_jumps.front())))
-            held_for(d_past_jumps.front()).time_tag = make_tag(key().time, to_pmt(*time));
-}
-
-bool tag_router::states_rate(const tag_t& tag) const
-{
-    return tag.key == key().rate || tag.key == d_rate_key;
 }
 
 double tag_router::items_a_second(double tagged)
@@ -251,7 +243,6 @@ void tag_router::hold(held& window, const tag_t& tag)
 tag_router::held& tag_router::reach(std::uint64_t item, const windows& run)
 {
     restate(item + 1, run);
-    restate_after_jumps(item + 1, run);
     held& window = held_for(run.result_of(item));
     const std::uint64_t start = run.start_of(window.result);
     if (item > start && !window.time)
@@ -298,7 +289,6 @@ void tag_router::assign_tags(std::uint64_t end, const windows& run)
         d_arrived.erase(d_arrived.begin(), last);
     }
     restate(end, run);
-    restate_after_jumps(end, run);
 }
 
 result_label tag_router::label(std::uint64_t result, std::uint64_t count, std::uint64_t start) const
@@ -316,7 +306,7 @@ void tag_router::drop(std::uint64_t result)
         return;
     for (const auto* tags : {&d_held.back().restated, &d_held.back().tags})
         for (const tag_t& tag : *tags) {
-            d_restate_rate |= states_rate(tag);
+            d_restate_rate |= tag.key == key().rate || tag.key == d_rate_key;
             if (tag.key == key().frequency)
                 d_dropped_frequency = tag;
         }
@@ -325,7 +315,7 @@ void tag_router::drop(std::uint64_t result)
 
 void tag_router::add_count(std::uint64_t result, std::uint64_t count)
 {
-    held_for(result).tags.push_back(make_tag(key().count, pmt::from_long(long(count))));
+    held_for(result).tags.push_back(make_tag(pmt::intern("count"), pmt::from_long(long(count))));
 }
 
 void tag_router::release(std::uint64_t end, std::vector<tag_t>& out)
@@ -336,7 +326,7 @@ void tag_router::release(std::uint64_t end, std::vector<tag_t>& out)
         if (window.time_tag)
             give(*window.time_tag);
         if (window.jump)
-            give(make_tag(key().discontinuity, pmt::from_double(*window.jump)));
+            give(make_tag(pmt::intern("discontinuity"), pmt::from_double(*window.jump)));
         std::for_each(window.restated.begin(), window.restated.end(), give);
         std::for_each(window.tags.begin(), window.tags.end(), give);
     }

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "batch.h"
-#include "lib/base/log.h"
-#include "plan.h"
+#include "lib/machine/settings.h"
+#include "timeline.h"
 
 #include <gnuradio/tags.h>
 
@@ -18,37 +17,14 @@ struct rate_change {
 
 /// Moves each input tag to the result of the first window that holds it, and gives each result the
 /// time of its first item.
-class tag_router
+class tag_router final : public window_observer
 {
 public:
     /// A window holds this many tags; beyond them, only the newest of each of `most_late_keys`.
     static constexpr std::size_t most_tags = 8192;
     static constexpr std::size_t most_late_keys = 256;
 
-    /// A run of equal windows, in input items. An item belongs to the first that ends after it.
-    struct windows {
-        std::uint64_t first_result;
-        std::uint64_t begin; ///< no earlier item belongs to the first
-        std::uint64_t start; ///< the item whose time the first has
-        std::uint64_t end;   ///< of the first
-        std::uint64_t hop;
-
-        std::uint64_t result_of(std::uint64_t item) const
-        {
-            return first_result + (item < end ? 0 : (item - end) / hop + 1);
-        }
-        std::uint64_t start_of(std::uint64_t result) const
-        {
-            return start + (result - first_result) * hop;
-        }
-        /// Some item before `limit` belongs to the result or to a later one.
-        bool is_reached(std::uint64_t result, std::uint64_t limit) const
-        {
-            return limit > begin && result_of(limit - 1) >= result;
-        }
-    };
-
-    tag_router(const recipe& reduction, const stream_plan& plan, logger warn);
+    tag_router(const recipe& reduction, const stream_settings& settings, logger warn);
 
     /// Forgets the stream's tags and time. Its rate outlives a restart, as sources tag it once.
     void restart();
@@ -61,25 +37,24 @@ public:
     void change_rate(const rate_change& next) { d_rate_changes.push_back(next); }
 
     /// Hands the tags of the items before `end` to their windows.
-    void assign(std::uint64_t end, const windows& run);
+    void assign(std::uint64_t end, const windows& run) override;
 
-    /// The next window does not follow the last at the usual distance, so it restates the time.
-    void break_timeline()
+    /// The next window then restates the time.
+    void break_timeline() override
     {
         d_restate_time = true;
         d_past_jumps.clear();
     }
-    void change_window()
+    void change_window() override
     {
         break_timeline();
         d_restate_rate = true;
     }
     /// Discards an unfinished window's tags, and has the next restate those that still hold.
-    void drop(std::uint64_t result);
-    void add_count(std::uint64_t result, std::uint64_t count);
-
-    /// For the last window that was assigned, which begins at item `start`.
-    result_label label(std::uint64_t result, std::uint64_t count, std::uint64_t start) const;
+    void drop(std::uint64_t result) override;
+    void add_count(std::uint64_t result, std::uint64_t count) override;
+    result_label label(std::uint64_t result, std::uint64_t count,
+                       std::uint64_t start) const override;
 
     /// Appends the tags of the results before `end`, with each offset set to its result's index.
     void release(std::uint64_t end, std::vector<tag_t>& out);
@@ -103,8 +78,7 @@ private:
     held& reach(std::uint64_t item, const windows& run);
     void assign_tags(std::uint64_t end, const windows& run);
     void restate(std::uint64_t end, const windows& run);
-    void restate_after_jumps(std::uint64_t end, const windows& run);
-    bool states_rate(const tag_t& tag) const;
+    void restate_in(held& window, const windows& run);
     void take_rate(tag_t& tag, std::uint64_t hop);
     double items_a_second(double tagged);
     void take_time(held& window, const windows& run, tag_t tag, const timestamp& time);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "lib/machine/observer.h"
+
 #include <pmt/pmt.h>
 
 #include <cstdint>
@@ -8,12 +10,6 @@
 #include <optional>
 
 namespace gr::cureduce {
-
-/// Whole seconds and a fraction, as in an `rx_time` tag.
-struct timestamp {
-    std::uint64_t seconds;
-    double fraction;
-};
 
 /// Seconds from `earlier` to `later`.
 double operator-(const timestamp& later, const timestamp& earlier);

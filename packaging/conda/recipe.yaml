@@ -28,6 +28,7 @@ requirements:
     - cuda-cudart-dev
     - cuda-cudart-static
     - cuda-version ${{ cuda_compiler_version }}.*
+    - fftw
     - fmt
     - gmp
     - gnuradio-core

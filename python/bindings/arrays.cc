@@ -124,7 +124,8 @@ void bind_arrays(py::module_& module)
              })
         .def("results_in", &array_reduction::results_in)
         .def("run", run_on_host)
-        .def("on_device", &array_reduction::on_device);
+        .def("on_device",
+             py::overload_cast<std::uint64_t>(&array_reduction::on_device, py::const_));
 }
 
 } // namespace

@@ -67,9 +67,13 @@ py::dict described(const reduction_info& entry)
             "option"_a = port.option));
     for (const option_info& row : entry.options)
         options.append(described(row));
+    const item_shape& shape = item_shape_of(entry.name);
+    const py::dict items("input"_a = shape.input, "output"_a = shape.output,
+                         "sized_by"_a = shape.sized_by, "ports"_a = shape.ports);
     return py::dict("name"_a = entry.name, "label"_a = entry.label, "group"_a = entry.group,
                     "summary"_a = entry.summary, "formula"_a = entry.formula,
-                    "inputs"_a = entry.inputs, "ports"_a = ports, "options"_a = options);
+                    "inputs"_a = entry.inputs, "ports"_a = ports, "options"_a = options,
+                    "items"_a = items);
 }
 
 } // namespace

@@ -50,6 +50,17 @@ def samples(seed=0):
     return np.random.default_rng(seed).integers(-3000, 3000, (200_077, 2), np.int16)
 
 
+def ports_of(answer):
+    return answer if isinstance(answer, tuple) else (answer,)
+
+
+def assert_agree(library, name, got, expected):
+    for ours, right in zip(ports_of(got), ports_of(expected), strict=True):
+        assert (library.host(ours).dtype, ours.shape) == (right.dtype, right.shape)
+        rough = name in ("spectrum", "correlate")
+        np.testing.assert_allclose(library.host(ours), right, 1e-3 if rough else 1e-6, 1e-3 * rough)
+
+
 @pytest.mark.parametrize(
     ("name", "inputs", "options"),
     [
@@ -71,12 +82,9 @@ def test_it_gives_what_numpy_arrays_give(library, name, inputs, options):
     expected = reduce(name, *arrays, dtype="sc16", **options)
     on_gpu = list(map(library.array, arrays))
     got = reduce(name, *on_gpu, dtype="sc16", **options)
-    ports = zip(got, expected, strict=True) if isinstance(got, tuple) else [(got, expected)]
-    for ours, right in ports:
-        assert type(ours) is type(on_gpu[0]) and ours.device == on_gpu[0].device
-        assert (library.host(ours).dtype, ours.shape) == (right.dtype, right.shape)
-        rough = name in ("spectrum", "correlate")
-        np.testing.assert_allclose(library.host(ours), right, 1e-3 if rough else 1e-6, 1e-3 * rough)
+    assert_agree(library, name, got, expected)
+    assert all(type(port) is type(on_gpu[0]) for port in ports_of(got))
+    assert all(port.device == on_gpu[0].device for port in ports_of(got))
 
 
 def test_many_inputs_element_by_element(library):
@@ -146,3 +154,35 @@ def test_a_tensor_on_the_cpu_or_with_a_gradient():
     for device in ("cpu", "cuda"):
         total = reduce("sum", torch.ones(5, device=device, requires_grad=True))
         assert (total.item(), total.device.type) == (5, device)
+
+
+RUNNING = [
+    # Running totals go in groups of 256, up to 8 bins; then of 16, up to 4,095.
+    *(("sum", vlen, {"window": 2, "out": "sc64"}) for vlen in (1, 8, 9, 4095, 4096)),
+    *(("mean_stddev", 1, {"window": window}) for window in (2, 781, 782, 40_000, 32_768)),
+    ("min_max", 1, {"window": 3, "indices": True}),
+    ("min_max", 3, {"window": 30_000, "indices": True}),
+    ("dot_product", 1, {"window": 100, "lag": 5}),
+    ("dot_product", 1, {"window": 100, "taps": [1, 2, 3, 4j] * 25}),
+    ("histogram", 1, {"window": 300, "bins": 8, "low": -3000, "high": 3000}),
+    ("histogram", 1, {"window": 70_000, "quantiles": [0.5]}),
+    ("covariance", 1, {"window": 300, "inputs": 1}),
+    ("spectrum", 1, {"window": 7, "fft_size": 64}),
+    ("correlate", 1, {"window": 500, "templates": samples()[500:600] @ [1, 1j]}),
+]
+
+
+@pytest.mark.parametrize("cumulative", [False, True])
+@pytest.mark.parametrize(("name", "vlen", "options"), RUNNING)
+def test_tails_and_running_totals(library, name, vlen, options, cumulative):
+    x = samples()[: len(samples()) // vlen * vlen].reshape(-1, vlen, 2)
+    x = x[:, 0] if vlen == 1 else x
+    options = options | {"dtype": "sc16", "cumulative": cumulative, "tail": "emit"}
+    expected, got = reduce(name, x, **options), reduce(name, library.array(x), **options)
+    assert_agree(library, name, got, expected)
+
+
+def test_running_totals_of_more_states_than_are_held_at_once(library):
+    x = library.array(np.ones(40_000_001, np.int8))
+    totals = library.host(reduce("sum", x, window=2, cumulative=True, tail="emit", out="s64"))
+    assert (totals == np.minimum(2 * np.arange(1, 20_000_002), 40_000_001)).all()

@@ -129,3 +129,15 @@ def test_the_input_is_held_on_the_device_once(make):
     two = device_bytes(2)
     assert device_bytes(1) < 24 << 20 <= two  # alone, a block needs no copy of the whole buffer
     assert device_bytes(8) == pytest.approx(two, abs=8)
+
+
+@gpu_only
+def test_a_block_that_starts_beside_a_full_link_gets_its_turn(make):
+    busy, others = Graph(), [make("sum", 1024, batch_bytes=0) for _ in range(4)]
+    for block in others:
+        busy.connect(blocks.null_source(4), block, blocks.null_sink(4))
+    with busy:
+        wait_until(lambda: all(block.stats()["windows"] for block in others), "a full link")
+        for transfer in ("auto", "staged"):
+            (output,) = run(make("sum", 1000, transfer=transfer), np.ones(SAMPLES, np.float32))
+            assert output.values().tolist() == [1000] * (SAMPLES // 1000)

@@ -4,7 +4,8 @@ find_package(GTest REQUIRED)
 
 add_executable(cureduce_engine_tests engine_test.cc history_test.cc interruption_test.cc
                                      long_run_test.cc pacer_test.cc pipeline_test.cc rig.cc
-                                     threads_test.cc thresholds.cc thresholds_test.cc)
+                                     tapers_test.cc threads_test.cc thresholds.cc
+                                     thresholds_test.cc)
 target_link_libraries(cureduce_engine_tests PRIVATE cureduce_internals GTest::gtest_main)
 add_test(NAME engine COMMAND cureduce_engine_tests)
 

@@ -139,8 +139,8 @@ TEST(Engine, ARingIsRefusedByThePagesOfItsMachine)
     opts.vlen = 20'001;
     const arguments given(find_reduction("sum"), keywords_of(opts, 1));
     const recipe reduction = make_recipe(given);
-    EXPECT_NO_THROW(stream_plan::check(reduction, given, 16 << 10));
-    EXPECT_THROW(stream_plan::check(reduction, given, 64 << 10), std::invalid_argument);
+    EXPECT_NO_THROW(stream_settings::check(reduction, given, 16 << 10));
+    EXPECT_THROW(stream_settings::check(reduction, given, 64 << 10), std::invalid_argument);
 }
 
 TEST(Engine, StopCountsWhatWasReadButNotGiven)

@@ -413,10 +413,11 @@ TEST_F(Gpu, AWrongDeviceIndexIsNamed)
 TEST_F(Gpu, NothingIsAllocatedWhileStreaming)
 {
     for (const job& work : jobs) {
-        bool streaming = false;
+        bool attached = false, streaming = false; // launches before that only load the kernels
         const injecting watch([&](const char* text) {
             const std::string call = text;
-            streaming |= call == "cudaLaunchKernel";
+            attached |= call == "cudaSetDevice(d_device)";
+            streaming |= attached && call == "cudaLaunchKernel";
             for (const char* allocator : {"Malloc", "Register", "Create", "MakePlan"})
                 EXPECT_FALSE(streaming && call.find(allocator) != std::string::npos) << call;
             return 0;
@@ -432,7 +433,8 @@ bool survives_dead_context(const char* backend)
     const outcome right = run(jobs[0], "cpu");
     int launches = 0;
     const injecting killer([&](const char* call) {
-        if (std::string(call) == "cudaLaunchKernel" && ++launches == 4)
+        // A batch takes two launches, and the fourth starts only once the first is done.
+        if (std::string(call) == "cudaLaunchKernel" && ++launches == 7)
             kill_cuda_context();
         return 0;
     });

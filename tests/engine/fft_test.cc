@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "gpu_fixture.h"
-#include "lib/backend/cuda/fft.h"
+#include "lib/backend/cuda/queue.h"
 
 #include <cstring>
 #include <random>
@@ -18,16 +18,16 @@ TEST_F(Gpu, AFewFramesCostAFewAndGiveTheSameBits)
         for (float& x : noise)
             x = std::uniform_real_distribution<float>(-1, 1)(random);
 
-        std::uint64_t device_bytes = 0;
-        cuda::cufft_plans transformer(size, most, nullptr, device_bytes);
+        cuda::cuda_queue backend(nullptr);
+        const std::unique_ptr<fft> plans = backend.make_fft(size, most);
         const auto transformed = [&](std::uint32_t count) {
             std::vector<float> all(noise.size());
             const std::size_t bytes = all.size() * sizeof(float);
-            CUREDUCE_CUDA_CALL(
-                cudaMemcpy(transformer.frames(), noise.data(), bytes, cudaMemcpyDefault));
-            transformer.transform(count, [](auto...) {});
-            CUREDUCE_CUDA_CALL(
-                cudaMemcpy(all.data(), transformer.frames(), bytes, cudaMemcpyDefault));
+            const kernels::fc32* spectra =
+                plans->transform(count, [&](auto, auto, kernels::fc32* to) {
+                    CUREDUCE_CUDA_CALL(cudaMemcpy(to, noise.data(), bytes, cudaMemcpyDefault));
+                });
+            CUREDUCE_CUDA_CALL(cudaMemcpy(all.data(), spectra, bytes, cudaMemcpyDefault));
             return all;
         };
 

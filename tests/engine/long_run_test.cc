@@ -2,8 +2,9 @@
 
 // Counts that no test could stream: states are built by merging one with itself.
 
+#include "lib/backend/cpu/cpu.h"
 #include "lib/catalog/catalog.h"
-#include "lib/pipeline/carry.h"
+#include "lib/pipeline/folder.h"
 
 #include <boost/multiprecision/cpp_int.hpp>
 #include <gtest/gtest.h>
@@ -21,17 +22,33 @@ recipe recipe_of(const char* name, const options& opts)
 }
 
 template <class Sample>
-host_buffer state_of(const recipe& reduction, const std::vector<Sample>& samples)
+host_buffer states_of(const recipe& reduction, const std::vector<Sample>& samples,
+                      std::size_t copies)
 {
     kernels::tiling tiles;
     tiles.window = tiles.tile = samples.size();
     tiles.count = 1;
     kernels::job work = reduction.make_job(tiles);
-    host_buffer state(reduction.row_state_bytes());
+    const std::size_t bytes = reduction.computed.state_bytes();
+    host_buffer states(copies * bytes);
     work.a = work.b = samples.data();
-    work.states = state.data();
-    reduction.code->cpu.reduce(work);
-    return state;
+    for (std::size_t copy = 0; copy < copies; ++copy) {
+        work.states = states.data() + copy * bytes;
+        reduction.computed.code->reduce.cpu(work);
+    }
+    return states;
+}
+
+/// Folds `count` states, from place `first` on, of a window that has `per_window`.
+kernels::fold_job folding(const recipe& reduction, const host_buffer& states, std::uint64_t first,
+                          std::uint64_t count, std::uint64_t per_window)
+{
+    kernels::job reduced = reduction.make_job({});
+    reduced.tiles.first = first;
+    reduced.tiles.count = count;
+    reduced.tiles.per_window = per_window;
+    reduced.states = states.data();
+    return kernels::fold_job(reduced);
 }
 
 template <class Out>
@@ -49,14 +66,19 @@ Out repeated(const char* name, const options& opts, const std::vector<Sample>& s
              int doublings)
 {
     const recipe reduction = recipe_of(name, opts);
-    const host_buffer state = state_of(reduction, samples);
-    for (int i = 0; i < doublings; ++i)
-        reduction.code->cpu.merge(state.data(), state.data(), 1);
+    const host_buffer pair = states_of(reduction, samples, 2);
+    const std::size_t bytes = reduction.computed.state_bytes();
+    kernels::fold_job doubling = folding(reduction, pair, 0, 2, 2);
+    doubling.states = pair.data();
+    for (int i = 1; i < doublings; ++i) {
+        reduction.computed.code->fold.cpu(doubling);
+        std::memcpy(pair.data() + bytes, pair.data(), bytes);
+    }
     Out value{};
-    kernels::job last = reduction.make_job({});
-    last.states = state.data();
-    last.to = into(reduction, value);
-    reduction.code->cpu.finish(last, samples.size() << doublings);
+    doubling.states = nullptr;
+    doubling.to = into(reduction, value);
+    doubling.tiles.window = samples.size() << doublings;
+    reduction.computed.code->fold.cpu(doubling);
     return value;
 }
 
@@ -96,17 +118,27 @@ TEST(LongRun, AFloatDeviationSurvivesALargeOffset)
     EXPECT_NEAR(repeated<double>("stddev", typed("f64", "f64"), samples, 51), 0.25, 1e-15);
 }
 
-TEST(LongRun, TheCarryDoesNotDrift)
+TEST(LongRun, AFoldDoesNotDrift)
 {
-    const recipe reduction = recipe_of("sum", typed("f64", "f64"));
-    const host_buffer tile = state_of(reduction, std::vector{0.1});
-    constexpr std::uint64_t tiles = 20'000'003; // adding these one by one is off by 4e-10
-    carry total(reduction);
-    for (std::uint64_t i = 0; i < tiles; ++i)
-        total.add(tile.data());
-    double sum = 0;
-    total.finish(tiles, into(reduction, sum), 0);
-    EXPECT_NEAR(sum / (0.1 * tiles), 1, 2e-14);
+    // Adding these one by one is off by 4e-10.
+    constexpr std::uint64_t piece = 100'003, tiles = 200 * piece;
+    for (const bool cumulative : {false, true}) {
+        options opts = typed("f64", "f64");
+        opts.cumulative = cumulative;
+        const recipe reduction = recipe_of("sum", opts);
+        const host_buffer states = states_of(reduction, std::vector{0.1}, piece);
+        const planner choices(reduction, {false, false});
+        const std::unique_ptr<queue> backend = std::make_unique<cpu::cpu_queue>();
+        carry kept(reduction, *backend);
+        folder total(choices, *backend, kept);
+        double sum = 0;
+        for (std::uint64_t first = 0; first < tiles; first += piece) {
+            kernels::fold_job work = folding(reduction, states, first, piece, tiles);
+            work.to = into(reduction, sum);
+            total.run(work, first > 0);
+        }
+        EXPECT_NEAR(sum / (0.1 * tiles), 1, 2e-14) << cumulative;
+    }
 }
 
 } // namespace

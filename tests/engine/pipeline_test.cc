@@ -12,26 +12,16 @@ namespace {
 constexpr std::uint32_t row = 6, bins = 2;
 
 /// Adds its inputs, and folds each row into two bins: the even samples and the odd.
-class folding : public stage
+stage folding(const stage_context& context)
 {
-public:
-    explicit folding(const stage_context& context) : d_folded(context.longest_tile * bins) {}
-
-    std::uint64_t most_rows() const override { return d_folded.size() / bins; }
-
-    void run(pass& tiles) override
-    {
-        std::fill(d_folded.begin(), d_folded.end(), 0);
+    return {[folded = std::vector<std::int32_t>(context.longest_tile * bins)](pass& tiles) mutable {
+        std::fill(folded.begin(), folded.end(), 0);
         for (const std::byte* input : tiles.inputs)
             for (std::uint64_t i = 0; i < tiles.job.tiles.rows() * row; ++i)
-                d_folded.at(i / row * bins + i % bins) +=
-                    reinterpret_cast<const std::int16_t*>(input)[i];
-        tiles.inputs = {reinterpret_cast<const std::byte*>(d_folded.data())};
-    }
-
-private:
-    std::vector<std::int32_t> d_folded;
-};
+                folded.at(i / row * bins + i % bins) += reinterpret_cast<const std::int16_t*>(input)[i];
+        tiles.inputs = {reinterpret_cast<const std::byte*>(folded.data())};
+    }, context.longest_tile};
+}
 
 TEST(Pipeline, TakesThreeInputsAndRowsLongerThanItsBins)
 {
@@ -50,8 +40,7 @@ TEST(Pipeline, TakesThreeInputsAndRowsLongerThanItsBins)
         folded.input_types.assign(inputs.size(), sample_type::s16);
         folded.item_samples = 1;
         folded.row_samples = row;
-        folded.stages = {
-            [](const stage_context& context) { return std::make_unique<folding>(context); }};
+        folded.stages = {folding};
 
         std::vector<std::int64_t> expected(samples / row / window * bins), got(expected.size());
         for (const auto& input : inputs)

@@ -22,7 +22,6 @@ public:
         maybe_fail();
     }
 
-    bool on_gpu() const override { return true; }
     std::string attach(const std::vector<ring>&) override
     {
         maybe_fail();
@@ -42,7 +41,7 @@ public:
         maybe_fail();
         d_cpu->submit(slot, d_pending[slot]);
         d_cpu->wait(slot);
-        for (const landing& part : d_pending[slot].landings)
+        for (const direct_output& part : d_pending[slot].direct_outputs)
             std::memcpy(part.to, d_memory.answers[slot].data() + part.offset, part.bytes);
     }
 

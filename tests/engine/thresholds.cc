@@ -77,8 +77,8 @@ std::vector<threshold_job> threshold_jobs()
     // A GPU writes 64 KiB of results straight to the host, and from 128 KiB on they go to the
     // downstream buffer.
     by_batch("direct_answers", 300'000, {"sum", 1, {}}, 64 * kibibyte, 96 * kibibyte);
-    by_batch("landing", 1'500'000, {"min_max", 9, hop_of(1)}, 32 * kibibyte, mebibyte);
-    by_batch("landing_from_threads", 2'000'000, {"spectrum", 1, {}, 256, fft_tolerance, 100},
+    by_batch("direct_outputs", 1'500'000, {"min_max", 9, hop_of(1)}, 32 * kibibyte, mebibyte);
+    by_batch("direct_outputs_from_threads", 2'000'000, {"spectrum", 1, {}, 256, fft_tolerance, 100},
              64 * kibibyte, mebibyte);
 
     // A stage takes 16 MiB at a time on a GPU, and a tile or 64 KiB on the CPU.
@@ -103,15 +103,29 @@ std::vector<threshold_job> threshold_jobs()
     by_job("second_levels", 500'000, 128 * kibibyte, {"sum", 131'071, hop_of(5)},
            {"sum", 131'584, hop_of(5)});
 
-    // A GPU's tile is 32,768 samples. Tiles merge in groups of 256, and a warp adds up a window's
-    // counts once it has more than 128.
+    // A GPU's tile is 32,768 samples. Tiles merge in groups of 256, or of 16 for a GPU's running
+    // totals unless they have 4,096 states. Several threads share counts of 8 tiles or more.
     by_job("tiles", 300'000, 128 * kibibyte, {"mean_stddev", 32'768, {}, 0, 1e-6},
            {"mean_stddev", 32'769, {}, 0, 1e-6});
     const change cumulative = [](options& o) { o.cumulative = true; };
     by_job("groups_of_tiles", 200'000, 64 * kibibyte, {"sum", 1000, cumulative},
            {"sum", 1, cumulative});
-    by_job("warps_of_tiles", 14'000'000, 20 * mebibyte, {"histogram", 128 << 15, bins_of(8)},
-           {"histogram", 129 << 15, bins_of(8)});
+    by_job("lanes_of_tiles", 1'000'000, 2 * mebibyte, {"histogram", 7 << 15, bins_of(8)},
+           {"histogram", 8 << 15, bins_of(8)});
+    by_job("levels_of_groups", 20'000'000, 4 * mebibyte, {"sum", 256 << 15, {}},
+           {"sum", 257 << 15, {}});
+    const auto running_bins = [](std::int64_t vlen) {
+        return [=](options& o) { o.cumulative = true, o.vlen = vlen; };
+    };
+    by_job("running_states", 1'000'000, 512 * kibibyte, {"sum", 3, running_bins(4095)},
+           {"sum", 3, running_bins(4096)});
+
+    // A tail that is whole tiles has none left to reduce when the stream ends.
+    const change emits = [](options& o) { o.tail = "emit"; };
+    all.push_back(
+        {batched({"sum", 1 << 18, emits}, 128 * kibibyte), "tail_of_whole_tiles", 11 << 15});
+    all.push_back(
+        {batched({"sum", 1 << 18, emits}, 128 * kibibyte), "tail_of_more", (11 << 15) + 1});
 
     // A thread block counts 8,192 bins, and multiplies 64 inputs by 64. A launch lists 256 inputs.
     by_job("shared_counters", 300'000, 128 * kibibyte, {"histogram", 50'001, bins_of(8192)},

@@ -12,9 +12,10 @@ CHECKOUT = Path(__file__).resolve().parents[2]
 
 # Each may include only those before it.
 LAYERS = ["kernels", "lib/base", "lib/backend", "lib/pipeline", "lib/catalog", "lib/reducer",
-          "lib/stream", "lib/block"]  # fmt: skip
-# The only parts of GNU Radio that other folders than lib/block may know.
-WITHOUT_SCHEDULER = r"gnuradio/(fft/\w+|tags|cureduce/(?!block)\w+)\.h"
+          "lib/machine", "lib/stream", "lib/block"]  # fmt: skip
+# Of GNU Radio, the core knows nothing, and lib/stream only tags.
+IN_CORE = r"gnuradio/cureduce/(?!block)\w+\.h"
+ALLOWED = {"lib/block": ".*", "lib/stream": IN_CORE + r"|gnuradio/tags\.h|pmt/pmt\.h"}
 
 
 def faults(root):
@@ -32,10 +33,8 @@ def faults(root):
                 target = beside if beside.exists() else root / included
                 other = {"cpu": "cuda", "cuda": "cpu"}.get(path.parent.name)
                 wrong = layer(target) > layer(path) or target.parent.name == other
-            elif included.startswith("gnuradio/"):
-                wrong = not name.startswith("lib/block/") and not re.match(
-                    WITHOUT_SCHEDULER, included
-                )
+            elif included.startswith(("gnuradio/", "pmt/", "volk/")):
+                wrong = not re.match(ALLOWED.get(name.rpartition("/")[0], IN_CORE), included)
             else:
                 wrong = included.startswith("cuda") and path.parent.name != "cuda"
             if wrong and path.suffix != ".in":
@@ -51,9 +50,11 @@ def test_the_folders_depend_one_way():
     [
         ("lib/pipeline/x.cc", '"lib/stream/engine.h"'),
         ("lib/pipeline/x.cc", '"../catalog/catalog.h"'),
-        ("kernels/ops/x.h", '"lib/base/log.h"'),
+        ("kernels/ops/x.h", '"lib/base/refusal.h"'),
         ("lib/backend/cpu/x.cc", '"lib/backend/cuda/call.h"'),
         ("lib/stream/x.h", "<gnuradio/block.h>"),
+        ("lib/catalog/x.cc", "<gnuradio/fft/window.h>"),
+        ("lib/machine/x.h", "<pmt/pmt.h>"),
         ("lib/reducer/x.cc", "<gnuradio/cureduce/blocks.h>"),
         ("lib/stream/x.cc", "<cuda_runtime_api.h>"),
         ("lib/x.cc", "<vector>"),
@@ -76,3 +77,11 @@ def test_only_the_public_interface_is_exported():
         re.match(r"\w+ \w [\w ]*gr::cureduce::(\w+)|.*", line) for line in symbols.splitlines()
     ]
     assert {found[1] or found[0] for found in exported} == set(public)
+
+
+def test_the_arrays_extension_loads_nothing_of_gnu_radio():
+    build = Path(os.environ.get("CUREDUCE_BUILD_DIR", CHECKOUT / "build"))
+    (extension,) = build.glob("python/gnuradio/cureduce/_arrays.*.so")
+    loaded = subprocess.run(["ldd", extension], capture_output=True, text=True, check=True).stdout
+    assert "libcureduce-core" in loaded
+    assert not re.findall(r"lib(?:gnuradio|volk|boost|spdlog)\S*", loaded)

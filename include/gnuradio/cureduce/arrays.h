@@ -22,19 +22,22 @@ public:
     /// \throws std::invalid_argument if there are none
     std::uint64_t results_in(std::uint64_t items) const;
 
-    /// Takes host memory through the block's own engine, which uses a GPU only if `backend` is
+    /// Takes host memory through the block's own machinery, which uses a GPU only if `backend` is
     /// "cuda". It calls `between` every so often, which may throw to stop it.
     /// \throws std::runtime_error with the cause if that GPU fails
     void run(const std::vector<const void*>& in, std::uint64_t items, const std::vector<void*>& out,
              const std::function<void()>& between = {}) const;
 
     /// The same reduction, for device memory.
-    /// \throws std::invalid_argument with `cumulative` or an emitted tail, which no reducer has
+    /// \throws std::invalid_argument with an emitted tail, whose length the other form gives
     reducer on_device() const;
+    /// For inputs of so many items. Their emitted tail, if they have one, is each run's last
+    /// result.
+    reducer on_device(std::uint64_t items) const;
 
 private:
-    struct plan;
-    std::shared_ptr<const plan> d_plan;
+    struct request;
+    std::shared_ptr<const request> d_request;
 };
 
 } // namespace gr::cureduce

@@ -107,6 +107,16 @@ struct reduction_info {
 /// Every reduction.
 CUREDUCE_API const std::vector<reduction_info>& reductions();
 
+/// How long a block's items are, in Companion's expressions; see option_info::rule.
+struct item_shape {
+    std::string input;    ///< samples
+    std::string output;   ///< values
+    std::string sized_by; ///< the option that makes items long, if one does
+    std::string ports;    ///< the number of input ports, if options set it
+};
+
+CUREDUCE_API const item_shape& item_shape_of(const std::string& reduction);
+
 /// How to compute what one of NPP's functions does. `window` is its length, and `scale` its factor.
 struct npp_equivalent {
     std::string name;

@@ -24,7 +24,7 @@ struct recipe;
 /// Pointers are aligned to their sample's size. A null output is not computed.
 ///
 /// "correlate", "histogram", "covariance" and those with an FFT hold GPU memory. The first run() on
-/// a device allocates that, and runs on one device take turns.
+/// a device allocates that, a larger run may add to it, and runs on one device take turns.
 class CUREDUCE_API reducer
 {
 public:
@@ -88,7 +88,7 @@ private:
     struct plan;
     using pointer_list = std::vector<const void*>;
 
-    explicit reducer(const recipe& chosen);
+    reducer(const recipe& chosen, std::uint64_t tail_rows);
     static std::shared_ptr<const plan> make_plan(const std::string& reduction, std::uint64_t window,
                                                  const options& opts, std::uint64_t fft_size);
     void run_list(const pointer_list& in, const outputs& out, std::uint64_t windows, void* scratch,

@@ -17,11 +17,10 @@ class cpu_executor : public executor
 public:
     explicit cpu_executor(const executor_context& context)
         : d_memory(context.memory), d_depth(context.compute_bound ? slots : 1),
-          d_runner(context.make_runner(*d_queue))
+          d_runner(context.make_runner(d_queue))
     {
     }
 
-    bool on_gpu() const override { return false; }
     std::size_t depth() const override { return d_depth; }
 
     bool attach_outputs(const std::vector<ring>&, std::string&) override { return true; }
@@ -34,25 +33,27 @@ public:
 
     void submit(std::size_t slot, const submission& batch) override
     {
-        d_inputs.clear();
-        for (const input_span& input : batch.inputs)
-            d_inputs.push_back(input.data);
-        d_runner->begin(slot, d_inputs, d_memory.answers[slot].data());
-        const auto run = [this, slot] { d_runner->finish(slot); };
+        d_runner->begin(slot, batch.inputs, d_memory.answers[slot].data());
         if (depth() > 1 && batch.samples >= least_thread_samples)
-            d_threads[slot].start(run);
+            d_threads[slot].start([this, slot] { d_runner->reduce(slot); });
         else
-            run();
+            d_runner->reduce(slot);
+        if (depth() == 1)
+            d_runner->finish(slot);
     }
 
-    void wait(std::size_t slot) override { d_threads[slot].wait(); }
+    void wait(std::size_t slot) override
+    {
+        d_threads[slot].wait();
+        if (depth() > 1)
+            d_runner->finish(slot);
+    }
 
 private:
     const workspace& d_memory;
-    const std::unique_ptr<queue> d_queue = make_queue();
+    cpu_queue d_queue;
     const std::size_t d_depth;
     const std::unique_ptr<batch_runner> d_runner;
-    input_pointers d_inputs;
     std::array<worker_thread, slots> d_threads;
 };
 

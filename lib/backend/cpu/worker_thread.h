@@ -13,10 +13,6 @@ namespace gr::cureduce {
 class worker_thread
 {
 public:
-    worker_thread() = default;
-    worker_thread(const worker_thread&) = delete;
-    worker_thread& operator=(const worker_thread&) = delete;
-
     ~worker_thread() { end(); }
 
     /// Finishes the task and ends the thread, which a forked child would wait for in vain.
@@ -38,8 +34,7 @@ public:
 
     void wait()
     {
-        std::unique_lock<std::mutex> lock(d_mutex);
-        d_changed.wait(lock, [&] { return !d_task; });
+        wait_until([&] { return !d_task; });
     }
 
 private:
@@ -53,18 +48,19 @@ private:
         d_changed.notify_all();
     }
 
+    /// Says whether there is then a task.
+    template <class Condition>
+    bool wait_until(Condition holds)
+    {
+        std::unique_lock<std::mutex> lock(d_mutex);
+        d_changed.wait(lock, holds);
+        return d_task != nullptr;
+    }
+
     void serve()
     {
-        for (;;) {
-            {
-                std::unique_lock<std::mutex> lock(d_mutex);
-                d_changed.wait(lock, [&] { return d_task || d_ending; });
-                if (!d_task)
-                    return;
-            }
+        for (; wait_until([&] { return d_task || d_ending; }); change([&] { d_task = nullptr; }))
             d_task();
-            change([&] { d_task = nullptr; });
-        }
     }
 
     std::mutex d_mutex;

@@ -13,7 +13,7 @@ std::vector<device_info> devices() { return {}; }
 backend_choice auto_backend(int) { return {"cpu", no_cuda}; }
 executor_factory cuda::executors(int, bool) { throw gpu_error(no_cuda); }
 std::unique_ptr<queue> cuda::make_queue(CUstream_st*, void*) { throw gpu_error(no_cuda); }
-void cuda::launch(launcher, const kernels::job&, CUstream_st*) { throw gpu_error(no_cuda); }
+void cuda::launch(const std::function<int()>&) { throw gpu_error(no_cuda); }
 int cuda::current_device() { throw gpu_error(no_cuda); }
 std::shared_ptr<cuda::side_queue> cuda::make_side_queue() { throw gpu_error(no_cuda); }
 

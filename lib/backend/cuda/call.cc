@@ -2,7 +2,7 @@
 
 #include "call.h"
 
-#include "lib/backend/errors.h"
+#include "lib/backend/queue.h"
 
 #include <cuda_runtime_api.h>
 #include <pthread.h>
@@ -47,23 +47,10 @@ std::string driver_problem()
 
 std::string cufft_problem(int result)
 {
-    constexpr const char* names[] = {"SUCCESS",
-                                     "INVALID_PLAN",
-                                     "ALLOC_FAILED",
-                                     "INVALID_TYPE",
-                                     "INVALID_VALUE",
-                                     "INTERNAL_ERROR",
-                                     "EXEC_FAILED",
-                                     "SETUP_FAILED",
-                                     "INVALID_SIZE",
-                                     "UNALIGNED_DATA",
-                                     "INCOMPLETE_PARAMETER_LIST",
-                                     "INVALID_DEVICE",
-                                     "PARSE_ERROR",
-                                     "NO_WORKSPACE",
-                                     "NOT_IMPLEMENTED",
-                                     "LICENSE_ERROR",
-                                     "NOT_SUPPORTED"};
+    // The later statuses belong to functions that are not used.
+    constexpr const char* names[] = {"SUCCESS",      "INVALID_PLAN",  "ALLOC_FAILED",
+                                     "INVALID_TYPE", "INVALID_VALUE", "INTERNAL_ERROR",
+                                     "EXEC_FAILED",  "SETUP_FAILED",  "INVALID_SIZE"};
     const std::string name =
         result < int(std::size(names)) ? std::string(" (CUFFT_") + names[result] + ")" : "";
     return "cuFFT failed with status " + std::to_string(result) + name +

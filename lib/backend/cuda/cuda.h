@@ -14,18 +14,16 @@ namespace gr::cureduce::cuda {
 /// from `scratch`, in whole multiples of 16 bytes.
 std::unique_ptr<queue> make_queue(CUstream_st* stream, void* scratch);
 
-using launcher = int (*)(const kernels::job&, CUstream_st*);
-/// Queues one of an operator's kernels, with no queue.
-void launch(launcher kernel, const kernels::job& work, CUstream_st* stream);
+/// Calls one of an operator's launchers, with no queue.
+void launch(const std::function<int()>& kernel);
 
 /// A queue on a stream of its own, for what must last from one of the caller's streams to the next.
 class side_queue
 {
 public:
     virtual ~side_queue() = default;
-    virtual queue& get() = 0;
     /// What `work` queues happens as if it were on `caller`.
-    virtual void run_within(CUstream_st* caller, const std::function<void()>& work) = 0;
+    virtual void run_within(CUstream_st* caller, const std::function<void(queue&)>& work) = 0;
 
     /// What was made on the queue. It is freed first, with the device current.
     std::shared_ptr<void> resident;

@@ -7,27 +7,15 @@
 
 namespace gr::cureduce::cuda {
 
-namespace {
-
-struct ring_registry {
-    std::mutex mutex;
-    std::map<std::tuple<int, const void*, std::uint64_t>, std::weak_ptr<device_ring>> rings;
-    std::map<int, std::weak_ptr<CUstream_st>> upload_streams;
-};
-
-ring_registry& registry()
-{
-    static auto* const only = new ring_registry; // blocks may outlive static destructors
-    return *only;
-}
-
-} // namespace
-
 std::shared_ptr<device_ring> device_ring::join(int device, const ring& upstream,
                                                std::size_t tile_bytes, std::size_t batch_bytes)
 {
-    const std::lock_guard<std::mutex> guard(registry().mutex);
-    auto& rings = registry().rings;
+    // Never destroyed, since blocks may outlive static destructors.
+    static auto& mutex = *new std::mutex;
+    static auto& rings =
+        *new std::map<std::tuple<int, const void*, std::uint64_t>, std::weak_ptr<device_ring>>;
+    static auto& upload_streams = *new std::map<int, std::weak_ptr<CUstream_st>>;
+    const std::lock_guard<std::mutex> guard(mutex);
     for (auto entry = rings.begin(); entry != rings.end();)
         entry = entry->second.expired() ? rings.erase(entry) : std::next(entry);
 
@@ -35,9 +23,9 @@ std::shared_ptr<device_ring> device_ring::join(int device, const ring& upstream,
     std::shared_ptr<device_ring> joined = known.lock();
     if (!joined) {
         joined = std::make_shared<device_ring>();
-        joined->d_upload_stream = registry().upload_streams[device].lock();
+        joined->d_upload_stream = upload_streams[device].lock();
         if (!joined->d_upload_stream)
-            registry().upload_streams[device] = joined->d_upload_stream = make_stream();
+            upload_streams[device] = joined->d_upload_stream = make_stream();
         for (upload& each : joined->d_recent)
             each.done = make_event(cudaEventDefault);
     }
@@ -68,16 +56,6 @@ void device_ring::add_reader(std::size_t host_bytes, std::size_t tile_bytes,
     d_is_shared = shared;
 }
 
-void device_ring::copy_in(std::uint64_t position, const std::byte* data, std::size_t bytes)
-{
-    for (std::size_t done = 0, piece = 0; done < bytes; done += piece) {
-        const std::size_t offset = (position + done) % d_size;
-        piece = std::min(bytes - done, d_size - offset);
-        CUREDUCE_CUDA_CALL(cudaMemcpyAsync(d_memory.get() + offset, data + done, piece,
-                                           cudaMemcpyHostToDevice, d_upload_stream.get()));
-    }
-}
-
 /// Uploads finish in order, so the oldest event also serves for any upload before it.
 cudaEvent_t device_ring::event_after(const byte_range& bytes) const
 {
@@ -105,7 +83,13 @@ std::uint64_t device_ring::upload_gaps(const input_span& span, std::size_t read_
     const byte_ranges gaps = byte_ranges({span.position, end}) - d_present;
     for (const byte_range& gap : gaps) {
         const std::size_t bytes = gap.upper() - gap.lower();
-        copy_in(gap.lower(), from(gap.lower() - span.position, bytes), bytes);
+        const std::byte* data = from(gap.lower() - span.position, bytes);
+        for (std::size_t done = 0, piece = 0; done < bytes; done += piece) {
+            const std::size_t offset = (gap.lower() + done) % d_size;
+            piece = std::min(bytes - done, d_size - offset);
+            CUREDUCE_CUDA_CALL(cudaMemcpyAsync(d_memory.get() + offset, data + done, piece,
+                                               cudaMemcpyHostToDevice, d_upload_stream.get()));
+        }
     }
     mark(boost::icl::hull(gaps));
     d_present += gaps;
@@ -146,6 +130,8 @@ const std::byte* device_ring::fetch(const input_span& span, std::size_t read_ahe
 const std::byte* device_ring::fetch_alone(std::size_t slot, const input_span& span,
                                           const source& from, cudaStream_t stream, bool at_once)
 {
+    // The card stays with a stream while that has copies, so another could wait for ever.
+    at_once = at_once && d_upload_stream.use_count() == 1;
     std::byte* to = d_memory.get() + slot * d_overhang;
     CUREDUCE_CUDA_CALL(cudaMemcpyAsync(to, from(0, span.bytes), span.bytes, cudaMemcpyHostToDevice,
                                        at_once ? stream : d_upload_stream.get()));
@@ -155,11 +141,6 @@ const std::byte* device_ring::fetch_alone(std::size_t slot, const input_span& sp
         CUREDUCE_CUDA_CALL(cudaStreamWaitEvent(stream, event_after(sent), 0));
     }
     return to;
-}
-
-void device_ring::finish_uploads() const noexcept
-{
-    release([&] { cudaStreamSynchronize(d_upload_stream.get()); });
 }
 
 } // namespace gr::cureduce::cuda

@@ -34,14 +34,18 @@ public:
                            cudaStream_t stream, std::uint64_t& uploaded);
 
     /// The same where only one reader has joined, which needs no ring but a place for each slot.
-    /// With `at_once`, the copy is on `stream` itself.
+    /// With `at_once`, and no other ring on the device, the copy is on `stream` itself.
     const std::byte* fetch_alone(std::size_t slot, const input_span& span, const source& from,
                                  cudaStream_t stream, bool at_once);
 
     /// Several readers have joined, though some may have left.
     bool is_shared() const { return d_is_shared; }
     /// Returns once no upload that has been started reads host memory.
-    void finish_uploads() const noexcept;
+    void finish_uploads() const noexcept
+    {
+        release([&] { cudaStreamSynchronize(d_upload_stream.get()); });
+    }
+
     std::size_t device_bytes() const { return d_device_bytes; }
 
 private:
@@ -54,7 +58,6 @@ private:
     };
 
     void add_reader(std::size_t host_bytes, std::size_t tile_bytes, std::size_t batch_bytes);
-    void copy_in(std::uint64_t position, const std::byte* data, std::size_t bytes);
     void mark(const byte_range& bytes);
     std::uint64_t upload_gaps(const input_span& span, std::size_t read_ahead, const source& from);
     /// Copies the start of the ring to its overhang.

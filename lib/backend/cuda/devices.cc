@@ -49,7 +49,7 @@ backend_choice auto_backend(int device)
                        " CUDA device(s), so it must be from 0 to " + shown(count - 1) +
                        "; cureduce.devices() lists them");
         // Loading any one kernel shows that the context starts and the build suits the card.
-        const auto& probe = kernels::family("every").front().cuda;
+        const auto& probe = kernels::family("every").front();
         cuda::on_device(device, [&] { CUREDUCE_CUDA_CALL(probe.load()); });
         static std::once_flag started;
         std::call_once(started, cuda::stop_calls_at_exit);

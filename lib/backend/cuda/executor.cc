@@ -16,11 +16,11 @@ namespace {
 
 // On a paced stream each CUDA call costs 5 to 20 microseconds of cold caches. A kernel can write
 // this much straight to the host in less time than it takes to ask for a copy.
-constexpr std::size_t most_direct_answer_bytes = 64 << 10;
+constexpr std::size_t most_mapped_answer_bytes = 64 << 10;
 
 class cuda_executor : public executor
 {
-    using route = input_link::route;
+    using path = input_link::path;
     using load = input_link::load;
     using method = completion::method;
 
@@ -28,10 +28,10 @@ public:
     /// Made and deleted with its device current.
     cuda_executor(const executor_context& context, int device, bool always_stage)
         : d_memory(context.memory), d_batch_bytes(context.batch_bytes), d_device(device),
-          d_route(!can_pin(device) ? route::unpinned
-                  : always_stage   ? route::staged
-                                   : route::in_place),
-          d_queue(d_stream.get()), d_runner(context.make_runner(d_queue))
+          d_path(!can_pin(device) ? path::unpinned
+                 : always_stage   ? path::staged
+                                  : path::in_place),
+          d_queue(d_stream.get(), d_path != path::unpinned), d_runner(context.make_runner(d_queue))
     {
         const std::size_t answer_bytes = d_memory.answers[0].size();
         d_answer = allocate(answer_bytes, d_device_bytes);
@@ -39,44 +39,41 @@ public:
         CUREDUCE_CUDA_CALL(cudaMemsetAsync(d_answer.get(), 0, answer_bytes, d_stream.get()));
         for (std::size_t slot = 0; slot < slots; ++slot)
             d_answered.emplace_back(d_stream.get());
-        if (d_route != route::unpinned)
+        if (d_path != path::unpinned)
             pin_workspace();
     }
 
-    bool on_gpu() const override { return true; }
-
-    executor_status status() const override
+    void report(statistics& now) override
     {
-        executor_status now{d_links.empty() ? nullptr : "in_place",
-                            d_workspace_bytes + d_output_bytes,
-                            d_device_bytes + d_queue.device_bytes()};
+        now.uploaded_bytes += std::exchange(d_uploaded_bytes, 0);
+        now.pinned_bytes = d_workspace_bytes + d_output_bytes + d_queue.pinned_bytes();
+        now.device_bytes = d_device_bytes + d_queue.device_bytes();
+        if (!d_links.empty()) // a GPU that has stopped still tells how its last run went
+            now.transfer = "in_place";
         for (const input_link& link : d_links) {
             now.pinned_bytes += link.pinned_bytes();
             now.device_bytes += link.device_bytes();
-            if (link.taken() != route::in_place)
+            if (link.taken() != path::in_place)
                 now.transfer = "staged";
         }
-        return now;
     }
-
-    std::uint64_t take_uploaded_bytes() override { return std::exchange(d_uploaded_bytes, 0); }
 
     std::string attach(const std::vector<ring>& rings) override
     {
         CUREDUCE_CUDA_CALL(cudaSetDevice(d_device));
         std::string warning;
-        if (d_route == route::unpinned)
+        if (d_path == path::unpinned)
             warning = "copying input through the driver's own memory, which is slower, since this "
                       "platform cannot pin host memory in place";
         for (std::size_t i = 0; i < rings.size(); ++i)
-            d_links.emplace_back(d_device, rings[i], d_route, d_memory.kept_tile[i],
+            d_links.emplace_back(d_device, rings[i], d_path, d_memory.kept_tile[i],
                                  d_batch_bytes[i], warning);
         return warning;
     }
 
     bool attach_outputs(const std::vector<ring>& rings, std::string& warning) override
     {
-        if (d_route != route::in_place ||
+        if (d_path != path::in_place ||
             !std::all_of(rings.begin(), rings.end(), std::mem_fn(&ring::double_mapped)))
             return false;
         try {
@@ -106,9 +103,11 @@ public:
     void submit(std::size_t slot, const submission& batch) override
     {
         const load others = d_in_flight++ > 0 ? load::busy
-                            : batch.unhurried ? load::light
+                            : batch.is_paced  ? load::light
                                               : load::idle;
-        const method when_busy = shares_input() ? method::asking : method::interrupt;
+        const bool is_shared =
+            std::any_of(d_links.begin(), d_links.end(), std::mem_fn(&input_link::is_shared));
+        const method when_busy = is_shared ? method::asking : method::interrupt;
         if (others == load::busy && d_answered[d_last_slot].is_timed())
             d_answered[d_last_slot].expect(when_busy);
         d_last_slot = slot;
@@ -116,13 +115,14 @@ public:
         d_on_device.assign(d_links.size(), nullptr);
         for (std::size_t i = 0; i < d_links.size() && batch.samples > 0; ++i)
             d_on_device[i] =
-                d_links[i].fetch(slot, batch.inputs[i], others, d_stream.get(), d_uploaded_bytes);
+                d_links[i].fetch(slot, batch.spans[i], others, d_stream.get(), d_uploaded_bytes);
 
-        const bool direct = d_host_answers[slot] && batch.landings.empty() &&
-                            batch.answer_bytes <= most_direct_answer_bytes;
-        d_runner->begin(slot, d_on_device, direct ? d_host_answers[slot] : d_answer.get());
+        const bool is_mapped = d_host_answers[slot] && batch.direct_outputs.empty() &&
+                               batch.answer_bytes <= most_mapped_answer_bytes;
+        d_runner->begin(slot, d_on_device, is_mapped ? d_host_answers[slot] : d_answer.get());
+        d_runner->reduce(slot);
         d_runner->finish(slot);
-        if (!direct)
+        if (!is_mapped)
             bring_back(slot, batch);
         d_answered[slot].expect(others == load::light ? method::timed : when_busy);
     }
@@ -137,20 +137,14 @@ private:
     void bring_back(std::size_t slot, const submission& batch)
     {
         std::size_t done = 0;
-        const auto copy = [&](const landing& part) {
+        const auto copy = [&](const direct_output& part) {
             CUREDUCE_CUDA_CALL(cudaMemcpyAsync(part.to, d_answer.get() + part.offset, part.bytes,
                                                cudaMemcpyDeviceToHost, d_stream.get()));
             done = part.offset + part.bytes;
         };
-        std::for_each(batch.landings.begin(), batch.landings.end(), copy);
+        std::for_each(batch.direct_outputs.begin(), batch.direct_outputs.end(), copy);
         if (done < batch.answer_bytes)
             copy({done, batch.answer_bytes - done, d_memory.answers[slot].data() + done});
-    }
-
-    bool shares_input() const
-    {
-        return std::any_of(d_links.begin(), d_links.end(),
-                           [](const input_link& link) { return link.is_shared(); });
     }
 
     void pin_workspace()
@@ -164,13 +158,12 @@ private:
             d_host_answers[slot] = device_address(d_memory.answers[slot].data());
         }
         std::for_each(d_memory.kept_tile.begin(), d_memory.kept_tile.end(), pin_buffer);
-        std::for_each(d_memory.checkpoints.begin(), d_memory.checkpoints.end(), pin_buffer);
     }
 
     const workspace& d_memory;
     const std::vector<std::size_t> d_batch_bytes;
     const int d_device;
-    const route d_route;
+    const path d_path;
     std::uint64_t d_device_bytes = 0;
     std::uint64_t d_workspace_bytes = 0;
     std::uint64_t d_uploaded_bytes = 0;

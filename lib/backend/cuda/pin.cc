@@ -9,16 +9,9 @@ namespace gr::cureduce::cuda {
 
 namespace {
 
-struct pin_counts {
-    std::mutex mutex;
-    std::map<void*, unsigned> by_base;
-};
-
-pin_counts& pins()
-{
-    static auto* const all = new pin_counts; // blocks may outlive static destructors
-    return *all;
-}
+// Never destroyed, since blocks may outlive static destructors.
+std::mutex& counts_mutex = *new std::mutex;
+auto& counts = *new std::map<void*, unsigned>;
 
 } // namespace
 
@@ -39,20 +32,20 @@ bool can_pin(int device)
 pin::pin(const void* base, std::size_t bytes, std::shared_ptr<void> owner)
     : d_base(const_cast<void*>(base)), d_owner(std::move(owner))
 {
-    const std::lock_guard<std::mutex> guard(pins().mutex);
-    if (pins().by_base.count(d_base) == 0)
+    const std::lock_guard<std::mutex> guard(counts_mutex);
+    if (counts.count(d_base) == 0)
         CUREDUCE_CUDA_CALL(
             cudaHostRegister(d_base, bytes, cudaHostRegisterPortable | cudaHostRegisterMapped));
-    ++pins().by_base[d_base];
+    ++counts[d_base];
 }
 
 pin::~pin()
 {
-    const std::lock_guard<std::mutex> guard(pins().mutex);
-    const auto entry = pins().by_base.find(d_base);
+    const std::lock_guard<std::mutex> guard(counts_mutex);
+    const auto entry = counts.find(d_base);
     if (--entry->second > 0)
         return;
-    pins().by_base.erase(entry);
+    counts.erase(entry);
     release([&] { cudaHostUnregister(d_base); });
 }
 

@@ -18,27 +18,22 @@ double float_limit(double limit, double outward)
     return inside ? std::nextafter(nearest, static_cast<float>(outward)) : nearest;
 }
 
-/// Which limits count.
-struct sides {
-    bool low;
-    bool high;
-};
-
 using limit = std::optional<double>;
 
-kernels::clip_parameters parameters_for(sample_type type, sides counted, bool inside,
+kernels::clip_parameters parameters_for(sample_type type, const std::string& side, bool inside,
                                         limit given_low, limit given_high)
 {
-    if (given_low && !counted.low)
+    const bool has_low = side != "high", has_high = side != "low";
+    if (given_low && !has_low)
         refuse("low", *given_low, "with side=\"high\" it would not count");
-    if (given_high && !counted.high)
+    if (given_high && !has_high)
         refuse("high", *given_high, "with side=\"low\" it would not count");
     const double rail = is_float(type)   ? 1
                         : type == t::cu8 ? 127.5
                                          : std::ldexp(1, 8 * int(size_of(part_of(type))) - 1);
     const bool lopsided = !is_float(type) && type != t::cu8;
-    const double low = counted.low ? given_low.value_or(-rail) : -HUGE_VAL;
-    const double high = counted.high ? given_high.value_or(rail - lopsided) : HUGE_VAL;
+    const double low = has_low ? given_low.value_or(-rail) : -HUGE_VAL;
+    const double high = has_high ? given_high.value_or(rail - lopsided) : HUGE_VAL;
     if (!(low < high)) {
         if (given_low && !std::isnan(high))
             refuse("low", low,
@@ -53,24 +48,23 @@ kernels::clip_parameters parameters_for(sample_type type, sides counted, bool in
     const double unit = type == t::cu8 ? 2 : 1;
     const bool single = part_of(type) == t::f32;
     // Even the -infinity of silence in decibels does not reach a NaN.
-    return {!counted.low ? NAN
-            : single     ? float_limit(low, -HUGE_VAL)
-                         : low,
-            !counted.high ? NAN
-            : single      ? float_limit(high, HUGE_VAL)
-                          : high,
+    return {!has_low ? NAN
+            : single ? float_limit(low, -HUGE_VAL)
+                     : low,
+            !has_high ? NAN
+            : single  ? float_limit(high, HUGE_VAL)
+                      : high,
             std::int64_t(std::clamp(std::floor(low * unit), -beyond, beyond)),
             std::int64_t(std::clamp(std::ceil(high * unit), -beyond, beyond)), inside};
 }
 
-void prepare(const arguments& given, draft& plan)
+void prepare(const arguments& given, draft& made)
 {
-    const sides counted{given.text("side") != "high", given.text("side") != "low"};
-    plan.with_limits = [counted, type = plan.dtype, inside = given.flag("inside")](limit low,
-                                                                                   limit high) {
-        return std::any(parameters_for(type, counted, inside, low, high));
+    made.with_limits = [side = given.text("side"), type = made.dtype,
+                        inside = given.flag("inside")](limit low, limit high) {
+        return std::any(parameters_for(type, side, inside, low, high));
     };
-    plan.parameters = plan.with_limits(given.real_if_set("low"), given.real_if_set("high"));
+    made.parameters = made.with_limits(given.real_if_set("low"), given.real_if_set("high"));
 }
 
 option_list own_options()
@@ -104,10 +98,7 @@ option_list own_options()
 
 catalog_entry clip_count()
 {
-    catalog_entry entry;
-    entry.name = "clip_count";
-    entry.label = "Clip Count";
-    entry.group = "Counts";
+    catalog_entry entry("clip_count", "Clip Count", "Counts");
     entry.summary = "How many real values in each window reach a limit. I and Q each count.";
     entry.formula = "count_clipped = the number of values v with v ≤ low or v ≥ high";
     entry.ports = {{"count_clipped"}};

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
+#include "kernels/ops/match.h"
 #include "lib/catalog/catalog.h"
-#include "lib/pipeline/filter_bank.h"
+#include "lib/pipeline/search.h"
 
 #include <algorithm>
 
@@ -31,7 +32,7 @@ void check_shape(const number_list& templates)
         refuse_shape(templates, "there may be at most " + shown(most_values) + " values in all");
 }
 
-constants read_templates(const number_list& templates, const filter_bank& bank)
+constants read_templates(const number_list& templates, const template_bank& bank)
 {
     if (templates.rows != bank.templates || templates.size != bank.length)
         refuse_shape(templates, "there must be " + shown(bank.templates) + " of " +
@@ -79,31 +80,59 @@ std::optional<double> checked_threshold(std::optional<double> threshold, bool no
     return threshold;
 }
 
-void prepare(const arguments& given, draft& plan)
+template <class Number>
+void find_peaks(const searched_results& results, std::uint32_t templates,
+                std::vector<detection>& found)
+{
+    using port = kernels::match_op::port;
+    const auto* positions = reinterpret_cast<const std::int64_t*>(results.ports[port::index]);
+    for (std::uint64_t i = 0; i < results.count * templates; ++i) {
+        const auto value = [&](port which) {
+            return double(reinterpret_cast<const Number*>(results.ports[which])[i]);
+        };
+        if (!(value(port::peak) >= results.threshold))
+            continue;
+        const std::uint64_t item =
+            results.first_item + i / templates * results.item_step + positions[i];
+        found.push_back({item,
+                         {{"template", long(i % templates)},
+                          {"offset", long(item)},
+                          {"score", value(port::peak)},
+                          {"frequency", value(port::frequency)},
+                          {"phase", value(port::phase)}}});
+    }
+}
+
+void prepare(const arguments& given, draft& made)
 {
     if (!given.is_set("templates"))
         throw std::invalid_argument("templates must be set: correlate has no default for it");
     const number_list& templates = given.list("templates");
     check_shape(templates);
-    const filter_bank bank{std::uint32_t(templates.rows), std::uint32_t(templates.size),
-                           read_frequencies(given, templates.rows), given.flag("normalize"),
-                           full_scale_of(given, plan.dtype)};
-    plan.degree = 0; // of its ports only the peak grows, so the bank applies full_scale
-    plan.bins = bank.templates;
-    plan.frames = bank.frames();
-    plan.row_cost = bank.templates * bank.frequencies.size();
-    plan.checkpoint_bytes = bank.checkpoint_bytes();
-    plan.holds_memory = true;
-    plan.make_sweeper = bank;
-    if (given.is_set("threshold"))
-        plan.first.threshold = checked_threshold(given.real("threshold"), bank.normalize);
-    plan.first.table = read_templates(templates, bank);
+    const template_bank bank{std::uint32_t(templates.rows),
+                             std::uint32_t(templates.size),
+                             read_frequencies(given, templates.rows),
+                             made.dtype,
+                             given.flag("normalize"),
+                             made.cumulative,
+                             full_scale_of(given, made.dtype)};
+    made.degree = 0; // of its ports only the peak grows, so the bank applies full_scale
+    made.bins = bank.templates;
+    made.computed = bank.best_matches();
+    made.row_cost = bank.templates * bank.frequencies.size();
+    made.holds_memory = true;
+    made.detect = [templates = bank.templates](const searched_results& results, auto& found) {
+        const auto find = results.number == t::f32 ? find_peaks<float> : find_peaks<double>;
+        find(results, templates, found);
+    };
+    made.first.threshold = checked_threshold(given.real_if_set("threshold"), bank.normalize);
+    made.first.table = read_templates(templates, bank);
 
-    plan.setters["templates"] = [bank](const option_value& next) {
+    made.setters["templates"] = [bank](const option_value& next) {
         const constants table = read_templates(new_list("templates", next), bank);
         return [table](window_setup& setup) { setup.table = table; };
     };
-    plan.setters["threshold"] = [normalize = bank.normalize](const option_value& next) {
+    made.setters["threshold"] = [normalize = bank.normalize](const option_value& next) {
         const auto* number = std::get_if<double>(&next);
         const auto threshold = number ? checked_threshold(*number, normalize) : std::nullopt;
         return [threshold](window_setup& setup) { setup.threshold = threshold; };
@@ -156,10 +185,7 @@ option_list all_options()
 
 catalog_entry correlate()
 {
-    catalog_entry entry;
-    entry.name = "correlate";
-    entry.label = "Correlate";
-    entry.group = "Spectra and Searches";
+    catalog_entry entry("correlate", "Correlate", "Spectra and Searches");
     entry.summary = "A bank of matched filters. For each template it gives the best score over a "
                     "window of start positions n and all offsets f, with that position, that "
                     "offset and the angle of c.";
@@ -167,7 +193,7 @@ catalog_entry correlate()
                     "score = |c|² / (Σ|x[n + m]|² · Σ|h[m]|²)";
     entry.ports = {{"peak"}, {"index", port_kind::position}, {"frequency"}, {"phase"}};
     entry.options = all_options();
-    entry.operators = "power";
+    entry.items = {"1", "len($rows)", "", ""};
     entry.degree = 2;
     entry.stage_inputs = {t::s16, t::f32, t::cu8, t::sc8, t::sc16, t::fc32};
     entry.prepare = prepare;

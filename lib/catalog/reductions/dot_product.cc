@@ -41,61 +41,61 @@ constants make_table(const tap_list& taps, std::uint64_t vlen, bool complex)
     return table;
 }
 
-void replace_b_with_taps(const number_list& given, draft& plan)
+void replace_b_with_taps(const number_list& given, draft& made)
 {
-    const std::uint64_t window = plan.first.window, vlen = plan.item_samples;
-    plan.bars_overlap = "taps cannot slide; correlate takes their dot product at every position";
-    plan.grid_of(window);
+    const std::uint64_t window = made.first.window, vlen = made.item_samples;
+    made.bars_overlap = "taps cannot slide; correlate takes their dot product at every position";
+    made.grid_of(window);
     const number_list::contents taps = read_taps(given, window, vlen);
-    const bool complex = is_complex(plan.dtype) ||
-                         (plan.dtype_b ? is_complex(*plan.dtype_b) : taps.complex) ||
+    const bool complex = is_complex(made.dtype) ||
+                         (made.dtype_b ? is_complex(*made.dtype_b) : taps.complex) ||
                          std::any_of(taps.values->begin(), taps.values->end(),
                                      [](auto tap) { return tap.imag() != 0; });
-    plan.input_types = {plan.dtype};
-    plan.dtype_b = complex ? t::fc64 : t::f64;
-    plan.degree = 1;
-    plan.operators = "taps";
-    plan.qualifier = " with taps";
-    plan.stages = {table_stage()};
-    plan.holds_memory = true;
-    plan.first.table = make_table(*taps.values, vlen, complex);
-    plan.setters["taps"] = [=](const option_value& next) {
+    made.input_types = {made.dtype};
+    made.dtype_b = complex ? t::fc64 : t::f64;
+    made.degree = 1;
+    made.operators = "taps";
+    made.qualifier = " with taps";
+    made.stages = {table_stage};
+    made.holds_memory = true;
+    made.first.table = make_table(*taps.values, vlen, complex);
+    made.setters["taps"] = [=](const option_value& next) {
         const constants table =
             make_table(*read_taps(new_list("taps", next), window, vlen).values, vlen, complex);
         return [table](window_setup& setup) { setup.table = table; };
     };
-    plan.check_window = [window](std::uint64_t next, std::uint64_t) {
+    made.check_window = [window](std::uint64_t next, std::uint64_t) {
         if (next != window)
             refuse("window", next, "set_window cannot be used with taps, which fix its length");
     };
 }
 
-void replace_b_with_past(const arguments& given, draft& plan)
+void replace_b_with_past(const arguments& given, draft& made)
 {
     const auto lag = std::uint64_t(given.integer("lag"));
     if (given.is_set("taps"))
         refuse("lag", lag, "it replaces the second input, and so do taps");
-    if (plan.dtype_b.value_or(plan.dtype) != plan.dtype)
+    if (made.dtype_b.value_or(made.dtype) != made.dtype)
         refuse("dtype_b", given.text("dtype_b"), "with lag there is one input, of type dtype");
-    if (lag * plan.item_samples > most_lag_samples)
+    if (lag * made.item_samples > most_lag_samples)
         refuse("lag", lag, "lag * vlen must be at most " + shown(most_lag_samples));
-    plan.input_types = {plan.dtype};
-    plan.lag_samples = lag * plan.item_samples;
-    plan.stages = {delay_stage(plan.lag_samples * size_of(plan.dtype))};
+    made.input_types = {made.dtype};
+    made.lag_samples = lag * made.item_samples;
+    made.stages = {delay_stage(made.lag_samples * size_of(made.dtype))};
 }
 
-void prepare(const arguments& given, draft& plan)
+void prepare(const arguments& given, draft& made)
 {
-    plan.parameters = kernels::dot_parameters{given.flag("conjugate")};
+    made.parameters = kernels::dot_parameters{given.flag("conjugate")};
     if (given.is_set("dtype_b"))
-        plan.dtype_b = plan.input_types[1] = parse_sample_type(given.text("dtype_b"), "dtype_b");
+        made.dtype_b = made.input_types[1] = parse_sample_type(given.text("dtype_b"), "dtype_b");
     if (given.is_set("lag"))
-        replace_b_with_past(given, plan);
+        replace_b_with_past(given, made);
     if (given.is_set("taps"))
-        replace_b_with_taps(given.list("taps"), plan);
+        replace_b_with_taps(given.list("taps"), made);
     if (given.flag("normalize")) {
-        plan.operators = "coherence";
-        plan.qualifier = " with normalize";
+        made.operators = "coherence";
+        made.qualifier = " with normalize";
     }
 }
 
@@ -132,10 +132,7 @@ option_list own_options()
 
 catalog_entry dot_product()
 {
-    catalog_entry entry;
-    entry.name = "dot_product";
-    entry.label = "Dot Product";
-    entry.group = "Several Streams";
+    catalog_entry entry("dot_product", "Dot Product", "Several Streams");
     entry.summary =
         "The dot product over each window: of two streams, or of one stream and either fixed taps "
         "or its own past.";
@@ -147,33 +144,11 @@ catalog_entry dot_product()
     entry.degree = 2;
     entry.outputs = output_rule::exact;
     entry.prepare = prepare;
-    entry.npp = {
-        {"nppsDotProd_16s_Sfs", t::s16, t::s16},
-        {"nppsDotProd_16s16sc_Sfs", t::s16, t::sc16, t::sc16},
-        {"nppsDotProd_16s16sc32fc", t::s16, t::fc32, t::sc16},
-        {"nppsDotProd_16s16sc32sc_Sfs", t::s16, t::sc32, t::sc16},
-        {"nppsDotProd_16s16sc64sc", t::s16, t::sc64, t::sc16},
-        {"nppsDotProd_16s32f", t::s16, t::f32},
-        {"nppsDotProd_16s32s_Sfs", t::s16, t::s32},
-        {"nppsDotProd_16s32s32s_Sfs", t::s16, t::s32, t::s32},
-        {"nppsDotProd_16s64s", t::s16, t::s64},
-        {"nppsDotProd_16sc_Sfs", t::sc16, t::sc16},
-        {"nppsDotProd_16sc32fc", t::sc16, t::fc32},
-        {"nppsDotProd_16sc32sc_Sfs", t::sc16, t::sc32},
-        {"nppsDotProd_16sc64sc", t::sc16, t::sc64},
-        {"nppsDotProd_32f", t::f32, t::f32},
-        {"nppsDotProd_32f32fc", t::f32, t::fc32, t::fc32},
-        {"nppsDotProd_32f32fc64fc", t::f32, t::fc64, t::fc32},
-        {"nppsDotProd_32f64f", t::f32, t::f64},
-        {"nppsDotProd_32fc", t::fc32, t::fc32},
-        {"nppsDotProd_32fc64fc", t::fc32, t::fc64},
-        {"nppsDotProd_32s_Sfs", t::s32, t::s32},
-        {"nppsDotProd_32s32sc_Sfs", t::s32, t::sc32, t::sc32},
-        {"nppsDotProd_32sc_Sfs", t::sc32, t::sc32},
-        {"nppsDotProd_64f", t::f64, t::f64},
-        {"nppsDotProd_64f64fc", t::f64, t::fc64, t::fc64},
-        {"nppsDotProd_64fc", t::fc64, t::fc64},
-    };
+    entry.npp = npp_family(
+        "DotProd",
+        "16s_Sfs 16s16sc_Sfs 16s16sc32fc 16s16sc32sc_Sfs 16s16sc64sc 16s32f 16s32s_Sfs "
+        "16s32s32s_Sfs 16s64s 16sc_Sfs 16sc32fc 16sc32sc_Sfs 16sc64sc 32f 32f32fc 32f32fc64fc "
+        "32f64f 32fc 32fc64fc 32s_Sfs 32s32sc_Sfs 32sc_Sfs 64f 64f64fc 64fc");
     return entry;
 }
 

@@ -6,69 +6,33 @@
 namespace gr::cureduce {
 namespace {
 
-using t = sample_type;
-
-option_list own_options()
-{
-    return elementwise_options({option::count("inputs", 2, "Inputs", "The number of input ports.")
-                                    .from(2, 1024, "There are 2 to 1024 Inputs")
-                                    .marked(&option::block_only)});
-}
-
 template <bool Greatest>
-void prepare(const arguments& given, draft& plan)
+catalog_entry every()
 {
-    plan.input_types.assign(given.integer("inputs"), plan.dtype);
-    plan.qualifier = " needs an order, and";
-    plan.call = call_for_each_input;
-    plan.parameters = kernels::every_parameters{Greatest};
-}
-
-catalog_entry min_every()
-{
-    catalog_entry entry;
-    entry.name = "min_every";
-    entry.label = "Min Every";
-    entry.group = "Several Streams";
-    entry.summary =
-        "The least of the inputs, element by element: one output item for each input item.";
-    entry.formula = "min[k] = min(in0[k], in1[k], ...)";
-    entry.ports = {{"min"}};
-    entry.options = own_options();
+    const std::string name = Greatest ? "max" : "min", title = Greatest ? "Max" : "Min";
+    catalog_entry entry(name + "_every", title + " Every", "Several Streams");
+    entry.summary = std::string(Greatest ? "The greatest" : "The least") +
+                    " of the inputs, element by element: one output item for each input item.";
+    entry.formula = name + "[k] = " + name + "(in0[k], in1[k], ...)";
+    entry.ports = {{name}};
+    entry.options =
+        elementwise_options({option::count("inputs", 2, "Inputs", "The number of input ports.")
+                                 .from(2, 1024, "There are 2 to 1024 Inputs")
+                                 .marked(&option::block_only)});
+    entry.items = {"#vlen", "#vlen", "vlen", "#inputs"};
     entry.operators = "every";
     entry.outputs = output_rule::as_input;
-    entry.prepare = prepare<false>;
-    entry.npp = {
-        {"nppsMinEvery_8u_I", t::u8, t::u8},    {"nppsMinEvery_16u_I", t::u16, t::u16},
-        {"nppsMinEvery_16s_I", t::s16, t::s16}, {"nppsMinEvery_32s_I", t::s32, t::s32},
-        {"nppsMinEvery_32f_I", t::f32, t::f32}, {"nppsMinEvery_64f_I", t::f64, t::f64},
+    entry.prepare = [](const arguments& given, draft& made) {
+        made.input_types.assign(given.integer("inputs"), made.dtype);
+        made.qualifier = " needs an order, and";
+        made.parameters = kernels::every_parameters{Greatest};
     };
+    entry.npp = npp_family(title + "Every", std::string("8u_I 16u_I 16s_I 32s_I 32f_I") +
+                                                (Greatest ? "" : " 64f_I"));
     return entry;
 }
 
-catalog_entry max_every()
-{
-    catalog_entry entry;
-    entry.name = "max_every";
-    entry.label = "Max Every";
-    entry.group = "Several Streams";
-    entry.summary =
-        "The greatest of the inputs, element by element: one output item for each input item.";
-    entry.formula = "max[k] = max(in0[k], in1[k], ...)";
-    entry.ports = {{"max"}};
-    entry.options = own_options();
-    entry.operators = "every";
-    entry.outputs = output_rule::as_input;
-    entry.prepare = prepare<true>;
-    entry.npp = {
-        {"nppsMaxEvery_8u_I", t::u8, t::u8},    {"nppsMaxEvery_16u_I", t::u16, t::u16},
-        {"nppsMaxEvery_16s_I", t::s16, t::s16}, {"nppsMaxEvery_32s_I", t::s32, t::s32},
-        {"nppsMaxEvery_32f_I", t::f32, t::f32},
-    };
-    return entry;
-}
-
-const enrolment enrolled{min_every, max_every};
+const enrolment enrolled{every<false>, every<true>};
 
 } // namespace
 } // namespace gr::cureduce

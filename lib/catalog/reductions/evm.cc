@@ -7,10 +7,7 @@ namespace {
 
 catalog_entry evm()
 {
-    catalog_entry entry;
-    entry.name = "evm";
-    entry.label = "EVM";
-    entry.group = "Several Streams";
+    catalog_entry entry("evm", "EVM", "Several Streams");
     entry.summary = "The error vector magnitude of a stream against a reference, as a ratio. It is "
                     "0 where both sums are 0.";
     entry.formula = "evm = √(Σ|in − ref|² / Σ|ref|²)";

@@ -7,13 +7,12 @@ namespace gr::cureduce {
 namespace {
 
 using t = sample_type;
-using kernels::total_word;
 namespace counting = kernels::histogram;
 
-counting::layout layout_of(const arguments& given, const draft& plan)
+counting::layout layout_of(const arguments& given, const draft& made)
 {
-    const sample_type part = part_of(plan.dtype);
-    const bool is_unsigned = plan.dtype == t::u8 || plan.dtype == t::u16 || plan.dtype == t::u32;
+    const sample_type part = part_of(made.dtype);
+    const bool is_unsigned = made.dtype == t::u8 || made.dtype == t::u16 || made.dtype == t::u32;
     const double span = is_float(part) ? 2 : std::ldexp(1, 8 * int(size_of(part)));
     const double least = is_unsigned ? 0 : -span / 2;
     const double low = given.is_set("low") ? given.real("low") : least;
@@ -33,12 +32,12 @@ counting::layout layout_of(const arguments& given, const draft& plan)
     const bool zero_is_edge =
         zero_bin <= bins && std::abs(zero_place - zero_bin) < 1e-15 * zero_bin;
     return {part,
-            is_complex(plan.dtype) ? 2U : 1U,
-            plan.bins,
+            is_complex(made.dtype) ? 2U : 1U,
+            made.bins,
             bins,
             low,
             high - low,
-            (zero_is_edge ? 0 : low) + (plan.dtype == t::cu8 ? 127.5 : 0),
+            (zero_is_edge ? 0 : low) + (made.dtype == t::cu8 ? 127.5 : 0),
             zero_is_edge ? zero_bin : 0};
 }
 
@@ -55,40 +54,34 @@ void read_quantiles(const number_list& given, counting::finish_job& into)
     }
 }
 
-void prepare(const arguments& given, draft& plan)
+void prepare(const arguments& given, draft& made)
 {
-    const counting::layout rows = layout_of(given, plan);
+    const counting::layout rows = layout_of(given, made);
     require_result_fits("bins", rows.bins, "with vlen=" + shown(rows.columns),
                         std::uint64_t(rows.columns) * rows.bins * sizeof(std::int64_t));
     counting::finish_job finishing{};
     static_cast<counting::layout&>(finishing) = rows;
-    finishing.kind = plan.hop ? total_word::wide_integer : total_word::integer;
-    finishing.quantile_type = level_type(plan.dtype);
+    finishing.quantile_type = level_type(made.dtype);
     if (given.is_set("quantiles"))
         read_quantiles(given.list("quantiles"), finishing);
 
-    accumulation steps{{plan.dtype},   rows.words(),
-                       finishing.kind, given.flag("cumulative"),
-                       rows.words(),   counting::longest_tile(rows)};
-    steps.load = [=](queue& backend) {
-        backend.run(counting::load, rows, "cudaFuncGetAttributes");
-    };
-    steps.reduce = [=](queue& backend, const auto& in, const auto& tiles, void* partials) {
-        backend.run(counting::count, {rows, in.first, tiles, static_cast<std::int64_t*>(partials)});
-    };
-    steps.finish = [=](queue& backend, const ended_windows& ended) {
+    made.computed = statistic_of(
+        kernels::total_word::integer, rows.words(), {made.dtype},
+        [=](queue& backend, const auto& in, const auto& tiles, void* sums) {
+            backend.run(counting::count, {rows, in.first, tiles, static_cast<std::int64_t*>(sums)});
+        });
+    made.computed.finish = [=](queue& backend, const kernels::ended_windows& ended) {
         counting::finish_job work = finishing;
-        work.totals = ended.totals;
-        work.results = ended.count;
-        work.to = ended.work.to;
-        work.first_value = ended.work.first_value;
+        static_cast<kernels::ended_windows&>(work) = ended;
         backend.run(counting::finish, work);
     };
-    plan.levels = rows.columns * finishing.quantiles;
-    plan.bins = rows.words();
-    plan.state_factor = " * bins";
-    plan.row_option = rows.columns > 1 ? "vlen" : "bins";
-    accumulate(plan, steps);
+    made.computed.values = rows.words();
+    made.computed.longest_tile = counting::longest_tile(rows);
+    made.levels = rows.columns * finishing.quantiles;
+    made.bins = rows.words();
+    made.state_factor = " * bins";
+    made.row_option = rows.columns > 1 ? "vlen" : "bins";
+    made.holds_memory = true;
 }
 
 option_list own_options()
@@ -124,20 +117,16 @@ option_list own_options()
 
 catalog_entry histogram()
 {
-    catalog_entry entry;
-    entry.name = "histogram";
-    entry.label = "Histogram";
-    entry.group = "Counts";
+    catalog_entry entry("histogram", "Histogram", "Counts");
     entry.summary = "How many values of each window fall in each bin. I and Q each count, and a "
                     "NaN does not. With vectors, each position has its own bins.";
     entry.formula = "counts[k] = the number of values v with ⌊bins · (v − low) / (high − low)⌋ = k";
     entry.ports = {{"counts"}, {"quantiles", port_kind::level, "quantiles"}};
     entry.options = windowed_options(own_options());
-    entry.operators = "sum";
+    entry.items.output += " * #bins";
     entry.outputs = output_rule::count;
     entry.stage_inputs = {t::u8,  t::s8,  t::u16, t::s16,  t::u32,  t::s32, t::f32,
                           t::f64, t::cu8, t::sc8, t::sc16, t::fc32, t::fc64};
-    entry.stage_output = t::s32;
     entry.prepare = prepare;
     return entry;
 }

@@ -8,9 +8,7 @@ namespace {
 
 catalog_entry min_max()
 {
-    catalog_entry entry;
-    entry.name = "min_max";
-    entry.label = "Min and Max";
+    catalog_entry entry("min_max", "Min and Max");
     entry.summary =
         "The least and the greatest sample of each window. Complex samples compare by magnitude "
         "and give it. Cumulative, on vectors, it is a min-hold and a max-hold.";
@@ -27,11 +25,11 @@ catalog_entry min_max()
     entry.operators = "min_max";
     entry.degree = 1;
     entry.outputs = output_rule::extreme;
-    entry.prepare = [](const arguments& given, draft& plan) {
-        plan.parameters = kernels::min_max_parameters{given.flag("absolute")};
-        if (plan.hop && plan.dtype == sample_type::f32 && !given.flag("indices") &&
+    entry.prepare = [](const arguments& given, draft& made) {
+        made.parameters = kernels::min_max_parameters{given.flag("absolute")};
+        if (made.hop && made.dtype == sample_type::f32 && !given.flag("indices") &&
             !given.flag("absolute"))
-            plan.operators = "extremes";
+            made.operators = "extremes";
     };
     for (const bool indices : {false, true}) {
         const auto add = [&](const std::string& family, const char* types, bool absolute,

@@ -6,22 +6,11 @@
 namespace gr::cureduce {
 namespace {
 
-using t = sample_type;
-
-option ddof_option()
-{
-    return option::count("ddof", 1, "Divisor: n minus",
-                         "The divisor is n minus this, and must be positive. 1 gives the sample "
-                         "deviation and 0 the population's.")
-        .from(0, 0x1p40 - 1, "The divisor's ddof is 0 or more, and below 2^40")
-        .checked("The divisor's ddof is less than the samples in a result", "#ddof < $samples");
-}
-
-void prepare(const arguments& given, draft& plan)
+void prepare(const arguments& given, draft& made)
 {
     const auto ddof = std::uint64_t(given.integer("ddof"));
-    plan.parameters = kernels::moments_parameters{ddof, int(given.entry.ports.size()) - 1};
-    plan.check_window = [ddof](std::uint64_t window, std::uint64_t rows) {
+    made.parameters = kernels::moments_parameters{ddof, int(given.entry.ports.size()) - 1};
+    made.check_window = [ddof](std::uint64_t window, std::uint64_t rows) {
         if (rows <= ddof)
             refuse("window", window,
                    "a deviation needs more than ddof=" + shown(ddof) + " samples, and it gives " +
@@ -29,49 +18,41 @@ void prepare(const arguments& given, draft& plan)
     };
 }
 
-catalog_entry stddev()
+/// What both blocks have.
+catalog_entry with_deviation(catalog_entry entry, const std::string& npp)
 {
-    catalog_entry entry;
-    entry.name = "stddev";
-    entry.label = "Standard Deviation";
-    entry.summary = "The standard deviation of each window. It is real, also for complex samples.";
-    entry.formula = "stddev = √(Σ|x − mean|² / (n − ddof))";
-    entry.ports = {{"stddev"}};
-    entry.options = windowed_options({ddof_option()});
+    entry.options = windowed_options(
+        {option::count("ddof", 1, "Divisor: n minus",
+                       "The divisor is n minus this, and must be positive. 1 gives the sample "
+                       "deviation and 0 the population's.")
+             .from(0, 0x1p40 - 1, "The divisor's ddof is 0 or more, and below 2^40")
+             .checked("The divisor's ddof is less than the samples in a result",
+                      "#ddof < $samples")});
     entry.operators = "moments";
     entry.degree = 1;
     entry.outputs = output_rule::exact;
     entry.prepare = prepare;
-    entry.npp = {
-        {"nppsStdDev_16s_Sfs", t::s16, t::s16},
-        {"nppsStdDev_16s32s_Sfs", t::s16, t::s32},
-        {"nppsStdDev_32f", t::f32, t::f32},
-        {"nppsStdDev_64f", t::f64, t::f64},
-    };
+    entry.npp = npp_family(npp, "16s_Sfs 16s32s_Sfs 32f 64f");
     return entry;
+}
+
+catalog_entry stddev()
+{
+    catalog_entry entry("stddev", "Standard Deviation");
+    entry.summary = "The standard deviation of each window. It is real, also for complex samples.";
+    entry.formula = "stddev = √(Σ|x − mean|² / (n − ddof))";
+    entry.ports = {{"stddev"}};
+    return with_deviation(entry, "StdDev");
 }
 
 catalog_entry mean_stddev()
 {
-    catalog_entry entry;
-    entry.name = "mean_stddev";
-    entry.label = "Mean and Deviation";
+    catalog_entry entry("mean_stddev", "Mean and Deviation");
     entry.summary =
         "The mean and the standard deviation of each window, from one pass. The deviation is real.";
     entry.formula = "mean = Σx / n\nstddev = √(Σ|x − mean|² / (n − ddof))";
     entry.ports = {{"mean", port_kind::like_input}, {"stddev"}};
-    entry.options = windowed_options({ddof_option()});
-    entry.operators = "moments";
-    entry.degree = 1;
-    entry.outputs = output_rule::exact;
-    entry.prepare = prepare;
-    entry.npp = {
-        {"nppsMeanStdDev_16s_Sfs", t::s16, t::s16},
-        {"nppsMeanStdDev_16s32s_Sfs", t::s16, t::s32},
-        {"nppsMeanStdDev_32f", t::f32, t::f32},
-        {"nppsMeanStdDev_64f", t::f64, t::f64},
-    };
-    return entry;
+    return with_deviation(entry, "MeanStdDev");
 }
 
 const enrolment enrolled{stddev, mean_stddev};

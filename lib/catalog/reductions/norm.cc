@@ -8,7 +8,7 @@ namespace {
 
 using kernels::norm_order;
 
-void prepare(const arguments& given, draft& plan)
+void prepare(const arguments& given, draft& made)
 {
     const double order = given.real("order");
     if (order != 1 && order != 2 && order != HUGE_VAL)
@@ -17,18 +17,18 @@ void prepare(const arguments& given, draft& plan)
         refuse("squared", true, "it goes with order=2 alone");
     if (given.flag("average") && order == HUGE_VAL)
         refuse("average", true, "an order of infinity is a greatest term, and has no sum");
-    if (order == 1 && is_complex(plan.dtype) && !is_float(output_type(given, plan)))
+    if (order == 1 && is_complex(made.dtype) && !is_float(output_type(given, made)))
         refuse("out", given.text("out"),
                "a sum of complex magnitudes cannot be exact; use f32 or f64");
-    plan.degree = given.flag("squared") ? 2 : 1;
-    plan.parameters = kernels::norm_parameters{order == 1   ? norm_order::one
+    made.degree = given.flag("squared") ? 2 : 1;
+    made.parameters = kernels::norm_parameters{order == 1   ? norm_order::one
                                                : order == 2 ? norm_order::two
                                                             : norm_order::infinity,
                                                given.flag("squared"), given.flag("average")};
 }
 
 /// What both blocks have.
-catalog_entry entry_for(const std::string& name, const std::string& npp, const option_list& more)
+catalog_entry with_orders(catalog_entry entry, const std::string& npp, const option_list& more)
 {
     option order = option::real("order", 2, "Order",
                                 "1 sums the magnitudes, 2 is the root of the sum of their squares, "
@@ -45,9 +45,8 @@ catalog_entry entry_for(const std::string& name, const std::string& npp, const o
             .checked("Squared goes with Order 2", "not @squared or @order == 2")
             .marked(&option::positional);
 
-    catalog_entry entry;
-    entry.name = entry.operators = name;
-    entry.ports = {{name}};
+    entry.operators = entry.name;
+    entry.ports = {{entry.name}};
     entry.options = windowed_options(joined({{order, squared}, more}));
     entry.outputs = output_rule::magnitude;
     entry.degree = 1;
@@ -64,8 +63,7 @@ catalog_entry entry_for(const std::string& name, const std::string& npp, const o
 
 catalog_entry norm()
 {
-    catalog_entry entry = entry_for("norm", "Norm", {});
-    entry.label = "Norm";
+    catalog_entry entry = with_orders({"norm", "Norm"}, "Norm", {});
     entry.summary =
         "The size of each window: its Euclidean length, the sum of its magnitudes or the greatest.";
     entry.formula = "norm = Σ|x|, √(Σ|x|²) or max|x|";
@@ -78,9 +76,8 @@ catalog_entry distance()
         option::flag("average", false, "Average", "Divides the sum by n, before any root.")
             .checked("Average goes with Order 1 or 2", "not @average or @order <= 2")
             .marked(&option::positional);
-    catalog_entry entry = entry_for("distance", "NormDiff", {average});
-    entry.label = "Distance";
-    entry.group = "Several Streams";
+    catalog_entry entry =
+        with_orders({"distance", "Distance", "Several Streams"}, "NormDiff", {average});
     entry.summary = "A norm of the difference between two streams, which never wraps. With average "
                     "it is the mean absolute, mean squared or RMS error.";
     entry.formula = "distance = Σ|a − b|, √(Σ|a − b|²) or max|a − b|";

@@ -7,9 +7,7 @@ namespace {
 
 catalog_entry power()
 {
-    catalog_entry entry;
-    entry.name = "power";
-    entry.label = "Power";
+    catalog_entry entry("power", "Power");
     entry.summary = "The mean power of each window.";
     entry.formula = "power = Σ|x|² / n";
     entry.ports = {{"power"}};

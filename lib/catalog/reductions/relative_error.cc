@@ -10,10 +10,7 @@ using t = sample_type;
 
 catalog_entry relative_error()
 {
-    catalog_entry entry;
-    entry.name = "relative_error";
-    entry.label = "Relative Error";
-    entry.group = "Several Streams";
+    catalog_entry entry("relative_error", "Relative Error", "Several Streams");
     entry.summary =
         "The average relative error between two streams. A term with both samples zero is 0.";
     entry.formula = "relative_error = Σ(|a − b| / max(|a|, |b|)) / n";
@@ -22,8 +19,8 @@ catalog_entry relative_error()
     entry.options = windowed_options(
         {option::flag("worst", false, "Worst", "Gives the greatest term, and not the mean.")});
     entry.operators = "relative_error";
-    entry.prepare = [](const arguments& given, draft& plan) {
-        plan.parameters = kernels::relative_error_parameters{given.flag("worst")};
+    entry.prepare = [](const arguments& given, draft& made) {
+        made.parameters = kernels::relative_error_parameters{given.flag("worst")};
     };
     entry.npp = npp_family("AverageRelativeError", npp_error_types, {}, {}, t::f64);
     entry.add_npp(

@@ -5,14 +5,14 @@
 namespace gr::cureduce {
 namespace {
 
-void prepare(const arguments& given, draft& plan)
+void prepare(const arguments& given, draft& made)
 {
-    add_fft(given, {plan.dtype}, plan);
-    plan.compute_bound = true;
+    add_fft(given, {made.dtype}, made);
+    made.compute_bound = true;
     if (!given.flag("kurtosis"))
         return;
-    plan.operators = "kurtosis";
-    plan.check_window = [](std::uint64_t window, std::uint64_t) {
+    made.operators = "kurtosis";
+    made.check_window = [](std::uint64_t window, std::uint64_t) {
         if (window < 2)
             refuse("window", window, "a kurtosis needs at least 2 frames");
     };
@@ -21,15 +21,13 @@ void prepare(const arguments& given, draft& plan)
 catalog_entry spectrum()
 {
     catalog_entry entry = spectral_entry(
+        "spectrum", "Spectrum",
         {option::flag("kurtosis", false, "Kurtosis",
                       "Adds a port with each bin's spectral kurtosis: 1 for noise, near 0 for a "
                       "carrier and above 1 for pulses. It is never scaled or in decibels.")
              .checked("A Kurtosis needs at least 2 Frames Averaged",
                       "not @kurtosis or #window >= 2"),
          decibels_option()});
-    entry.name = "spectrum";
-    entry.label = "Spectrum";
-    entry.group = "Spectra and Searches";
     entry.summary = "The mean, greatest and least power in each FFT bin over a window of frames. "
                     "It reads a plain sample stream, and gives vectors of bins with DC in the "
                     "centre. A tone of amplitude 1 centred on a bin reads 1, or 0 dB.";

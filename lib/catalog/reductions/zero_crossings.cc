@@ -6,20 +6,17 @@
 namespace gr::cureduce {
 namespace {
 
-void prepare(const arguments& given, draft& plan)
+void prepare(const arguments& given, draft& made)
 {
     const std::size_t rule = require_choice("rule", given.text("rule"), {"strict", "sign", "half"});
-    plan.parameters = kernels::crossings_parameters{kernels::crossing_rule(rule)};
-    plan.reads_predecessor = true;
-    plan.stages = {delay_stage(plan.row_samples * size_of(plan.dtype))};
+    made.parameters = kernels::crossings_parameters{kernels::crossing_rule(rule)};
+    made.reads_predecessor = true;
+    made.stages = {delay_stage(made.row_samples * size_of(made.dtype))};
 }
 
 catalog_entry zero_crossings()
 {
-    catalog_entry entry;
-    entry.name = "zero_crossings";
-    entry.label = "Zero Crossings";
-    entry.group = "Counts";
+    catalog_entry entry("zero_crossings", "Zero Crossings", "Counts");
     entry.summary =
         "How often a real stream changes sign. Neighbours p and q count in the window "
         "of q, so no pair is lost at a boundary. With vectors, neighbours are at one "

@@ -37,11 +37,7 @@ def reduce(name: str, *arrays: Any, window: float | None = None, **options: Any)
     _require_device(options, device)
     plan = plan_for(name, arrays, options)
     with library.using(device):
-        if not plan.needs_stream:
-            return plan.answer(_on_device(plan, library, arrays))
-        hosted = [library.to_numpy(each) for each in arrays]
-        plan = plan_for(name, hosted, options | {"backend": "cuda", "device": device})
-        return plan.answer([library.from_numpy(port) for port in _on_host(plan, hosted)])
+        return plan.answer(_on_device(plan, library, arrays))
 
 
 def _require_device(options: dict[str, Any], device: int) -> None:
@@ -57,14 +53,14 @@ def _on_host(plan: Plan, arrays: Sequence[Any]) -> list[Any]:
 
 
 @lru_cache(maxsize=2)
-def _resident(reduction: _arrays.reduction) -> _arrays.reducer:
+def _resident(reduction: _arrays.reduction, items: int) -> _arrays.reducer:
     """These keep their tables and FFT plans on the GPU from call to call, so few are kept."""
-    return reduction.on_device()
+    return reduction.on_device(items)
 
 
 def _on_device(plan: Plan, library: GpuLibrary, arrays: Sequence[Any]) -> list[Any]:
     reducer, scratch_bytes = plan.for_device
-    reducer = _resident(plan.reduction) if reducer is None else reducer
+    reducer = _resident(plan.reduction, plan.items_with_tail) if reducer is None else reducer
     # A slice of flat IQ can start in the middle of a sample's word.
     arrays = [
         library.copy(each) if library.address(each) % size else each

@@ -57,12 +57,6 @@ class CuPy(GpuLibrary):
     def empty(self, shape: Shape, element: str) -> Any:
         return sys.modules["cupy"].ndarray(shape, element)
 
-    def to_numpy(self, array: Any) -> Any:
-        return array.get()
-
-    def from_numpy(self, array: Any) -> Any:
-        return sys.modules["cupy"].asarray(array)
-
     def device_of(self, array: Any) -> int:
         return int(array.data.device_id)
 
@@ -88,7 +82,7 @@ class HostTorch(Library):
         return array.detach().resolve_conj().resolve_neg().contiguous()
 
     def to_numpy(self, array: Any) -> Any:
-        return array.cpu().numpy()
+        return array.numpy()
 
     def from_numpy(self, array: Any) -> Any:
         return sys.modules["torch"].from_numpy(array)
@@ -100,9 +94,6 @@ class Torch(HostTorch, GpuLibrary):
     def empty(self, shape: Shape, element: str) -> Any:
         torch = sys.modules["torch"]
         return torch.empty(shape, dtype=getattr(torch, element), device="cuda")
-
-    def from_numpy(self, array: Any) -> Any:
-        return super().from_numpy(array).cuda()
 
     def device_of(self, array: Any) -> int:
         return int(array.get_device())

@@ -119,7 +119,8 @@ class Plan:
         if len(wanted := self.reduction.input_types()) != len(inputs):
             raise ValueError(f"this {name} reads {len(wanted)} arrays, and has {len(inputs)}")
         self.results = self.reduction.results_in(self.items)
-        self.needs_stream = bool(options.get("cumulative")) or options.get("tail") == "emit"
+        # Only a tail makes a reducer depend on the length, so other lengths can share one.
+        self.items_with_tail = self.items * (options.get("tail") == "emit")
 
         ports = self.reduction.ports()
         first = () if is_whole else (self.results,)
@@ -155,7 +156,7 @@ class Plan:
     @cached_property
     def for_device(self) -> tuple[_arrays.reducer | None, int]:
         """Its reducer, unless that would hold GPU memory, and the scratch bytes that it needs."""
-        reducer = self.reduction.on_device()
+        reducer = self.reduction.on_device(self.items_with_tail)
         return None if reducer.holds_memory() else reducer, reducer.scratch_bytes(self.results)
 
     def answer(self, ports: list[Any]) -> Any:

@@ -7,11 +7,11 @@
 
 namespace gr::cureduce {
 
-batcher::batcher(const recipe& reduction, const stream_plan& plan, workspace& memory,
-                 tag_router& tags)
-    : d_recipe(reduction), d_plan(plan), d_memory(memory), d_tags(tags)
+batcher::batcher(const stream_settings& settings, workspace& memory, window_observer& observer)
+    : d_recipe(settings.choices.reduction), d_settings(settings), d_memory(memory),
+      d_observer(observer)
 {
-    apply(reduction.first);
+    apply(d_recipe.first);
 }
 
 void batcher::restart(std::uint64_t item, std::uint64_t result)
@@ -67,34 +67,13 @@ void batcher::apply(const window_setup& next)
     if (same_length && !is_first && !would_mix)
         return;
     if (d_cursor > 0)
-        d_tags.change_window();
-    if (d_plan.cumulative)
+        d_observer.change_window();
+    if (d_recipe.cumulative)
         d_earlier_rows += d_run_results * d_grid.length;
     d_grid = d_recipe.grid_of(next.window);
-    d_route = d_plan.route_of(d_recipe, d_grid);
-    const bool by_panes = d_route == route::panes;
-    d_tiles = kernels::cut_window(by_panes ? d_grid.pane() : d_grid.length, d_recipe.bins,
-                                  d_plan.longest_tile);
-    d_tiles.gap = by_panes ? 0 : std::int64_t(d_grid.hop - d_grid.length);
-    d_tiles.origin_step = by_panes || d_plan.cumulative ? d_tiles.window : 0;
+    d_route = d_settings.choices.route_of(d_grid);
+    d_tiles = d_settings.choices.tiles_of(d_grid);
     begin_run(d_cursor);
-}
-
-std::uint64_t batcher::items(std::uint64_t samples) const
-{
-    return kernels::divide_up(samples, d_recipe.item_samples);
-}
-
-std::uint64_t batcher::timed_item(std::uint64_t result) const
-{
-    return items(at(d_grid.timed_row_of(result)) -
-                 (d_recipe.is_timed_from_lag ? d_recipe.lag_samples : 0));
-}
-
-bool batcher::as_states() const
-{
-    return d_route == route::panes || (d_route == route::tiles && !d_recipe.accumulates &&
-                                       (d_plan.cumulative || d_tiles.per_window > 1));
 }
 
 std::uint64_t batcher::next_change() const
@@ -106,7 +85,7 @@ std::uint64_t batcher::next_change() const
     return at(d_grid.boundary_from(kernels::divide_up(from - d_origin, samples(1))));
 }
 
-tag_router::windows batcher::coming_windows() const
+window_observer::windows batcher::coming_windows() const
 {
     const std::uint64_t k = d_run_results;
     return {d_next_result, items(k == 0 ? d_run_begin : at(d_grid.end_of(k - 1))), timed_item(k),
@@ -115,9 +94,9 @@ tag_router::windows batcher::coming_windows() const
 
 std::uint64_t batcher::first_needed() const
 {
-    const std::uint64_t step = d_recipe.frames.step;
+    const std::uint64_t step = d_recipe.computed.frames.step;
     std::uint64_t row_start = d_cursor - d_kept_samples;
-    if (d_route == route::sweep)
+    if (takes_any_rows(d_route))
         row_start = at(step > 1 ? rows() / step * step : d_grid.first_row_of(d_run_results));
     return row_start - std::min(row_start, d_recipe.past_samples());
 }
@@ -125,22 +104,24 @@ std::uint64_t batcher::first_needed() const
 void batcher::locate(const batch& work, const input_view& in, submission& located) const
 {
     located.samples = work.samples;
-    const std::uint64_t skipped = work.start - in.start * d_recipe.item_samples;
-    const std::uint64_t behind = in.end * d_recipe.item_samples - work.start - located.samples;
     located.inputs.clear();
+    located.spans.clear();
+    const std::uint64_t skipped = work.start - in.start * d_recipe.item_samples;
+    const std::uint64_t behind = in.end * d_recipe.item_samples - work.start - work.samples;
     for (std::size_t i = 0; i < in.data.size(); ++i) {
         const std::size_t bytes = size_of(d_recipe.input_types[i]);
-        located.inputs.push_back(
-            {work.is_kept ? d_memory.kept_tile[i].data() : in.data[i] + skipped * bytes,
-             located.samples * bytes, work.start * bytes, !work.is_kept,
-             work.is_kept ? 0 : behind * bytes});
+        const std::byte* data =
+            work.is_kept ? d_memory.kept_tile[i].data() : in.data[i] + skipped * bytes;
+        located.inputs.push_back(data);
+        located.spans.push_back({data, work.samples * bytes, work.start * bytes, !work.is_kept,
+                                 work.is_kept ? 0 : behind * bytes});
     }
 }
 
 void batcher::pass_over(std::uint64_t samples)
 {
     d_taken = d_cursor += samples;
-    d_tags.assign(items(d_cursor), coming_windows());
+    d_observer.assign(items(d_cursor), coming_windows());
 }
 
 std::optional<batch> batcher::next(const input_view& in, bool may_keep)
@@ -156,8 +137,7 @@ std::optional<batch> batcher::next(const input_view& in, bool may_keep)
         // These samples are in no window, but a lag may reach them.
         if (d_recipe.past_samples() > 0) {
             batch work = open_batch(0);
-            work.samples = std::min(limit - d_cursor, d_plan.largest_batch_samples());
-            work.as_states = false;
+            work.samples = std::min(limit - d_cursor, d_settings.largest_batch_samples());
             pass_over(work.samples);
             return finish_batch(work);
         }
@@ -166,8 +146,8 @@ std::optional<batch> batcher::next(const input_view& in, bool may_keep)
 
     if (d_cursor >= d_cell_start)
         if (auto work =
-                d_route == route::sweep
-                    ? cut_sweep(end, closing)
+                takes_any_rows(d_route)
+                    ? cut_rows(end, closing)
                     : cut_tiles(in, std::min(end, next_change()) - d_cursor, may_keep || closing))
             return work;
 
@@ -209,11 +189,14 @@ std::optional<batch> batcher::cut_tiles(const input_view& in, std::uint64_t avai
             return take_tiles(1);
     } else if (const std::uint64_t tiles = whole_tiles(available)) {
         const std::uint64_t by_size = std::max<std::uint64_t>(
-            whole_tiles(std::min(d_plan.batch_samples, samples(d_plan.affordable_rows))), 1);
-        const std::uint64_t by_answer =
-            as_states() ? d_plan.batch_states
-                        : d_plan.batch_results * d_tiles.per_window - d_tiles.first;
-        return take_tiles(std::min({tiles, by_size, by_answer}));
+            whole_tiles(std::min(d_settings.batch_samples, samples(d_settings.affordable_rows))),
+            1);
+        const std::uint64_t by_results =
+            d_settings.batch_results * d_tiles.per_window - d_tiles.first;
+        // A worker thread, and a checkpoint of panes, each hold the states of one piece.
+        const bool is_one_piece = d_route == route::panes || d_recipe.compute_bound;
+        return take_tiles(std::min(
+            {tiles, by_size, by_results, is_one_piece ? d_settings.choices.most_tiles : tiles}));
     } else if (available > 0 && may_keep && !d_kept_in_use) {
         keep(in, available);
     }
@@ -234,22 +217,22 @@ batch batcher::take_tiles(std::uint64_t count)
 
 std::uint64_t batcher::reach(std::uint64_t sample) const
 {
-    const framing& frames = d_recipe.frames;
+    const framing& frames = d_recipe.computed.frames;
     const std::uint64_t positions = (sample - std::min(sample, at(frames.lookahead))) / samples(1);
     return positions / frames.step * frames.step;
 }
 
-std::optional<batch> batcher::cut_sweep(std::uint64_t end, bool closing)
+std::optional<batch> batcher::cut_rows(std::uint64_t end, bool closing)
 {
-    const framing& frames = d_recipe.frames;
-    std::uint64_t last = std::min(rows() + d_plan.sweeps.rows,
-                                  d_grid.end_of(d_run_results + d_plan.batch_results - 1));
+    const framing& frames = d_recipe.computed.frames;
+    std::uint64_t last = std::min(rows() + d_settings.most_rows(),
+                                  d_grid.end_of(d_run_results + d_settings.batch_results - 1));
     if (const std::uint64_t whole_frames = last / frames.step * frames.step; whole_frames > rows())
         last = whole_frames;
     last = std::min(last, (next_change() - d_origin) / samples(1));
 
     const std::uint64_t wanted = at(kernels::round_up(last, frames.step) + frames.lookahead);
-    const std::uint64_t room = d_plan.largest_batch_samples() / samples(1) * samples(1);
+    const std::uint64_t room = d_settings.largest_batch_samples() / samples(1) * samples(1);
     const std::uint64_t taken = std::max(std::min({wanted, end, d_taken + room}), d_taken);
     // With nothing to follow, a frame goes as it is.
     const bool is_all = closing && taken == end;
@@ -270,8 +253,9 @@ batch batcher::open_batch(std::uint64_t tiles) const
     batch work;
     work.start = d_taken - d_kept_samples;
     work.is_kept = d_kept_samples > 0;
-    if (d_route == route::sweep || d_recipe.past_samples() > 0)
-        work.history = {first_needed(), d_cursor - d_kept_samples, 0, d_afresh};
+    if (takes_any_rows(d_route) || d_recipe.past_samples() > 0)
+        work.history = {work.start, work.start, first_needed(), d_cursor - d_kept_samples,
+                        0,          d_afresh};
     work.setup = d_setup;
     work.taken = d_route;
     work.tiles = d_tiles;
@@ -279,10 +263,10 @@ batch batcher::open_batch(std::uint64_t tiles) const
     const std::uint64_t cell_row = (d_cell_start - d_origin) / samples(1);
     work.tiles.origin =
         d_route == route::panes ? cell_row : d_earlier_rows + d_run_results * d_tiles.origin_step;
-    const std::uint64_t from = d_route == route::sweep ? rows() : cell_row;
-    work.rows = {d_run, d_grid, from, from, 0, d_earlier_rows, d_plan.cumulative};
-    work.as_states = as_states();
-    work.first_item = items(d_plan.cumulative ? d_afresh : at(d_grid.first_row_of(d_run_results)));
+    const std::uint64_t from = takes_any_rows(d_route) ? rows() : cell_row;
+    work.rows = {d_run, d_grid, from, from, 0, d_earlier_rows};
+    work.first_item =
+        items(d_recipe.cumulative ? d_afresh : at(d_grid.first_row_of(d_run_results)));
     return work;
 }
 
@@ -294,7 +278,7 @@ batch batcher::finish_batch(batch work)
     if (work.results > 0) {
         const std::uint64_t last = d_run_results + work.results - 1;
         const auto read_to = [&](std::uint64_t k) {
-            return at(d_grid.end_of(k) + d_recipe.frames.lookahead);
+            return at(d_grid.end_of(k) + d_recipe.computed.frames.lookahead);
         };
         const std::uint64_t span = d_recipe.samples_for(d_grid.length);
         work.first_result_items = items(std::min(read_to(d_run_results) - d_accounted, span));
@@ -303,18 +287,20 @@ batch batcher::finish_batch(batch work)
                              (work.results - 1) * work.result_items;
         d_accounted = read_to(last);
 
-        d_tags.assign(items(at(d_grid.end_of(last))), coming_windows());
+        d_observer.assign(items(at(d_grid.end_of(last))), coming_windows());
         d_run_results += work.results;
         d_next_result += work.results;
-        const std::uint64_t covered = d_plan.cumulative
+        const std::uint64_t covered = d_recipe.cumulative
                                           ? d_earlier_rows + d_run_results * d_grid.length
                                           : d_grid.end_of(last) - d_grid.first_row_of(last);
         work.newest =
-            d_tags.label(d_next_result - 1, covered / d_recipe.step_rows, timed_item(last));
+            d_observer.label(d_next_result - 1, covered / d_recipe.step_rows, timed_item(last));
     }
-    d_tags.assign(items(d_cursor), coming_windows());
-    if (work.history)
+    d_observer.assign(items(d_cursor), coming_windows());
+    if (work.history) {
+        work.history->end += work.samples;
         work.history->next_from = first_needed();
+    }
     return work;
 }
 
@@ -322,12 +308,11 @@ batch batcher::close_window()
 {
     // A tail is whole rows; the samples after them are dropped.
     const std::uint64_t start = d_grid.first_row_of(d_run_results);
-    const std::uint64_t tail = d_plan.emit_tail ? rows() - std::min(rows(), start) : 0;
+    const std::uint64_t tail = d_recipe.emits_tail ? rows() - std::min(rows(), start) : 0;
     batch work = open_batch(tail > 0 && d_kept_samples >= samples(1) ? 1 : 0);
-    work.resets = true;
-    tag_router::windows last = coming_windows();
+    window_observer::windows last = coming_windows();
     last.end = kernels::never;
-    d_tags.assign(items(d_taken), last);
+    d_observer.assign(items(d_taken), last);
     if (tail > 0) {
         // The tail is a window that ends here, cut into the same tiles.
         work.tiles.window = tail;
@@ -335,23 +320,26 @@ batch batcher::close_window()
         work.samples = samples(work.tiles.rows());
         work.rows.is_tail = true;
         work.results = 1;
-        work.first_result_items = items(std::min(
-            at(rows() + d_recipe.frames.lookahead) - d_accounted, d_recipe.samples_for(tail)));
+        work.first_result_items =
+            items(std::min(at(rows() + d_recipe.computed.frames.lookahead) - d_accounted,
+                           d_recipe.samples_for(tail)));
         const std::uint64_t earlier =
-            d_plan.cumulative ? d_earlier_rows + d_run_results * d_grid.length : 0;
+            d_recipe.cumulative ? d_earlier_rows + d_run_results * d_grid.length : 0;
         work.newest =
-            d_tags.label(d_next_result, (earlier + tail) / d_recipe.step_rows, last.start);
-        d_tags.add_count(d_next_result++, work.newest.count);
+            d_observer.label(d_next_result, (earlier + tail) / d_recipe.step_rows, last.start);
+        d_observer.add_count(d_next_result++, work.newest.count);
         d_kept_in_use |= work.tiles.count > 0;
     } else {
-        d_tags.drop(d_next_result);
+        d_observer.drop(d_next_result);
     }
     work.dropped_items = items(d_taken - d_accounted) - work.first_result_items;
-    if (work.history)
+    if (work.history) {
+        work.history->end += work.samples;
         work.history->next_from = d_taken;
+    }
     // The next result follows at the usual distance only if this one would have begun here.
     if (window_is_open() || d_taken + d_recipe.lag_samples != at(d_run_results * d_grid.hop))
-        d_tags.break_timeline();
+        d_observer.break_timeline();
     begin_afresh(d_taken);
     return work;
 }

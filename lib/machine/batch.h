@@ -1,35 +1,12 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "lib/pipeline/recipe.h"
-#include "timeline.h"
+#include "lib/pipeline/carry.h"
+#include "observer.h"
 
 #include <array>
 
 namespace gr::cureduce {
-
-/// Which result a `result` message is about.
-struct result_label {
-    std::uint64_t index = 0;
-    std::uint64_t count = 0; ///< what it covers, in the units of `window`
-    std::optional<timestamp> time;
-    std::optional<double> jump; ///< seconds, if the stream's time jumped inside its window
-};
-
-/// How a window length is reduced.
-enum class route : std::uint8_t {
-    tiles, ///< each window on its own
-    panes, ///< each pane on its own, and then the host slides over their states
-    sweep, ///< by the recipe's sweeper, from the input's history
-};
-
-/// Positions in the stream, in samples.
-struct history_use {
-    std::uint64_t from;      ///< the first that the batch reads
-    std::uint64_t cursor;    ///< its first row
-    std::uint64_t next_from; ///< the first that any later batch reads
-    std::uint64_t opening;   ///< the first since the last reset
-};
 
 /// Consecutive samples of the stream, and what to do once they are reduced.
 struct batch {
@@ -39,31 +16,21 @@ struct batch {
     std::optional<history_use> history; ///< set if it reads earlier samples too
     window_setup setup;
 
-    route taken = route::tiles;
-    kernels::tiling tiles; ///< none in a sweep, or where it only fills the history
-    sweep rows;            ///< unless its route is `tiles`
-    /// The executor returns states for the host to merge, not results.
-    bool as_states = false;
+    route taken = route::windows;
+    kernels::tiling tiles; ///< none if its route takes any rows, or if it only fills the history
+    row_span rows;
 
     std::uint64_t results = 0;
     /// Input items that the first result is the first to read, and each later one.
     std::uint64_t first_result_items = 0;
     std::uint64_t result_items = 0;
     std::uint64_t first_item = 0; ///< from which the first result's positions count
+    std::uint64_t dropped_items = 0;
     result_label newest;
 
-    bool resets = false; ///< the carry is cleared afterwards
-    std::uint64_t dropped_items = 0;
-
-    bool sweeps() const { return taken == route::sweep && (rows.from < rows.to || rows.is_tail); }
-    bool needs_executor() const { return samples > 0 || sweeps() || (results > 0 && !as_states); }
-    /// The backend then holds something that later results need, if its reduction ever does.
-    bool leaves_state() const
+    bool needs_executor() const
     {
-        if (tiles.count == 0 || as_states)
-            return sweeps();
-        const bool is_open = (tiles.first + tiles.count) % tiles.per_window != 0;
-        return sweeps() || is_open || rows.cumulative;
+        return samples > 0 || results > 0 || (takes_any_rows(taken) && rows.from < rows.to);
     }
 };
 
@@ -111,7 +78,7 @@ public:
         to.factor *= gain;
         for (std::size_t p = 0; p < d_recipe->ports.size(); ++p) {
             to.port[d_recipe->operator_ports[p]] = buffer + offset(p, 0);
-            to.from[d_recipe->operator_ports[p]] = d_from[p] * d_recipe->result_values();
+            to.from[d_recipe->operator_ports[p]] = d_from[p] * d_recipe->computed.values;
         }
         return to;
     }
@@ -122,5 +89,18 @@ private:
     std::array<std::uint64_t, kernels::max_ports> d_from{};
     std::size_t d_bytes = 0;
 };
+
+/// A batch that has been given to an executor.
+struct queued_batch {
+    batch work;
+    result_layout layout;
+    std::vector<direct_output> direct_outputs;
+    checkpoint changes;
+    result_pointers results{}; ///< once it is done
+    bool is_done = false;
+    std::uint64_t given = 0; ///< results
+};
+
+using batch_slots = std::array<queued_batch, slots>;
 
 } // namespace gr::cureduce

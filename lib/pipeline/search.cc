@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "filter_bank.h"
+#include "search.h"
 
 #include "kernels/correlate.h"
 #include "kernels/interruption.h"
@@ -17,7 +17,7 @@ namespace steps = kernels::correlate;
 using kernels::divide_up;
 using kernels::fc32;
 
-std::size_t spectra_bytes(const filter_bank& bank)
+std::size_t spectra_bytes(const template_bank& bank)
 {
     return sizeof(fc32) * bank.templates * bank.frame_size();
 }
@@ -50,22 +50,21 @@ struct span {
     std::uint64_t to() const { return start + frames.to; }
 };
 
-class correlator : public sweeper
+class correlator
 {
 public:
-    correlator(filter_bank bank, const recipe& reduction, const stage_context& context)
-        : d_bank(std::move(bank)), d_backend(context.backend), d_type(reduction.input_types[0]),
+    correlator(template_bank bank, const stage_context& context)
+        : d_bank(std::move(bank)), d_backend(context.backend), d_type(d_bank.type),
           d_size(d_bank.frame_size()), d_step(d_bank.frames().step),
-          d_most_windows(context.sweeps.results), d_power(d_backend, *reduction.code, 1),
-          d_table(d_backend.make_mirror(context.first_table->size())),
-          d_frequencies(d_backend.make_mirror(d_bank.frequencies.size() * sizeof(double)))
+          d_power(d_backend, kernels::operator_for("power", d_type), 1), d_table(context)
     {
-        d_backend.run(steps::probe, {d_size, &d_fused_bytes}, "cudaFuncGetAttributes");
+        d_backend.load(kernels::operator_for("power", d_type));
+        d_backend.run(steps::probe, {d_size, &d_fused_bytes});
         // Twice what stays in the cache, since smaller launches cost more than the misses do.
         const std::size_t room = 2 * d_backend.cached_bytes();
         const std::uint64_t most_rows = std::max<std::size_t>(room / sizeof(fc32) / d_size, 1);
-        d_gauged_frames = std::min(most_rows, context.sweeps.rows / d_step + 2);
-        d_most = {d_bank.templates, std::uint32_t(d_bank.frequencies.size()), d_gauged_frames};
+        d_loaded_frames = std::min(most_rows, context.most_rows / d_step + 2);
+        d_most = {d_bank.templates, std::uint32_t(d_bank.frequencies.size()), d_loaded_frames};
         if (d_fused_bytes == 0) {
             d_most = d_most.within(most_rows);
             d_forward = d_backend.make_fft(d_size, d_most.frames * d_most.offsets);
@@ -75,37 +74,34 @@ public:
             std::clamp<std::uint64_t>(room / sizeof(steps::candidate), pieces_in_frame(1),
                                       d_most.rows() * pieces_in_frame(1));
 
-        const std::size_t positions = std::size_t(d_gauged_frames) * d_step;
+        const std::size_t positions = std::size_t(d_loaded_frames) * d_step;
         d_power.reset(d_bank.length, positions);
         d_mean_powers = allocate<double>(positions);
-        d_clean = allocate<fc32>(std::size_t(d_gauged_frames) * d_size);
-        d_gains = allocate<float>(d_gauged_frames);
+        d_clean = allocate<fc32>(std::size_t(d_loaded_frames) * d_size);
+        d_gains = allocate<float>(d_loaded_frames);
         d_weights = allocate<float>(positions);
         d_candidates = allocate<steps::candidate>(d_most_candidates);
-        d_matches = allocate<steps::match>(d_most_windows * d_bank.templates);
-        d_open = allocate<steps::match>(d_bank.templates);
-        if (context.checkpoint)
-            d_backend.copy(d_open, context.checkpoint, d_bank.checkpoint_bytes());
-        d_offsets = reinterpret_cast<const double*>(d_frequencies->load(d_bank.frequencies.data()));
-        load(context.first_table);
+        d_offsets = static_cast<const double*>(
+            d_backend.upload(d_bank.frequencies.data(), d_bank.frequencies.size() * sizeof(double),
+                             d_memory.emplace_back()));
+        d_parameters = kernels::match_parameters{d_offsets, d_bank.normalize};
     }
 
-    void run(const pass& whole) override
+    void run(pass& whole)
     {
-        const sweep& rows = *whole.rows;
-        if (whole.table != d_loaded)
-            load(whole.table);
+        const row_span& rows = whole.rows;
         if (std::exchange(d_run, rows.run) != rows.run)
-            d_power.reset(d_bank.length, std::uint64_t(d_gauged_frames) * d_step);
+            d_power.reset(d_bank.length, std::uint64_t(d_loaded_frames) * d_step);
+        whole.job.parameters = &d_parameters;
+
         const std::uint64_t window = rows.grid.length;
-        if (rows.is_tail)
-            find_matches(whole, rows.from, rows.to);
-        for (std::uint64_t from = rows.from, to = 0; from < rows.to; from = to) {
-            to = std::min(rows.to, (from / window + d_most_windows) * window);
-            find_matches(whole, from, to);
-        }
-        if (whole.checkpoint)
-            d_backend.copy(whole.checkpoint, d_open, d_bank.checkpoint_bytes());
+        const portion each = d_most.within(d_most_candidates / pieces_in_frame(window));
+        for_each_span(rows.from, rows.to, d_loaded_frames, window, [&](const span& loaded) {
+            load_frames(whole, loaded.frames, loaded.start);
+            for_each_span(loaded.from(), loaded.to(), each.frames, window, [&](const span& part) {
+                search(whole, part, (part.start - loaded.start) / d_step, each);
+            });
+        });
     }
 
 private:
@@ -116,12 +112,6 @@ private:
             d_memory.emplace_back(d_backend.allocate(count * sizeof(T))).get());
     }
 
-    void load(const constants& table)
-    {
-        d_spectra = d_table->load(table->data());
-        d_loaded = table;
-    }
-
     std::uint64_t pieces_in_frame(std::uint64_t window) const
     {
         return d_size / steps::strip_points + d_step / window + 2;
@@ -130,40 +120,7 @@ private:
     const std::byte* sample_at(const pass& whole, std::uint64_t row) const
     {
         return whole.inputs[0] +
-               std::int64_t(row - whole.rows->from) * std::int64_t(size_of(d_type));
-    }
-
-    /// For positions that lie in at most d_most_windows windows.
-    void find_matches(const pass& whole, std::uint64_t from, std::uint64_t to)
-    {
-        const sweep& rows = *whole.rows;
-        const std::uint64_t window = rows.grid.length, first = from / window;
-        steps::settle_job ending{};
-        ending.matches = d_matches;
-        ending.templates = d_bank.templates;
-        ending.windows = divide_up(to, window) - first;
-        ending.open = d_open;
-        ending.goes_on = from % window != 0 || (rows.cumulative && rows.earlier + from > 0);
-        ending.results = to / window - first + rows.is_tail;
-        ending.cumulative = rows.cumulative;
-        ending.normalize = d_bank.normalize;
-        ending.origin_step = rows.cumulative ? 0 : window;
-        ending.origin = first * ending.origin_step;
-        ending.frequencies = d_offsets;
-        ending.to = whole.job.to;
-        ending.first_value = (first - rows.from / window) * d_bank.templates;
-        d_backend.run(steps::begin, ending);
-
-        const portion each = d_most.within(d_most_candidates / pieces_in_frame(window));
-        for_each_span(from, to, d_gauged_frames, window, [&](const span& gauged) {
-            gauge(whole, gauged.frames, gauged.start);
-            for_each_span(gauged.from(), gauged.to(), each.frames, window, [&](const span& part) {
-                search(part.frames, (part.start - gauged.start) / d_step, each,
-                       d_matches + (part.from() / window - first) * d_bank.templates,
-                       rows.earlier + part.start);
-            });
-        });
-        d_backend.run(steps::settle, ending);
+               std::int64_t(row - whole.rows.from) * std::int64_t(size_of(d_type));
     }
 
     template <class Visit>
@@ -184,7 +141,7 @@ private:
         }
     }
 
-    void gauge(const pass& whole, const steps::frames& frames, std::uint64_t start)
+    void load_frames(const pass& whole, const steps::frames& frames, std::uint64_t start)
     {
         kernels::slide_job powers;
         powers.a = sample_at(whole, start + frames.from);
@@ -196,30 +153,35 @@ private:
         powers.window = d_bank.length;
         d_power.run(powers);
 
-        const auto known = std::uint32_t(
-            std::min(whole.rows->known - start, std::uint64_t(frames.count) * d_size));
-        d_backend.run(steps::gauge, {frames, sample_at(whole, start), d_type, known, d_bank.length,
-                                     d_bank.normalize, d_mean_powers, d_clean, d_gains, d_weights});
+        const auto known =
+            std::uint32_t(std::min(whole.rows.known - start, std::uint64_t(frames.count) * d_size));
+        d_backend.run(steps::load, {frames, sample_at(whole, start), d_type, known, d_bank.length,
+                                    d_bank.normalize, d_mean_powers, d_clean, d_gains, d_weights});
     }
 
-    /// \param skipped frames that were gauged before these
-    void search(const steps::frames& frames, std::size_t skipped, const portion& each,
-                steps::match* matches, std::uint64_t origin)
+    /// \param skipped frames that were loaded before these
+    void search(const pass& whole, const span& part, std::size_t skipped, const portion& each)
     {
+        const steps::frames& frames = part.frames;
+        const std::uint64_t window = whole.rows.grid.length, first = part.from() / window;
+        const std::byte* table = d_table.address_of(whole.table);
         steps::row_job work{};
         work.span = frames;
         work.frequencies = d_offsets;
-        work.spectra = reinterpret_cast<const fc32*>(d_spectra);
+        work.spectra = reinterpret_cast<const fc32*>(table);
         if (!d_bank.normalize)
-            work.energies = reinterpret_cast<const double*>(d_spectra + spectra_bytes(d_bank));
+            work.energies = reinterpret_cast<const double*>(table + spectra_bytes(d_bank));
         work.clean = d_clean + skipped * d_size;
         work.gains = d_gains + skipped;
         work.weights = d_weights + skipped * d_step;
         work.candidates = d_candidates;
-        work.matches = matches;
+        work.matches = static_cast<kernels::match*>(whole.job.states) +
+                       (first - whole.rows.from / window) * d_bank.templates;
+        work.goes_on = part.from() > whole.rows.from && part.from() % window > 0;
         work.all_templates = d_bank.templates;
         work.fused_bytes = d_fused_bytes;
-        work.origin = origin;
+        work.origin_step = d_bank.cumulative ? 0 : window;
+        work.origin = whole.rows.earlier + part.start - first * work.origin_step;
 
         const auto offsets = std::uint32_t(d_bank.frequencies.size());
         for (; work.first_offset < offsets; work.first_offset += each.offsets) {
@@ -239,7 +201,7 @@ private:
                 } else {
                     d_backend.run<steps::bank_job>(steps::fuse, work);
                 }
-                d_backend.run<steps::bank_job>(steps::gather, work);
+                d_backend.run<steps::gather_job>(steps::gather, work);
             }
         }
     }
@@ -253,26 +215,23 @@ private:
         });
     }
 
-    const filter_bank d_bank;
+    const template_bank d_bank;
     queue& d_backend;
     const sample_type d_type;
     const std::uint32_t d_size;
     const std::uint32_t d_step;
-    const std::uint64_t d_most_windows;
     std::uint32_t d_fused_bytes = 0;
-    std::uint32_t d_gauged_frames = 0;
+    std::uint32_t d_loaded_frames = 0;
     portion d_most{};
     std::uint64_t d_most_candidates = 0;
 
-    slider d_power;
+    slider d_power; ///< the mean under a template, by which a position's score is divided
     std::uint64_t d_run = kernels::never;
     std::unique_ptr<fft> d_forward; ///< both are null where the steps are fused
     std::unique_ptr<fft> d_inverse;
-    const std::unique_ptr<mirror> d_table;
-    const std::unique_ptr<mirror> d_frequencies;
-    constants d_loaded;
-    const std::byte* d_spectra = nullptr;
+    uploaded_constants d_table;
     const double* d_offsets = nullptr;
+    std::any d_parameters;
 
     std::vector<backend_memory> d_memory;
     double* d_mean_powers = nullptr;
@@ -280,13 +239,11 @@ private:
     float* d_gains = nullptr;
     float* d_weights = nullptr;
     steps::candidate* d_candidates = nullptr;
-    steps::match* d_matches = nullptr;
-    steps::match* d_open = nullptr;
 };
 
 } // namespace
 
-std::uint32_t filter_bank::frame_size() const
+std::uint32_t template_bank::frame_size() const
 {
     // The first two are the sizes that fit a GPU's shared memory.
     return length <= 1024   ? 4096
@@ -294,21 +251,19 @@ std::uint32_t filter_bank::frame_size() const
                             : 2 * kernels::floor_power_of_two(3 * length - 1);
 }
 
-framing filter_bank::frames() const
+framing template_bank::frames() const
 {
     const std::uint32_t strips = frame_size() / steps::strip_points;
     return {(frame_size() - length + 1) / strips * strips, length - 1};
 }
 
-std::size_t filter_bank::checkpoint_bytes() const { return templates * sizeof(steps::match); }
-
-constants filter_bank::table_of(const tap_list& values) const
+constants template_bank::table_of(const tap_list& values) const
 {
     const std::uint32_t size = frame_size();
     auto table = std::make_shared<host_buffer>(spectra_bytes(*this) + templates * sizeof(double));
     auto* spectra = reinterpret_cast<fc32*>(table->data());
     auto* energies = reinterpret_cast<double*>(table->data() + spectra_bytes(*this));
-    const std::unique_ptr<fft> plan = cpu::make_queue()->make_fft(size, 1);
+    const std::unique_ptr<fft> plan = cpu::make_fft(size, 1);
     for (std::size_t which = 0; which < templates; ++which) {
         const std::complex<double>* row = values.data() + which * length;
         long double energy = 0; // the square of any double fits
@@ -326,10 +281,18 @@ constants filter_bank::table_of(const tap_list& values) const
     return table;
 }
 
-std::unique_ptr<sweeper> filter_bank::operator()(const recipe& reduction,
-                                                 const stage_context& context) const
+statistic template_bank::best_matches() const
 {
-    return std::make_unique<correlator>(*this, reduction, context);
+    statistic made;
+    made.reduce = [bank = *this](const stage_context& context) {
+        return stage{
+            [made = std::make_shared<correlator>(bank, context)](pass& rows) { made->run(rows); }};
+    };
+    made.code = &kernels::family("match").front();
+    made.states = made.values = templates;
+    made.frames = frames();
+    made.longest_tile = made.frames.step;
+    return made;
 }
 
 } // namespace gr::cureduce

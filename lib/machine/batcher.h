@@ -2,8 +2,9 @@
 #pragma once
 
 #include "lib/backend/executor.h"
-#include "plan.h"
-#include "tags.h"
+#include "settings.h"
+
+#include <deque>
 
 namespace gr::cureduce {
 
@@ -22,12 +23,12 @@ struct window_change : window_setup {
     std::uint64_t item = 0;
 };
 
-/// Cuts the stream into batches of whole tiles, or into sweeps. It runs ahead of the results, and
+/// Cuts the stream into batches of whole tiles, or of any rows. It runs ahead of the results, and
 /// does no arithmetic. Positions are in samples, since a tile need not be whole items.
 class batcher
 {
 public:
-    batcher(const recipe& reduction, const stream_plan& plan, workspace& memory, tag_router& tags);
+    batcher(const stream_settings& settings, workspace& memory, window_observer& observer);
 
     /// Starts on a new stream at `item`, whose first result has the index `result`.
     void restart(std::uint64_t item, std::uint64_t result);
@@ -48,7 +49,7 @@ public:
     /// It has a batch that needs no more input.
     bool has_work_left() const
     {
-        return (d_route == route::sweep && reach(d_taken) > rows()) ||
+        return (takes_any_rows(d_route) && reach(d_taken) > rows()) ||
                (!d_resets.empty() && d_resets.front() == d_taken);
     }
     /// The most that may have to arrive before a result comes.
@@ -63,23 +64,29 @@ public:
 
 private:
     std::uint64_t samples(std::uint64_t rows) const { return rows * d_recipe.row_samples; }
-    std::uint64_t items(std::uint64_t samples) const;
+    std::uint64_t items(std::uint64_t samples) const
+    {
+        return kernels::divide_up(samples, d_recipe.item_samples);
+    }
+
     /// Where a row of the run is in the stream.
     std::uint64_t at(std::uint64_t row) const { return d_origin + samples(row); }
     /// Whole rows of the run that are done or kept.
     std::uint64_t rows() const { return (d_cursor - std::min(d_cursor, d_origin)) / samples(1); }
 
     /// The item whose time a result of the run has.
-    std::uint64_t timed_item(std::uint64_t result) const;
-    /// Tiles go back to the host as states.
-    bool as_states() const;
+    std::uint64_t timed_item(std::uint64_t result) const
+    {
+        return items(at(d_grid.timed_row_of(result)) -
+                     (d_recipe.is_timed_from_lag ? d_recipe.lag_samples : 0));
+    }
 
     void begin_run(std::uint64_t origin);
     void begin_afresh(std::uint64_t sample);
     void apply(const window_setup& next);
     std::uint64_t next_change() const;
     void pass_over(std::uint64_t samples);
-    tag_router::windows coming_windows() const;
+    window_observer::windows coming_windows() const;
     std::uint64_t first_needed() const;
 
     std::uint64_t whole_tiles(std::uint64_t samples) const;
@@ -89,20 +96,20 @@ private:
 
     /// Rows that can be worked out from the stream up to a sample, were more to follow.
     std::uint64_t reach(std::uint64_t sample) const;
-    std::optional<batch> cut_sweep(std::uint64_t end, bool closing);
+    std::optional<batch> cut_rows(std::uint64_t end, bool closing);
 
     batch open_batch(std::uint64_t tiles) const;
     batch finish_batch(batch work);
     batch close_window();
 
     const recipe& d_recipe;
-    const stream_plan& d_plan;
+    const stream_settings& d_settings;
     workspace& d_memory;
-    tag_router& d_tags;
+    window_observer& d_observer;
 
     window_setup d_setup;
     window_grid d_grid;
-    route d_route = route::tiles;
+    route d_route = route::windows;
     /// Of a cell, which is a window or a pane. `first` is the tile that comes next.
     kernels::tiling d_tiles;
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "plan.h"
+#include "settings.h"
 
 #include "lib/base/refusal.h"
 
@@ -37,15 +37,11 @@ constexpr std::uint64_t most_frame_result_bytes = 64 * mebibyte;
 constexpr std::uint64_t gpu_batch_cost = 1 << 30;
 constexpr std::uint64_t cpu_batch_cost = 1 << 24;
 
-// The host slides over a pane in about 10 ns, in which the link brings 64 fc32. The CPU reduces
-// even short panes faster than it slides over their rows.
-constexpr std::uint64_t gpu_pane_rows = 256;
-constexpr std::uint64_t cpu_pane_rows = 8;
-
-// Landing needs room for the batches in flight, and for those that the reader has yet to take.
-constexpr std::uint64_t gpu_landing_batches = 6;
-constexpr std::uint64_t cpu_landing_batches = 4;
-constexpr std::uint64_t most_landing_bytes = 128 * mebibyte;
+// Results that go straight to the downstream buffer need room there for the batches in flight, and
+// for those that the reader has yet to take.
+constexpr std::uint64_t gpu_direct_batches = 6;
+constexpr std::uint64_t cpu_direct_batches = 4;
+constexpr std::uint64_t most_direct_bytes = 128 * mebibyte;
 
 // The rest of max_latency is the source's, to write what it has gathered.
 constexpr double ring_latency_share = 0.8;
@@ -77,7 +73,7 @@ std::uint64_t usual_batch_bytes(std::size_t inputs, bool on_gpu, std::size_t che
 
 } // namespace
 
-void stream_plan::check(const recipe& reduction, const arguments& given, std::uint64_t page)
+void stream_settings::check(const recipe& reduction, const arguments& given, std::uint64_t page)
 {
     const auto check_ring = [&](std::uint64_t item_bytes) {
         const std::uint64_t ring_bytes = std::lcm(item_bytes, page);
@@ -93,16 +89,12 @@ void stream_plan::check(const recipe& reduction, const arguments& given, std::ui
         check_ring(reduction.result_bytes(port));
 }
 
-stream_plan::stream_plan(const recipe& reduction, const arguments& given, bool on_gpu)
-    : emit_tail(given.text("tail") == "emit"), cumulative(given.flag("cumulative")),
-      sample_rate(given.real("sample_rate")), max_latency(given.real("max_latency")),
-      reset_tag(given.text("reset_tag")), rate_tag(given.text("rate_tag")),
-      may_fall_back(given.text("backend") == "auto"),
-      longest_tile(reduction.longest_stream_tile(on_gpu)),
-      tile_samples(std::uint64_t(longest_tile) * reduction.row_samples),
-      affordable_rows((on_gpu ? gpu_batch_cost : cpu_batch_cost) / reduction.row_cost),
-      checkpoint_bytes(on_gpu && may_fall_back ? reduction.checkpoint_bytes : 0),
-      least_pane_rows(on_gpu ? gpu_pane_rows : cpu_pane_rows)
+stream_settings::stream_settings(const recipe& reduction, const arguments& given, bool on_gpu)
+    : choices(reduction, {on_gpu, false}), sample_rate(given.real("sample_rate")),
+      max_latency(given.real("max_latency")), reset_tag(given.text("reset_tag")),
+      rate_tag(given.text("rate_tag")), may_fall_back(given.text("backend") == "auto"),
+      tile_samples(std::uint64_t(choices.longest_tile) * reduction.row_samples),
+      affordable_rows((on_gpu ? gpu_batch_cost : cpu_batch_cost) / reduction.row_cost)
 {
     const bool elementwise = reduction.is_elementwise();
     const std::int64_t batch_bytes = given.integer("batch_bytes");
@@ -112,7 +104,8 @@ stream_plan::stream_plan(const recipe& reduction, const arguments& given, bool o
         batch_samples = std::max<std::uint64_t>(batch_bytes / sample_bytes, 1);
     } else {
         const std::uint64_t bytes =
-            usual_batch_bytes(reduction.input_types.size(), on_gpu, reduction.checkpoint_bytes);
+            usual_batch_bytes(reduction.input_types.size(), on_gpu,
+                              reduction.computed.finish ? reduction.computed.state_bytes() : 0);
         batch_samples = kernels::round_up(bytes / sample_bytes, tile_samples);
     }
     // A ring of four batches lets the source fill one while the others are in flight.
@@ -139,49 +132,37 @@ stream_plan::stream_plan(const recipe& reduction, const arguments& given, bool o
         return std::clamp<std::uint64_t>(room / bytes, 1,
                                          largest_batch_samples() / reduction.row_samples);
     };
-    const framing& frames = reduction.frames;
+    const framing& frames = reduction.computed.frames;
     batch_results =
         std::max(fitting(one_result), std::min(kernels::divide_up(frames.step, grid.hop),
                                                most_frame_result_bytes / one_result));
-    batch_states = reduction.returns_states()
-                       ? std::min(fitting(reduction.row_state_bytes()), batch_results)
-                       : 0;
     results_bytes = batch_results * one_result + 16 * kernels::max_ports; // each part is aligned
-    slot_bytes = std::max<std::size_t>(results_bytes, batch_states * reduction.row_state_bytes());
 
-    const std::uint64_t batch_rows = largest_batch_samples() / reduction.row_samples;
-    if ((reduction.hop && !reduction.accumulates) || reduction.is_framed())
-        sweeps = {std::max<std::uint64_t>(std::min(batch_rows, affordable_rows), frames.step),
-                  batch_results};
-    if (route_of(reduction, grid) == route::sweep) {
-        sweeps.first_length = grid.length;
-        history_samples = reduction.is_framed() ? frames.step : grid.length * reduction.row_samples;
-    }
+    if (const route taken = choices.route_of(grid); takes_any_rows(taken))
+        history_samples =
+            taken == route::frames ? frames.step : grid.length * reduction.row_samples;
     history_samples += std::max(reduction.samples_for(0), reduction.past_samples());
 
     const std::uint64_t a_batch = std::clamp<std::uint64_t>(
         batch_samples / reduction.row_samples / grid.hop, 1, batch_results);
-    has_bulky_results = one_result >= least_landed_bytes ||
-                        a_batch * one_result >= (on_gpu ? mebibyte : least_landed_bytes);
-    const std::uint64_t landing_batches = on_gpu ? gpu_landing_batches : cpu_landing_batches;
-    const std::uint64_t fitting_batches = most_landing_bytes / (a_batch * one_result);
+    has_bulky_results = one_result >= least_direct_bytes ||
+                        a_batch * one_result >= (on_gpu ? mebibyte : least_direct_bytes);
+    const std::uint64_t direct_batches = on_gpu ? gpu_direct_batches : cpu_direct_batches;
+    const std::uint64_t fitting_batches = most_direct_bytes / (a_batch * one_result);
     output_items =
-        std::clamp<std::uint64_t>(fitting_batches, 2, has_bulky_results ? landing_batches : 2) *
+        std::clamp<std::uint64_t>(fitting_batches, 2, has_bulky_results ? direct_batches : 2) *
         a_batch;
 }
 
-route stream_plan::route_of(const recipe& reduction, const window_grid& grid) const
+std::uint64_t stream_settings::most_rows() const
 {
-    if (reduction.is_framed())
-        return route::sweep;
-    if (!grid.overlaps())
-        return route::tiles;
-    const bool rows_fit = grid.length * reduction.row_samples <= recipe::most_states;
-    return grid.pane() < least_pane_rows && rows_fit && !reduction.accumulates ? route::sweep
-                                                                               : route::panes;
+    const recipe& reduction = choices.reduction;
+    return std::max<std::uint64_t>(
+        std::min(largest_batch_samples() / reduction.row_samples, affordable_rows),
+        reduction.computed.frames.step);
 }
 
-std::uint64_t stream_plan::half_ring_items(const recipe& reduction, std::uint64_t window) const
+std::uint64_t stream_settings::half_ring_items(const recipe& reduction, std::uint64_t window) const
 {
     const std::uint64_t samples = reduction.samples_to_wait(reduction.grid_of(window));
     if (samples > most_rejoining_samples)

@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "kernels/interruption.h"
+#include "lib/catalog/catalog.h"
+#include "machine.h"
+
+#include <gnuradio/cureduce/arrays.h>
+
+namespace gr::cureduce {
+
+namespace {
+
+[[noreturn]] void refuse_short(const recipe& reduction, std::uint64_t items, std::uint64_t rows)
+{
+    throw std::invalid_argument(
+        "the array is too short: it has " + shown(items) + " items, and a result needs " +
+        shown(kernels::divide_up(reduction.samples_for(rows), reduction.item_samples)));
+}
+
+} // namespace
+
+struct array_reduction::request {
+    arguments given; ///< its lists are not read again
+    recipe reduction = make_recipe(given);
+};
+
+array_reduction::array_reduction(const std::string& reduction, const keywords& given,
+                                 std::uint64_t items)
+{
+    const catalog_entry& entry = find_reduction(reduction);
+    keywords all = given;
+    const bool is_whole = entry.find("window") && given.count("window") == 0;
+    if (is_whole)
+        all["window"] = std::int64_t(std::max<std::uint64_t>(items, 1));
+    const arguments checked(entry, all);
+    if (is_whole && checked.is_set("hop"))
+        refuse("hop", checked.integer("hop"), "it needs a window");
+    d_request = std::make_shared<request>(request{checked});
+    if (!is_whole)
+        return;
+
+    // Only a recipe knows how many items a frame, a template or a lag takes.
+    const recipe& trial = d_request->reduction;
+    const std::uint64_t window = trial.rows_in(items) / trial.step_rows;
+    if (window == 0)
+        refuse_short(trial, items, trial.step_rows);
+    all["window"] = std::int64_t(window);
+    if (window != items)
+        d_request = std::make_shared<request>(request{{entry, all}});
+}
+
+const std::vector<sample_type>& array_reduction::input_types() const
+{
+    return d_request->reduction.input_types;
+}
+
+std::uint64_t array_reduction::item_samples() const { return d_request->reduction.item_samples; }
+
+const std::vector<port_info>& array_reduction::ports() const
+{
+    return d_request->reduction.outputs;
+}
+
+std::uint64_t array_reduction::results_in(std::uint64_t items) const
+{
+    const recipe& reduction = d_request->reduction;
+    const window_grid grid = reduction.grid_of(reduction.first.window);
+    const std::uint64_t rows = reduction.rows_in(items), whole = grid.ended_by(rows);
+    const bool emits = reduction.emits_tail;
+    const std::uint64_t results = whole + (emits && rows > grid.first_row_of(whole));
+    if (results == 0)
+        refuse_short(reduction, items, emits ? grid.first_row_of(0) + 1 : grid.end_of(0));
+    return results;
+}
+
+void array_reduction::run(const std::vector<const void*>& in, std::uint64_t items,
+                          const std::vector<void*>& out, const std::function<void()>& between) const
+{
+    const recipe& reduction = d_request->reduction;
+    if (in.size() != reduction.input_types.size() || out.size() != reduction.outputs.size())
+        throw std::invalid_argument(reduction.name + " needs " +
+                                    shown(reduction.input_types.size()) + " inputs and " +
+                                    shown(reduction.outputs.size()) + " outputs");
+    input_view unread{{}, 0, items, true};
+    std::vector<ring> rings(in.size());
+    for (std::size_t i = 0; i < in.size(); ++i) {
+        unread.data.push_back(static_cast<const std::byte*>(in[i]));
+        // Each has a base of its own, so that no two share a copy on the GPU.
+        rings[i] = {&rings[i],
+                    2 * items * reduction.item_samples * size_of(reduction.input_types[i]), false,
+                    nullptr};
+    }
+    const std::uint64_t results = results_in(items);
+    output_view unwritten{{}, results, results};
+    for (void* port : out)
+        unwritten.data.push_back(static_cast<std::byte*>(port));
+
+    const arguments& given = d_request->given;
+    const executor_factory gpu = given.text("backend") == "cuda" ? gpu_for(given, true) : nullptr;
+    const stream_settings settings(reduction, given, gpu != nullptr);
+    window_observer nobody;
+    machine windows(settings, nobody, gpu, [](const std::string&) {});
+    windows.start(rings, {}, 0, 0);
+    const kernels::interruptible stoppable(between);
+    for (std::uint64_t produced = 0;; windows.pop()) {
+        kernels::interruptible::check();
+        while (windows.has_room()) {
+            std::optional<batch> work = windows.cutter().next(unread, true);
+            if (!work)
+                break;
+            windows.push(std::move(*work), unread, unwritten, produced, out.size(), false);
+        }
+        if (windows.queued() == 0)
+            return;
+        windows.wait(unread);
+        produced += windows.give(unwritten, produced);
+    }
+}
+
+reducer array_reduction::on_device() const
+{
+    if (d_request->reduction.emits_tail)
+        throw std::invalid_argument("a reducer with a tail must be given the number of items");
+    return on_device(0);
+}
+
+reducer array_reduction::on_device(std::uint64_t items) const
+{
+    const recipe& reduction = d_request->reduction;
+    const window_grid grid = reduction.grid_of(reduction.first.window);
+    const std::uint64_t rows = reduction.rows_in(items);
+    const std::uint64_t tail = rows - std::min(rows, grid.first_row_of(grid.ended_by(rows)));
+    return {reduction, reduction.emits_tail ? tail : 0};
+}
+
+} // namespace gr::cureduce
