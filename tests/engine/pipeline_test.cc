@@ -15,12 +15,14 @@ constexpr std::uint32_t row = 6, bins = 2;
 stage folding(const stage_context& context)
 {
     return {[folded = std::vector<std::int32_t>(context.longest_tile * bins)](pass& tiles) mutable {
-        std::fill(folded.begin(), folded.end(), 0);
-        for (const std::byte* input : tiles.inputs)
-            for (std::uint64_t i = 0; i < tiles.job.tiles.rows() * row; ++i)
-                folded.at(i / row * bins + i % bins) += reinterpret_cast<const std::int16_t*>(input)[i];
-        tiles.inputs = {reinterpret_cast<const std::byte*>(folded.data())};
-    }, context.longest_tile};
+                std::fill(folded.begin(), folded.end(), 0);
+                for (const std::byte* input : tiles.inputs)
+                    for (std::uint64_t i = 0; i < tiles.job.tiles.rows() * row; ++i)
+                        folded.at(i / row * bins + i % bins) +=
+                            reinterpret_cast<const std::int16_t*>(input)[i];
+                tiles.inputs = {reinterpret_cast<const std::byte*>(folded.data())};
+            },
+            context.longest_tile};
 }
 
 TEST(Pipeline, TakesThreeInputsAndRowsLongerThanItsBins)
