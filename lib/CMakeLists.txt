@@ -46,7 +46,6 @@ if(CUREDUCE_CUDA)
     add_internals(cureduce_cuda backend/cuda/*.cc)
     target_compile_definitions(cureduce_cuda PUBLIC CUREDUCE_CUDA)
     target_compile_definitions(cureduce_core PUBLIC CUREDUCE_CUDA)
-    add_dependencies(cureduce_cuda cureduce_cuda_kernels)
     set_source_files_properties(backend/cuda/absent.cc PROPERTIES HEADER_FILE_ONLY ON)
     set_source_files_properties(backend/cuda/fft.cc PROPERTIES COMPILE_DEFINITIONS
                                 CUREDUCE_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
