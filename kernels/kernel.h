@@ -24,6 +24,7 @@ struct kernel {
 #define CUREDUCE_KERNEL(name, Job)                                                                 \
     void name##_on_cpu(const Job&);                                                                \
     int name##_on_cuda(const Job&, CUstream_st*);                                                  \
+    /* NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declaration */                          \
     inline constexpr kernel<Job> name { name##_on_cpu, CUREDUCE_IF_CUDA(name##_on_cuda) }
 
 } // namespace gr::cureduce::kernels
