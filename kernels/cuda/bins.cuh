@@ -63,10 +63,10 @@ run_down_rows(typename Op::lane (&runs)[Width], const job_of<Op>& work, const ti
             take(load_exactly(a), load_exactly(b));
     };
 
-    const auto opening = load_exactly(a);
+    const auto row_values = load_exactly(a);
     CUREDUCE_UNROLL
     for (int i = 0; i < Width; ++i)
-        runs[i] = Op::start(opening[i], first_row);
+        runs[i] = Op::start(row_values[i], first_row);
 
     int left = (tile.rows - first_row + lanes - 1) >> shape.lanes_log2, last = 0;
     if constexpr (!Aligned) {

@@ -52,7 +52,7 @@ struct lone_pipeline {
 } // namespace
 
 /// What the planner has chosen for one reducer.
-struct reducer::plan {
+struct reducer::impl {
     const recipe reduction;
     const std::uint64_t tail_rows; ///< above 0, the last result of a run covers only these
     const window_grid grid = reduction.grid_of(reduction.first.window);
@@ -67,7 +67,7 @@ struct reducer::plan {
     mutable std::map<int, std::shared_ptr<cuda::side_queue>> residents;
     mutable std::atomic<std::uint64_t> runs{0};
 
-    plan(recipe chosen, std::uint64_t tail) : reduction(std::move(chosen)), tail_rows(tail) {}
+    impl(recipe chosen, std::uint64_t tail) : reduction(std::move(chosen)), tail_rows(tail) {}
 
     /// Short tiles need scratch memory, which the caller of a window of one tile may not give.
     const kernels::tiling& device_tiles(std::uint64_t windows, const void* scratch) const
@@ -207,11 +207,11 @@ reducer::reducer(const std::string& reduction, std::uint64_t window, const reduc
 }
 
 reducer::reducer(const recipe& chosen, std::uint64_t tail_rows)
-    : d_plan(std::make_shared<plan>(chosen, tail_rows))
+    : d_impl(std::make_shared<impl>(chosen, tail_rows))
 {
 }
 
-std::shared_ptr<const reducer::plan> reducer::make_plan(const std::string& reduction,
+std::shared_ptr<const reducer::impl> reducer::make_impl(const std::string& reduction,
                                                         std::uint64_t window, const options& opts,
                                                         std::uint64_t fft_size)
 {
@@ -220,43 +220,43 @@ std::shared_ptr<const reducer::plan> reducer::make_plan(const std::string& reduc
         if (const option_info* row = find_reduction(reduction).find(name); row && !row->block_only)
             given[name] = value;
     given["fft_size"] = std::int64_t(fft_size);
-    return std::make_shared<plan>(make_recipe({find_reduction(reduction), given}), 0);
+    return std::make_shared<impl>(make_recipe({find_reduction(reduction), given}), 0);
 }
 
-const std::vector<port_info>& reducer::ports() const { return d_plan->reduction.outputs; }
+const std::vector<port_info>& reducer::ports() const { return d_impl->reduction.outputs; }
 
-bool reducer::holds_memory() const { return d_plan->reduction.holds_memory; }
+bool reducer::holds_memory() const { return d_impl->reduction.holds_memory; }
 
 std::uint64_t reducer::items_for(std::uint64_t windows) const
 {
-    const recipe& reduction = d_plan->reduction;
+    const recipe& reduction = d_impl->reduction;
     if (windows == 0)
         return 0;
-    const std::uint64_t rows = d_plan->tail_rows > 0
-                                   ? d_plan->grid.first_row_of(windows - 1) + d_plan->tail_rows
-                                   : d_plan->grid.end_of(windows - 1);
+    const std::uint64_t rows = d_impl->tail_rows > 0
+                                   ? d_impl->grid.first_row_of(windows - 1) + d_impl->tail_rows
+                                   : d_impl->grid.end_of(windows - 1);
     return reduction.samples_for(rows) / reduction.item_samples;
 }
 
 std::uint64_t reducer::windows_in(std::uint64_t items) const
 {
-    return d_plan->grid.ended_by(d_plan->reduction.rows_in(items)) + (d_plan->tail_rows > 0);
+    return d_impl->grid.ended_by(d_impl->reduction.rows_in(items)) + (d_impl->tail_rows > 0);
 }
 
 std::size_t reducer::scratch_bytes(std::uint64_t windows) const
 {
     // Enough for any fewer windows too.
-    const planner::spreading& spread = d_plan->spread;
-    return std::max(d_plan->scratch_bytes(d_plan->usual_tiles, windows),
-                    d_plan->scratch_bytes(spread.tiles, std::min(windows, spread.most_windows)));
+    const planner::spreading& spread = d_impl->spread;
+    return std::max(d_impl->scratch_bytes(d_impl->usual_tiles, windows),
+                    d_impl->scratch_bytes(spread.tiles, std::min(windows, spread.most_windows)));
 }
 
 void reducer::run(const inputs& in, const outputs& out, std::uint64_t windows, void* scratch,
                   CUstream_st* stream) const
 {
-    const kernels::tiling& tiles = d_plan->device_tiles(windows, scratch);
-    if (windows > 0 && d_plan->is_bare(tiles, windows))
-        d_plan->run_bare(tiles, in, out, windows, scratch, stream);
+    const kernels::tiling& tiles = d_impl->device_tiles(windows, scratch);
+    if (windows > 0 && d_impl->is_bare(tiles, windows))
+        d_impl->run_bare(tiles, in, out, windows, scratch, stream);
     else
         run_list(pointer_list(in.begin(), in.end()), out, windows, scratch, stream);
 }
@@ -272,17 +272,17 @@ void reducer::run_list(const pointer_list& in, const outputs& out, std::uint64_t
 {
     if (windows == 0)
         return;
-    const kernels::tiling& tiles = d_plan->device_tiles(windows, scratch);
-    if (d_plan->is_bare(tiles, windows) && in.size() == d_plan->reduction.input_types.size())
-        return d_plan->run_bare(tiles, {in.front(), in.back()}, out, windows, scratch, stream);
-    pass whole = d_plan->make_pass(tiles, in, out, true);
-    if (d_plan->reduction.holds_memory) {
+    const kernels::tiling& tiles = d_impl->device_tiles(windows, scratch);
+    if (d_impl->is_bare(tiles, windows) && in.size() == d_impl->reduction.input_types.size())
+        return d_impl->run_bare(tiles, {in.front(), in.back()}, out, windows, scratch, stream);
+    pass whole = d_impl->make_pass(tiles, in, out, true);
+    if (d_impl->reduction.holds_memory) {
         const kernels::interruptible stoppable(between);
-        return d_plan->run_resident(whole, windows, stream);
+        return d_impl->run_resident(whole, windows, stream);
     }
     const std::unique_ptr<queue> backend = cuda::make_queue(stream, scratch);
-    lone_pipeline made(d_plan->on_device, *backend);
-    d_plan->run(made.steps, std::move(whole), windows);
+    lone_pipeline made(d_impl->on_device, *backend);
+    d_impl->run(made.steps, std::move(whole), windows);
 }
 
 void reducer::run_list_on_host(const pointer_list& in, const outputs& out,
@@ -290,10 +290,10 @@ void reducer::run_list_on_host(const pointer_list& in, const outputs& out,
 {
     if (windows == 0)
         return;
-    pass whole = d_plan->make_pass(d_plan->on_host.tiles_of(d_plan->grid), in, out, false);
+    pass whole = d_impl->make_pass(d_impl->on_host.tiles_of(d_impl->grid), in, out, false);
     cpu::cpu_queue backend;
-    lone_pipeline made(d_plan->on_host, backend);
-    d_plan->run(made.steps, std::move(whole), windows);
+    lone_pipeline made(d_impl->on_host, backend);
+    d_impl->run(made.steps, std::move(whole), windows);
 }
 
 } // namespace gr::cureduce

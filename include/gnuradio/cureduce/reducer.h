@@ -41,7 +41,7 @@ public:
     template <class Options, std::enable_if_t<std::is_same_v<Options, options>, int> = 0>
     reducer(const std::string& reduction, std::uint64_t window, const Options& opts,
             std::uint64_t fft_size = 0)
-        : d_plan(make_plan(reduction, window, opts, fft_size))
+        : d_impl(make_impl(reduction, window, opts, fft_size))
     {
     }
 
@@ -85,17 +85,17 @@ public:
 
 private:
     friend class array_reduction;
-    struct plan;
+    struct impl;
     using pointer_list = std::vector<const void*>;
 
     reducer(const recipe& chosen, std::uint64_t tail_rows);
-    static std::shared_ptr<const plan> make_plan(const std::string& reduction, std::uint64_t window,
+    static std::shared_ptr<const impl> make_impl(const std::string& reduction, std::uint64_t window,
                                                  const options& opts, std::uint64_t fft_size);
     void run_list(const pointer_list& in, const outputs& out, std::uint64_t windows, void* scratch,
                   CUstream_st* stream, const std::function<void()>& between = {}) const;
     void run_list_on_host(const pointer_list& in, const outputs& out, std::uint64_t windows) const;
 
-    std::shared_ptr<const plan> d_plan;
+    std::shared_ptr<const impl> d_impl;
 };
 
 } // namespace gr::cureduce

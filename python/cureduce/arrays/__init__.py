@@ -7,7 +7,7 @@ from typing import Any
 
 from .. import _arrays
 from .libraries import NUMPY, GpuLibrary, library_of
-from .plans import Plan, plan_for
+from .calls import Call, call_for
 
 __all__ = ["reduce"]
 
@@ -30,14 +30,14 @@ def reduce(name: str, *arrays: Any, window: float | None = None, **options: Any)
         options["window"] = window
     if not isinstance(library, GpuLibrary):
         hosted = [library.to_numpy(each) for each in arrays]
-        plan = plan_for(name, hosted, options)
-        return plan.answer([library.from_numpy(port) for port in _on_host(plan, hosted)])
+        call = call_for(name, hosted, options)
+        return call.answer([library.from_numpy(port) for port in _on_host(call, hosted)])
 
     device = library.device_of(arrays[0])
     _require_device(options, device)
-    plan = plan_for(name, arrays, options)
+    call = call_for(name, arrays, options)
     with library.using(device):
-        return plan.answer(_on_device(plan, library, arrays))
+        return call.answer(_on_device(call, library, arrays))
 
 
 def _require_device(options: dict[str, Any], device: int) -> None:
@@ -46,9 +46,9 @@ def _require_device(options: dict[str, Any], device: int) -> None:
             raise ValueError(f"{key}={options[key]!r} is not allowed: the array is on GPU {device}")
 
 
-def _on_host(plan: Plan, arrays: Sequence[Any]) -> list[Any]:
-    ports = [NUMPY.empty(shape, element) for shape, element in plan.ports]
-    plan.reduction.run(arrays, plan.items, ports)
+def _on_host(call: Call, arrays: Sequence[Any]) -> list[Any]:
+    ports = [NUMPY.empty(shape, element) for shape, element in call.ports]
+    call.reduction.run(arrays, call.items, ports)
     return ports
 
 
@@ -58,21 +58,21 @@ def _resident(reduction: _arrays.reduction, items: int) -> _arrays.reducer:
     return reduction.on_device(items)
 
 
-def _on_device(plan: Plan, library: GpuLibrary, arrays: Sequence[Any]) -> list[Any]:
-    reducer, scratch_bytes = plan.for_device
-    reducer = _resident(plan.reduction, plan.items_with_tail) if reducer is None else reducer
+def _on_device(call: Call, library: GpuLibrary, arrays: Sequence[Any]) -> list[Any]:
+    reducer, scratch_bytes = call.for_device
+    reducer = _resident(call.reduction, call.items_with_tail) if reducer is None else reducer
     # A slice of flat IQ can start in the middle of a sample's word.
     arrays = [
         library.copy(each) if library.address(each) % size else each
-        for each, size in zip(arrays, plan.sample_bytes, strict=True)
+        for each, size in zip(arrays, call.sample_bytes, strict=True)
     ]
-    ports = [library.empty(shape, element) for shape, element in plan.ports]
+    ports = [library.empty(shape, element) for shape, element in call.ports]
     scratch = library.empty((scratch_bytes,), "uint8") if scratch_bytes else None
     stream = library.stream()
     reducer.run(
         [each.__dlpack__(stream=stream or 1) for each in arrays],  # DLPack calls the default 1
         [library.address(port) for port in ports],
-        plan.results,
+        call.results,
         0 if scratch is None else library.address(scratch),
         stream,
     )

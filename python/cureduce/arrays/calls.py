@@ -94,7 +94,7 @@ def _cannot_change(options: dict[str, Any]) -> bool:
     return all(isinstance(value, _CONSTANTS) for value in options.values())
 
 
-class Plan:
+class Call:
     """All about one call that its arrays' contents do not change."""
 
     def __init__(self, name: str, forms: Forms, /, **options: Any) -> None:
@@ -169,9 +169,9 @@ def _tuple_type(name: str, ports: tuple[str, ...]) -> Any:
     return namedtuple(name, ports)
 
 
-_known_plan = lru_cache(maxsize=32, typed=True)(Plan)
+_known_call = lru_cache(maxsize=32, typed=True)(Call)
 
 
-def plan_for(name: str, arrays: Sequence[Any], options: dict[str, Any]) -> Plan:
+def call_for(name: str, arrays: Sequence[Any], options: dict[str, Any]) -> Call:
     forms = tuple([(each.dtype, each.shape) for each in arrays])
-    return (_known_plan if _cannot_change(options) else Plan)(name, forms, **options)
+    return (_known_call if _cannot_change(options) else Call)(name, forms, **options)
