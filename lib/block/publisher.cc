@@ -4,8 +4,6 @@
 
 #include <gnuradio/block_registry.h>
 
-#include <cstring>
-
 namespace gr::cureduce {
 
 namespace {

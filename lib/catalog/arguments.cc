@@ -5,7 +5,6 @@
 #include "catalog.h"
 #include "lib/base/refusal.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace gr::cureduce {

@@ -4,8 +4,6 @@
 
 #include "option.h"
 
-#include <cmath>
-
 namespace gr::cureduce {
 
 namespace {

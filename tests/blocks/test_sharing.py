@@ -141,3 +141,7 @@ def test_a_block_that_starts_beside_a_full_link_gets_its_turn(make):
         for transfer in ("auto", "staged"):
             (output,) = run(make("sum", 1000, transfer=transfer), np.ones(SAMPLES, np.float32))
             assert output.values().tolist() == [1000] * (SAMPLES // 1000)
+        taps = np.ones(1 << 18, np.float32)
+        weighted = make("dot_product", len(taps), dtype="f32", taps=taps)
+        (output,) = run(weighted, np.ones(SAMPLES, np.float32))
+        assert output.values().tolist() == [len(taps)] * (SAMPLES // len(taps))

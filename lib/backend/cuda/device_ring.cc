@@ -14,7 +14,6 @@ std::shared_ptr<device_ring> device_ring::join(int device, const ring& upstream,
     static auto& mutex = *new std::mutex;
     static auto& rings =
         *new std::map<std::tuple<int, const void*, std::uint64_t>, std::weak_ptr<device_ring>>;
-    static auto& upload_streams = *new std::map<int, std::weak_ptr<CUstream_st>>;
     const std::lock_guard<std::mutex> guard(mutex);
     for (auto entry = rings.begin(); entry != rings.end();)
         entry = entry->second.expired() ? rings.erase(entry) : std::next(entry);
@@ -23,9 +22,7 @@ std::shared_ptr<device_ring> device_ring::join(int device, const ring& upstream,
     std::shared_ptr<device_ring> joined = known.lock();
     if (!joined) {
         joined = std::make_shared<device_ring>();
-        joined->d_upload_stream = upload_streams[device].lock();
-        if (!joined->d_upload_stream)
-            upload_streams[device] = joined->d_upload_stream = make_stream();
+        joined->d_upload_stream = upload_stream();
         for (upload& each : joined->d_recent)
             each.done = make_event(cudaEventDefault);
     }
@@ -130,7 +127,6 @@ const std::byte* device_ring::fetch(const input_span& span, std::size_t read_ahe
 const std::byte* device_ring::fetch_alone(std::size_t slot, const input_span& span,
                                           const source& from, cudaStream_t stream, bool at_once)
 {
-    // The card stays with a stream while that has copies, so another could wait for ever.
     at_once = at_once && d_upload_stream.use_count() == 1;
     std::byte* to = d_memory.get() + slot * d_overhang;
     CUREDUCE_CUDA_CALL(cudaMemcpyAsync(to, from(0, span.bytes), span.bytes, cudaMemcpyHostToDevice,

@@ -64,7 +64,6 @@ private:
     void repeat_start(std::uint64_t lap_start);
     cudaEvent_t event_after(const byte_range& bytes) const;
 
-    /// One for all of a device's rings, or a block's inputs would take turns unevenly on the link.
     std::shared_ptr<CUstream_st> d_upload_stream;
     device_memory d_memory;
     std::atomic<std::size_t> d_device_bytes{0}; ///< one block reports it while the next joins

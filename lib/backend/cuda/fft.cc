@@ -5,7 +5,6 @@
 #include <dlfcn.h>
 
 #include <algorithm>
-#include <cstring>
 #include <mutex>
 #include <random>
 
@@ -72,8 +71,7 @@ public:
         const std::size_t bytes = sizeof(kernels::fc32) * size * most_frames;
         d_frames = allocate(bytes, device_bytes);
         CUREDUCE_CUDA_CALL(cudaMemsetAsync(frames(), 0, bytes, queue));
-        drop_plans_that_differ(); // which also loads cuFFT's kernels now, not while the stream
-                                  // waits
+        drop_plans_that_differ(); // this also loads cuFFT's kernels before any sample waits
         static std::once_flag started;
         std::call_once(started, stop_calls_at_exit);
     }
@@ -125,8 +123,7 @@ private:
         const std::size_t bytes = noise.size() * sizeof(float);
         const auto answer_of = [&](const plan& tried) {
             std::vector<std::byte> answer(bytes);
-            CUREDUCE_CUDA_CALL(
-                cudaMemcpyAsync(frames(), noise.data(), bytes, cudaMemcpyHostToDevice, d_queue));
+            upload_now(frames(), noise.data(), bytes, d_queue);
             execute(tried);
             CUREDUCE_CUDA_CALL(
                 cudaMemcpyAsync(answer.data(), frames(), bytes, cudaMemcpyDeviceToHost, d_queue));

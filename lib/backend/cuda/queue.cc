@@ -5,6 +5,8 @@
 #include "cuda.h"
 #include "lib/base/refusal.h"
 
+#include <map>
+
 namespace gr::cureduce::cuda {
 
 namespace {
@@ -71,6 +73,26 @@ int current_device()
     int device = 0;
     CUREDUCE_CUDA_CALL(cudaGetDevice(&device));
     return device;
+}
+
+std::shared_ptr<CUstream_st> upload_stream()
+{
+    static auto& mutex = *new std::mutex;
+    static auto& streams = *new std::map<int, std::weak_ptr<CUstream_st>>;
+    const int device = current_device();
+    const std::lock_guard<std::mutex> guard(mutex);
+    std::shared_ptr<CUstream_st> shared = streams[device].lock();
+    if (!shared)
+        streams[device] = shared = make_stream();
+    return shared;
+}
+
+void upload_now(void* to, const void* from, std::size_t bytes, cudaStream_t reader)
+{
+    const auto shared = upload_stream();
+    CUREDUCE_CUDA_CALL(cudaStreamSynchronize(reader));
+    CUREDUCE_CUDA_CALL(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, shared.get()));
+    CUREDUCE_CUDA_CALL(cudaStreamSynchronize(shared.get()));
 }
 
 std::shared_ptr<side_queue> make_side_queue()

@@ -51,8 +51,7 @@ public:
     {
         if (!memory)
             memory = allocate(bytes);
-        copy(memory.get(), numbers, bytes);
-        CUREDUCE_CUDA_CALL(cudaStreamSynchronize(d_stream));
+        upload_now(memory.get(), numbers, bytes, d_stream);
         return memory.get();
     }
 

@@ -59,6 +59,13 @@ inline stream make_stream()
     return stream(handle);
 }
 
+/// The current device's one stream for uploads. A card stays with a stream while that has copies,
+/// so uploads on several would take turns unevenly, and one could wait for ever.
+std::shared_ptr<CUstream_st> upload_stream();
+
+/// Copies to the device after what is queued on `reader`, and waits for the copy.
+void upload_now(void* to, const void* from, std::size_t bytes, cudaStream_t reader);
+
 inline event make_event(unsigned flags)
 {
     cudaEvent_t handle = nullptr;
