@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import Any
 
 from .. import _arrays
-from .libraries import NUMPY, GpuLibrary, library_of
 from .calls import Call, call_for
+from .libraries import NUMPY, GpuLibrary, library_of
 
 __all__ = ["reduce"]
 
