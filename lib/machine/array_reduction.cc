@@ -12,9 +12,15 @@ namespace {
 
 [[noreturn]] void refuse_short(const recipe& reduction, std::uint64_t items, std::uint64_t rows)
 {
-    throw std::invalid_argument(
-        "the array is too short: it has " + shown(items) + " items, and a result needs " +
-        shown(kernels::divide_up(reduction.samples_for(rows), reduction.item_samples)));
+    throw std::invalid_argument("the array is too short: it has " + shown(items) +
+                                " items, and a result needs " + shown(reduction.items_for(rows)));
+}
+
+/// The rows of the unfinished window in so many items, if that gives a result.
+std::uint64_t tail_rows(const recipe& reduction, const window_grid& grid, std::uint64_t items)
+{
+    const std::uint64_t rows = reduction.rows_in(items);
+    return reduction.emits_tail ? rows - std::min(rows, grid.first_row_of(grid.ended_by(rows))) : 0;
 }
 
 } // namespace
@@ -65,11 +71,10 @@ std::uint64_t array_reduction::results_in(std::uint64_t items) const
 {
     const recipe& reduction = d_request->reduction;
     const window_grid grid = reduction.grid_of(reduction.first.window);
-    const std::uint64_t rows = reduction.rows_in(items), whole = grid.ended_by(rows);
-    const bool emits = reduction.emits_tail;
-    const std::uint64_t results = whole + (emits && rows > grid.first_row_of(whole));
+    const std::uint64_t results =
+        grid.ended_by(reduction.rows_in(items)) + (tail_rows(reduction, grid, items) > 0);
     if (results == 0)
-        refuse_short(reduction, items, emits ? grid.first_row_of(0) + 1 : grid.end_of(0));
+        refuse_short(reduction, items, reduction.fewest_rows(grid));
     return results;
 }
 
@@ -127,10 +132,7 @@ reducer array_reduction::on_device() const
 reducer array_reduction::on_device(std::uint64_t items) const
 {
     const recipe& reduction = d_request->reduction;
-    const window_grid grid = reduction.grid_of(reduction.first.window);
-    const std::uint64_t rows = reduction.rows_in(items);
-    const std::uint64_t tail = rows - std::min(rows, grid.first_row_of(grid.ended_by(rows)));
-    return {reduction, reduction.emits_tail ? tail : 0};
+    return {reduction, tail_rows(reduction, reduction.grid_of(reduction.first.window), items)};
 }
 
 } // namespace gr::cureduce

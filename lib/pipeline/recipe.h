@@ -96,6 +96,15 @@ struct recipe {
     {
         return lag_samples + (rows + computed.frames.lookahead) * row_samples;
     }
+    std::uint64_t items_for(std::uint64_t rows) const
+    {
+        return kernels::divide_up(samples_for(rows), item_samples);
+    }
+    /// The fewest rows that give a result. An emitted tail needs just one.
+    std::uint64_t fewest_rows(const window_grid& grid) const
+    {
+        return emits_tail ? grid.first_row_of(0) + 1 : grid.end_of(0);
+    }
     /// The rows that so many items complete.
     std::uint64_t rows_in(std::uint64_t items) const
     {

@@ -211,11 +211,8 @@ void engine::warn_if_no_result() const
     const std::uint64_t had = d_stats.items - d_at_start.items;
     if (had == 0 || d_stats.windows > d_at_start.windows)
         return;
-    // An emitted tail needs one whole row, which may be many items.
     const window_grid grid = d_recipe.grid_of(d_shared.window());
-    const std::uint64_t rows = d_recipe.emits_tail ? grid.first_row_of(0) + 1 : grid.end_of(0);
-    const std::uint64_t needed =
-        kernels::divide_up(d_recipe.samples_for(rows), d_recipe.item_samples);
+    const std::uint64_t needed = d_recipe.items_for(d_recipe.fewest_rows(grid));
     const std::string cure = d_recipe.emits_tail ? ""
                              : grid.overlaps()   ? "; use a shorter window, or partial=True"
                                                  : "; use a shorter window, or tail=\"emit\"";
