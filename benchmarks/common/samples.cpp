@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "common/samples.h"
 
+#include "tests/cpp/samples.h"
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>
@@ -9,31 +11,7 @@
 namespace bench {
 namespace {
 
-/// Calls `action` with a zero of the C++ type of one part of a sample.
-template <class Action>
-auto with_type(sample_type type, Action action)
-{
-    switch (part_of(type)) {
-    case sample_type::u8: // NOLINT(bugprone-branch-clone): the branches differ in type
-        return action(std::uint8_t{});
-    case sample_type::s8:
-        return action(std::int8_t{});
-    case sample_type::u16:
-        return action(std::uint16_t{});
-    case sample_type::s16:
-        return action(std::int16_t{});
-    case sample_type::u32:
-        return action(std::uint32_t{});
-    case sample_type::s32:
-        return action(std::int32_t{});
-    case sample_type::s64:
-        return action(std::int64_t{});
-    case sample_type::f32:
-        return action(float{});
-    default:
-        return action(double{});
-    }
-}
+using gr::cureduce::test::with_part_type;
 
 bool is_unsigned(sample_type type) { return name_of(type).front() == 'u'; }
 
@@ -54,7 +32,7 @@ double random_share(std::uint64_t index, std::uint64_t seed)
 
 double value_at(const void* data, sample_type type, std::uint64_t index)
 {
-    return with_type(type, [=](auto zero) {
+    return with_part_type(type, [=](auto zero) {
         return static_cast<double>(static_cast<const decltype(zero)*>(data)[index]);
     });
 }
@@ -76,7 +54,7 @@ pattern::pattern(sample_type of, std::uint64_t seed, std::uint64_t samples)
         return;
     made.bytes.resize(longest_period * sample_bytes);
     const double scale = full_scale(part_of(type)), least = is_unsigned(type) ? 0 : -0.5;
-    with_type(type, [&](auto value) {
+    with_part_type(type, [&](auto value) {
         for (std::size_t i = 0; i < made.bytes.size() / sizeof value; ++i) {
             value = decltype(value)(((1 - least) * random_share(i, seed) + least) * scale);
             std::memcpy(&made.bytes[i * sizeof value], &value, sizeof value);

@@ -6,9 +6,38 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <stdexcept>
 #include <vector>
 
 namespace gr::cureduce::test {
+
+/// Calls `visit` with a zero of the C++ type that stores one part of a sample.
+template <class Visit>
+auto with_part_type(sample_type type, Visit visit)
+{
+    switch (type == sample_type::cu8 ? sample_type::u8 : part_of(type)) {
+    case sample_type::u8:
+        return visit(std::uint8_t{});
+    case sample_type::s8:
+        return visit(std::int8_t{});
+    case sample_type::u16:
+        return visit(std::uint16_t{});
+    case sample_type::s16:
+        return visit(std::int16_t{});
+    case sample_type::u32:
+        return visit(std::uint32_t{});
+    case sample_type::s32:
+        return visit(std::int32_t{});
+    case sample_type::s64:
+        return visit(std::int64_t{});
+    case sample_type::f32:
+        return visit(float{});
+    case sample_type::f64:
+        return visit(double{});
+    default:
+        throw std::logic_error("no real part type for " + name_of(type));
+    }
+}
 
 /// SplitMix64: the standard engines would take a fifth of the suite's time.
 class random_bits
