@@ -184,7 +184,7 @@ void add_fft(const arguments& given, const input_wiring& inputs, draft& made)
     made.lag_samples = frames.lead();
     made.is_timed_from_lag = true;
     made.holds_memory = true;
-    made.stages = {fft_stage(frames)};
+    made.stages = {frames};
     made.bins = frames.bins;
 }
 

@@ -17,9 +17,9 @@ struct fft_frames {
 
     /// Samples of a stream that a frame reads before its row.
     std::uint64_t lead() const { return (weights->size() - step) * inputs.stride(); }
-};
 
-/// Gives each input's spectra as fc32, in a stream of its own.
-stage_factory fft_stage(const fft_frames& frames);
+    /// Makes the stage that gives each input's spectra as fc32, in a stream of its own.
+    stage operator()(const stage_context& context) const;
+};
 
 } // namespace gr::cureduce
