@@ -2,6 +2,7 @@
 
 #include "arguments.h"
 #include "catalog.h"
+#include "pick_bytes.h"
 
 #include <gnuradio/cureduce/block.h>
 #include <pybind11/complex.h>
@@ -209,4 +210,5 @@ PYBIND11_MODULE(_native, module)
     gr::cureduce::python::bind_block(module);
     gr::cureduce::python::bind_information(module);
     gr::cureduce::python::bind_catalog(module);
+    gr::cureduce::python::bind_pick_bytes(module);
 }

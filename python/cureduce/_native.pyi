@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 version: str
 
@@ -34,6 +34,9 @@ class block:
     def __getattr__(self, name: str) -> Any: ...  # what gr.block offers, which has no stubs
 
 def whole_number(argument: str, value: float) -> int: ...
+def pick_bytes(
+    samples: NDArray[Any], places: Sequence[int], is_24_bits: bool, out: NDArray[Any]
+) -> None: ...
 def devices() -> list[dict[str, Any]]: ...
 def auto_backend(device: int = 0) -> dict[str, str]: ...
 def reductions() -> list[dict[str, Any]]: ...

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._native import pick_bytes
+
 Array = NDArray[Any]
 
 # For each block type: NumPy's name for one part, and the parts in a sample.
@@ -72,7 +74,9 @@ class Encoding:
     @property
     def dtype(self) -> str:
         """The narrowest block type that holds these samples exactly."""
-        return self._matching_type or exact_float(self.is_complex)
+        return self._matching_type or (
+            self._single_type if self.bits <= 24 else exact_float(self.is_complex)
+        )
 
     @property
     def rails(self) -> tuple[float, float]:
@@ -86,38 +90,37 @@ class Encoding:
 
     def single_dtype(self, taken: tuple[str, ...]) -> str:
         """For a block whose FFT is single-precision, so that narrowing loses nothing."""
-        narrowed = "fc32" if self.is_complex else "f32"
-        return self.dtype if self.dtype in taken else narrowed
+        return self.dtype if self.dtype in taken else self._single_type
 
     def is_stored_as(self, dtype: str) -> bool:
         """Whether a block of type `dtype` can read the bytes as they are."""
         return dtype == self._matching_type and not self.big_endian
 
-    def decode(self, samples: Array, dtype: str) -> Array:
-        """Turns rows of bytes, one stored sample each, into rows of bytes of `dtype`."""
-        if self.is_stored_as(dtype):
-            return samples
-        values = self._values(np.ascontiguousarray(samples))
-        if self.kind == "u":
-            values = values + self.rails[0]
-        part, parts = _BLOCK_TYPES[dtype]
-        decoded = np.zeros((len(samples), parts), part)
+    def decode(self, samples: Array, dtype: str, out: Array) -> None:
+        """Turns rows of bytes, one stored sample each, into the rows of bytes of `dtype` in `out`."""
+        size, is_24_bits = self.bits // 8, self.bits == 24
+        order = list(range(size))[:: -1 if self.big_endian else 1]
+        places = [
+            part * size + byte for part in range(self.parts) for byte in [0] * is_24_bits + order
+        ]
+        if dtype == (self._single_type if is_24_bits else self._matching_type):
+            pick_bytes(samples, places, is_24_bits, out)
+            return
+        picked = np.empty((len(samples), len(places)), np.uint8)
+        pick_bytes(samples, places, is_24_bits, picked)
+        values = picked.view("f4" if is_24_bits else f"{self.kind}{size}")
+        decoded = out.view(_BLOCK_TYPES[dtype][0])
+        decoded[:, self.parts :] = 0
         with np.errstate(over="ignore", invalid="ignore"):  # the result shows inf or NaN
-            decoded[:, : self.parts] = values
-        return decoded.view(np.uint8)
+            decoded[:, : self.parts] = values + self.rails[0] if self.kind == "u" else values
 
     @property
     def _matching_type(self) -> str | None:
         return _BLOCK_TYPE_NAMES.get((f"{self.kind}{self.bits // 8}", self.parts))
 
-    def _values(self, samples: Array) -> Array:
-        if self.bits != 24:
-            return samples.view(f"{'>' if self.big_endian else '<'}{self.kind}{self.bits // 8}")
-        # NumPy has no 24-bit type: fill the top of an int32, and shift down to extend the sign.
-        triples = samples.reshape(-1, self.parts, 3)
-        padded = np.zeros((len(samples), self.parts, 4), np.uint8)
-        padded[:, :, 1:] = triples[:, :, ::-1] if self.big_endian else triples
-        return np.asarray(padded.view("<i4")[:, :, 0] >> 8)
+    @property
+    def _single_type(self) -> str:
+        return "fc32" if self.is_complex else "f32"
 
 
 def parse_encoding(name: str) -> Encoding | None:

@@ -26,8 +26,9 @@ class DecodingSource(gr.sync_block):  # type: ignore[misc]
     def __init__(self, recording: Recording, dtype: str, on_failure: OnFailure) -> None:
         self._item_bytes = item_bytes(dtype)
         super().__init__("recording", in_sig=None, out_sig=[(np.uint8, (self._item_bytes,))])
-        self._pieces = recording.read(dtype)
-        self._pending: Array = np.empty((0, self._item_bytes), np.uint8)
+        self._pieces = recording.stored_samples()
+        self._encoding, self._dtype = recording.encoding, dtype
+        self._pending: Array = np.empty((0, recording.encoding.sample_bytes), np.uint8)
         self._on_failure = on_failure
         self._ended = False
 
@@ -43,7 +44,8 @@ class DecodingSource(gr.sync_block):  # type: ignore[misc]
                     return _WORK_DONE
                 self._pending = piece
             count = min(len(self._pending), len(outputs[0]))
-            outputs[0].reshape(-1, self._item_bytes)[:count] = self._pending[:count]
+            room = outputs[0].reshape(-1, self._item_bytes)
+            self._encoding.decode(self._pending[:count], self._dtype, room[:count])
             self._pending = self._pending[count:]
             return count
         except Exception as error:

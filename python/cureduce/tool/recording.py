@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .encoding import Array, Encoding
+from .encoding import Array, Encoding, item_bytes
 from .messages import ToolError, warn
 
 CHUNK_BYTES = 1 << 20  # amortises Python's cost per call, and stays in the cache while decoded
@@ -89,20 +89,37 @@ class Recording:
 
     def read(self, dtype: str) -> Iterator[Array]:
         """Yields the chosen channel as `dtype`, a row of bytes for each sample."""
+        for samples in self.stored_samples():
+            decoded = np.empty((len(samples), item_bytes(dtype)), np.uint8)
+            self.encoding.decode(samples, dtype, decoded)
+            yield decoded
+
+    def stored_samples(self) -> Iterator[Array]:
+        """Yields the chosen channel undecoded, a row of bytes for each sample."""
         carried = b""
         size = 0
         for chunk in self.chunks():
             size += len(chunk)
-            data = carried + chunk
-            whole = len(data) - len(data) % self.frame_bytes
-            carried = data[whole:]
-            frames = np.frombuffer(data, np.uint8, whole)
-            frames = frames.reshape(-1, self.channels, self.encoding.sample_bytes)
-            yield self.encoding.decode(frames[:, self.channel], dtype)
+            # Only the sample that two chunks share is copied.
+            shared = -len(carried) % self.frame_bytes
+            carried += chunk[:shared]
+            if len(carried) == self.frame_bytes:
+                yield self._channel_of(memoryview(carried))
+                carried = b""
+            rest = memoryview(chunk)[shared:]
+            whole = len(rest) - len(rest) % self.frame_bytes
+            carried += rest[whole:]
+            yield self._channel_of(rest[:whole])
         if self.size is None:
             self.check_size(size)
         elif size < self.size:
             raise self.shrank()
+
+    def _channel_of(self, frames: memoryview) -> Array:
+        rows = np.frombuffer(frames, np.uint8).reshape(
+            -1, self.channels, self.encoding.sample_bytes
+        )
+        return rows[:, self.channel]
 
     def shrank(self) -> ToolError:
         return ToolError(f"{self.name}: truncated while it was being read")

@@ -115,6 +115,9 @@ class Source:
                     stream.seek(offset)
                 position = offset + size
                 for data in pieces_of(stream, size):
+                    if not pending and len(data) == CHUNK_BYTES:
+                        yield data
+                        continue
                     pending += data
                     if len(pending) >= CHUNK_BYTES:
                         yield bytes(pending)
