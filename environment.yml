@@ -19,6 +19,7 @@ dependencies:
   - ninja
   - pkg-config
   - pybind11
+  - tbb-devel
   # The GPU backend. Leave these out for a build with the CPU backend alone.
   - cuda-version=12.*
   - cuda-cudart-dev

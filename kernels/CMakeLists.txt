@@ -6,8 +6,12 @@ function(add_kernels target)
                                                CUDA_VISIBILITY_PRESET hidden)
 endfunction()
 
-add_kernels(cureduce_kernels tiling.cc cpu/correlate.cc cpu/histogram.cc
-            cpu/pairs.cc cpu/unpack.cc ${CMAKE_CURRENT_BINARY_DIR}/families.cc)
+file(GLOB cpu_sources CONFIGURE_DEPENDS cpu/*.cc)
+add_kernels(cureduce_kernels tiling.cc ${cpu_sources} ${CMAKE_CURRENT_BINARY_DIR}/families.cc)
+target_link_libraries(cureduce_kernels PRIVATE PkgConfig::cureduce_fftw TBB::tbb)
+if(CUREDUCE_SANITIZE STREQUAL thread) # it cannot follow oneTBB's own tasks
+    set_source_files_properties(cpu/threads.cc PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+endif()
 # On the CPU a tile has one path, so it may fuse. The next two flags let sqrt and selects vectorise,
 # and change no value. SIMD values never cross a call, so their ABI is moot. GCC's own flags save a
 # fifth of the time to compile, in passes that no hot loop needs.
@@ -20,7 +24,7 @@ target_compile_options(
 if(CUREDUCE_CUDA)
     string(REPLACE -O3 -O1 CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}") # the host's code
     add_kernels(cureduce_cuda_kernels cuda/correlate.cu cuda/histogram.cu cuda/pairs.cu
-                cuda/shape.cc cuda/unpack.cu)
+                cuda/powers.cu cuda/shape.cc cuda/unpack.cu)
     # It may not fuse, since aligned and unaligned tiles take different paths to the same bits.
     target_compile_options(cureduce_cuda_kernels PRIVATE
                            "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;-Xfatbin=-compress-all>")

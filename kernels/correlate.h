@@ -9,12 +9,17 @@
 //   scan      the best position of each piece: what one window has of one strip of a frame
 //   gather    the pieces of each window, over all offsets, join its match
 //
-// `fuse` does mix, multiply and scan, with both FFTs, in a GPU's shared memory.
+// `fuse` does mix, multiply and scan, with both FFTs, in a core's cache or a GPU's shared memory.
+// Only a GPU's long frames take those steps apart.
 
 #include "kernel.h"
 #include "ops/match.h"
 
 #include <cstring>
+
+namespace gr::cureduce::kernels::cpu {
+class frame_fft;
+}
 
 namespace gr::cureduce::kernels::correlate {
 
@@ -90,6 +95,7 @@ struct bank_job {
     const float* weights;
     candidate* candidates; ///< by offset, template and then piece
     uint32_t fused_bytes;  ///< as the probe gave it
+    const cpu::frame_fft* transform;
 
     CUREDUCE_INLINE candidate* pieces_of(uint32_t offset, uint32_t which) const
     {
@@ -200,14 +206,12 @@ CUREDUCE_INLINE void join_match(const gather_job& work, uint32_t window, uint32_
                                                                   : found;
 }
 
-CUREDUCE_KERNEL(probe, probe_job);
 CUREDUCE_KERNEL(load, load_job);
-CUREDUCE_KERNEL(mix, row_job);
-CUREDUCE_KERNEL(multiply, row_job);
-CUREDUCE_KERNEL(scan, row_job);
+CUREDUCE_KERNEL(fuse, bank_job);
 CUREDUCE_KERNEL(gather, gather_job);
-
-int fuse_on_cuda(const bank_job&, CUstream_st*);
-inline constexpr kernel<bank_job> fuse{nullptr, CUREDUCE_IF_CUDA(fuse_on_cuda)};
+CUREDUCE_GPU_KERNEL(probe, probe_job);
+CUREDUCE_GPU_KERNEL(mix, row_job);
+CUREDUCE_GPU_KERNEL(multiply, row_job);
+CUREDUCE_GPU_KERNEL(scan, row_job);
 
 } // namespace gr::cureduce::kernels::correlate

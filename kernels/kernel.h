@@ -27,4 +27,10 @@ struct kernel {
     /* NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declaration */                          \
     inline constexpr kernel<Job> name { name##_on_cpu, CUREDUCE_IF_CUDA(name##_on_cuda) }
 
+/// Likewise for work that the CPU does another way.
+#define CUREDUCE_GPU_KERNEL(name, Job)                                                             \
+    int name##_on_cuda(const Job&, CUstream_st*);                                                  \
+    /* NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declaration */                          \
+    inline constexpr kernel<Job> name { nullptr, CUREDUCE_IF_CUDA(name##_on_cuda) }
+
 } // namespace gr::cureduce::kernels

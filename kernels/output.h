@@ -168,6 +168,7 @@ public:
     }
 
     CUREDUCE_INLINE bool wants(int port) const { return d_index >= d_to.from[port]; }
+    CUREDUCE_INLINE const destination& format() const { return d_to; }
     CUREDUCE_INLINE bool in_decibels() const { return d_to.db; }
 
     CUREDUCE_INLINE result_value at(int port, int part = 0, int parts = 1) const

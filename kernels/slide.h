@@ -66,12 +66,12 @@ template <class Op>
 constexpr bool has_plain_slide = sizeof(typename Op::state) <= 16 && !Op::any_order &&
                                  !has_two_inputs<Op> && !only_merges<Op>;
 
-/// The job is a usual one with a result for each sample, and holds all that the windows read which
-/// start in some rows.
-CUREDUCE_INLINE bool is_plain(const slide_job& work, int64_t base, int64_t rows)
+/// The job has a result for each sample, and holds all that the windows read which start in some
+/// rows.
+CUREDUCE_INLINE bool holds_plain_windows(const slide_job& work, int64_t base, int64_t rows)
 {
-    return is_usual(work) && !work.from_states && work.hop == 1 && work.tiles.bins == 1 &&
-           base >= work.begin() && base + rows + int64_t(work.window) <= work.end();
+    return !work.from_states && work.hop == 1 && work.tiles.bins == 1 && base >= work.begin() &&
+           base + rows + int64_t(work.window) <= work.end();
 }
 
 template <class Job>

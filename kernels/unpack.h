@@ -12,14 +12,14 @@ namespace gr::cureduce::kernels {
 struct unpack_job {
     input_set in;
     sample_type type;
-    const fc32* weights; ///< complex, so that they can also shift the spectrum
+    const fc32* weights; ///< they also shift the spectrum, so an odd size has complex ones
     uint32_t size;
     uint32_t pieces;
     uint32_t step;        ///< samples from one frame's start to the next's
     uint32_t frames_each; ///< frames are numbered input after input
-    uint32_t first;
-    uint32_t count;
-    fc32* out; ///< for frame `first`
+    uint32_t first = 0;
+    uint32_t count = 0;
+    fc32* out = nullptr; ///< for frame `first`
 
     template <class T>
     CUREDUCE_INLINE const T* start_of(uint32_t frame) const

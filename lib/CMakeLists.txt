@@ -1,7 +1,4 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(cureduce_fftw REQUIRED IMPORTED_TARGET fftw3f>=3.3.6)
-
 function(add_internals target)
     file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
     add_library(${target} OBJECT ${sources})
@@ -29,7 +26,8 @@ add_internals(cureduce_core base/*.cc backend/cpu/*.cc pipeline/*.cc catalog/*.c
               catalog/reductions/*.cc reducer/*.cc machine/*.cc)
 target_sources(cureduce_core INTERFACE $<TARGET_OBJECTS:cureduce_kernels>)
 target_link_directories(cureduce_core PUBLIC ${cureduce_fftw_LIBRARY_DIRS})
-target_link_libraries(cureduce_core PUBLIC fftw3f_threads PkgConfig::cureduce_fftw Threads::Threads)
+target_link_libraries(cureduce_core PUBLIC fftw3f_threads PkgConfig::cureduce_fftw TBB::tbb
+                                           Threads::Threads)
 set_source_files_properties(catalog/catalog.cc PROPERTIES COMPILE_DEFINITIONS
                                                           CUREDUCE_VERSION="${PROJECT_VERSION}")
 file(GLOB catalog CONFIGURE_DEPENDS catalog/*.cc catalog/reductions/*.cc)

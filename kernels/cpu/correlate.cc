@@ -3,6 +3,7 @@
 #include "../correlate.h"
 #include "../unpack.h"
 #include "dispatch.h"
+#include "fft.h"
 
 #include <algorithm>
 #include <complex>
@@ -10,6 +11,11 @@
 namespace gr::cureduce::kernels::correlate {
 
 namespace {
+
+// Many templates do not fit a core's cache, so each one that is read serves several spectra.
+constexpr uint32_t most_rows_together = 4;
+constexpr uint32_t fewest_templates_a_row = 8;
+constexpr uint32_t cached_points = 1 << 15;
 
 template <class T>
 CUREDUCE_INLINE void load_frame(const load_job* shared, uint32_t frame)
@@ -70,13 +76,12 @@ CUREDUCE_INLINE void multiply_row(const fc32* __restrict x, const fc32* __restri
     }
 }
 
-CUREDUCE_INLINE void scan_row(const row_job* work, uint32_t row)
+CUREDUCE_INLINE void scan_row(const bank_job* work, const fc32* values, uint32_t row,
+                              uint32_t which)
 {
     const frames span = work->span;
-    const uint32_t frame = row / work->templates / work->offsets, start = frame * span.step();
-    const fc32* values = work->in + size_t(row) * span.size;
-    candidate* pieces =
-        work->pieces_of(row / work->templates % work->offsets, row % work->templates);
+    const uint32_t start = row / work->offsets * span.step();
+    candidate* pieces = work->pieces_of(row % work->offsets, which);
     const uint32_t end = lesser(start + span.step(), span.to);
     float scores[strip_points];
     for (uint32_t from = greater(start, span.from), to = 0; from < end; from = to) {
@@ -96,47 +101,68 @@ CUREDUCE_INLINE void scan_row(const row_job* work, uint32_t row)
     }
 }
 
+/// A row is one offset of one frame. An item is one template against `together` rows.
+void search_items(const bank_job& work, uint32_t together, uint64_t from, uint64_t to)
+{
+    const cpu::frame_fft& transform = *work.transform;
+    const size_t size = work.span.size;
+    const cpu::frame_buffer own(size, together + 2);
+    fc32 *const before = own[together], *const after = own[together + 1];
+    for (uint64_t item = from; item < to; ++item) {
+        const auto first = uint32_t(item / work.templates * together);
+        const auto which = uint32_t(item % work.templates);
+        for (uint32_t row = first; row < lesser(first + together, work.span.count * work.offsets);
+             ++row) {
+            if (item == from || which == 0) {
+                const fc32* frame = work.clean + row / work.offsets * size;
+                const double frequency = work.frequencies[work.first_offset + row % work.offsets];
+                if (frequency != 0)
+                    cpu::dispatch<mix_row>(frame, before, size, frequency);
+                transform(frequency != 0 ? before : frame, own[row - first]);
+            }
+            cpu::dispatch<multiply_row>(own[row - first],
+                                        work.spectra + (work.first_template + which) * size, before,
+                                        size);
+            transform(before, after);
+            cpu::dispatch<scan_row>(&work, after, row, which);
+        }
+    }
+}
+
 } // namespace
 
 void load_on_cpu(const load_job& work)
 {
-    with_input_type(work.type, [&](auto type) {
-        for (uint32_t frame = 0; frame < work.span.count; ++frame)
-            cpu::dispatch<load_frame<decltype(type)>>(&work, frame);
+    cpu::share(work.span.count, 2.0 * work.span.size, [&](uint32_t frame, uint32_t end) {
+        with_input_type(work.type, [&](auto type) {
+            for (; frame < end; ++frame)
+                cpu::dispatch<load_frame<decltype(type)>>(&work, frame);
+        });
     });
 }
 
-void mix_on_cpu(const row_job& work)
+void fuse_on_cpu(const bank_job& work)
 {
-    const size_t size = work.span.size;
-    for (uint32_t i = 0, row = work.first; i < work.count; ++i, ++row)
-        cpu::dispatch<mix_row>(work.clean + row / work.offsets * size, work.out + i * size, size,
-                               work.frequencies[work.first_offset + row % work.offsets]);
-}
-
-void multiply_on_cpu(const row_job& work)
-{
-    const size_t size = work.span.size;
-    for (uint32_t i = 0, row = work.first; i < work.count; ++i, ++row)
-        cpu::dispatch<multiply_row>(work.in + row / work.templates * size,
-                                    work.spectra +
-                                        (work.first_template + row % work.templates) * size,
-                                    work.out + i * size, size);
-}
-
-void scan_on_cpu(const row_job& work)
-{
-    for (uint32_t row = 0; row < work.count; ++row)
-        cpu::dispatch<scan_row>(&work, row);
+    const uint32_t together =
+        std::clamp(lesser(work.templates / fewest_templates_a_row, cached_points / work.span.size),
+                   1U, most_rows_together);
+    cpu::share(divide_up(work.span.count * work.offsets, together) * work.templates,
+               together * work.transform->nanoseconds(),
+               [&](uint64_t from, uint64_t to) { search_items(work, together, from, to); });
 }
 
 void gather_on_cpu(const gather_job& work)
 {
-    for (uint32_t window = 0; window < work.span.windows(); ++window)
-        for (uint32_t which = 0; which < work.templates; ++which)
+    const frames& span = work.span;
+    const uint64_t candidates = divide_up(span.pieces(), span.windows()) * work.offsets;
+    const auto gather_some = [&](uint64_t item, uint64_t end) {
+        for (; item < end; ++item) {
+            const auto window = uint32_t(item / work.templates);
+            const auto which = uint32_t(item % work.templates);
             join_match(work, window, which, best_candidate(work, window, which, 0, 1));
+        }
+    };
+    cpu::share(uint64_t(span.windows()) * work.templates, 10.0 * double(candidates), gather_some);
 }
-
-void probe_on_cpu(const probe_job& work) { *work.fused_bytes = 0; }
 
 } // namespace gr::cureduce::kernels::correlate

@@ -5,6 +5,7 @@
 
 #include "../kernel_set.h"
 #include "dispatch.h"
+#include "find_extremes.h"
 #include "fold.h"
 #include "lanes.h"
 #include "slide.h"
@@ -59,6 +60,12 @@ CUREDUCE_INLINE typename Op::partial reduce_flat_tile(cursor<Op> in, uint32_t co
 {
     auto total = Op::identity();
     uint32_t done = 0;
+    if constexpr (finds_extremes<Op>) {
+        if (const uint32_t groups = count / extremes_group; groups >= fewest_extremes_groups) {
+            total = find_extremes(in, groups, origin, params);
+            done = groups * extremes_group;
+        }
+    }
     // The compiler may vectorise such a lane by itself.
     if constexpr (!Op::any_order) {
         constexpr uint32_t width = flat_lanes<Op>;
@@ -92,10 +99,10 @@ CUREDUCE_INLINE cursor<Op> tile_start(const job& work, const tile_extent& tile)
 }
 
 template <class Op>
-CUREDUCE_INLINE void reduce_flat(const job_of<Op>* shared)
+CUREDUCE_INLINE void reduce_flat(const job_of<Op>* shared, uint64_t from, uint64_t to)
 {
     const job_of<Op> work = *shared; // a copy that no store can alias
-    for (uint64_t t = 0; t < work.tiles.count; ++t) {
+    for (uint64_t t = from; t < to; ++t) {
         const tile_extent tile = tile_at<Op>(work, t);
         const auto total =
             reduce_flat_tile(tile_start<Op>(work, tile), tile.rows, tile.origin, work.params);
@@ -138,17 +145,17 @@ CUREDUCE_INLINE void reduce_side_by_side(const job_of<Op>& work, uint64_t t, uin
 /// The vectoriser runs across windows of 1 and 2. A longer one is a chain of dependent additions,
 /// so four go at once.
 template <class Op>
-CUREDUCE_INLINE void reduce_short(const job_of<Op>* shared)
+CUREDUCE_INLINE void reduce_short(const job_of<Op>* shared, uint64_t from, uint64_t to)
 {
     job_of<Op> work = known_usual(*shared);
     work.to.from[0] = 0;
-    const uint64_t count = work.tiles.count, fours = count / 4 * 4;
+    const uint64_t fours = to - (to - from) % 4;
     if (work.tiles.window == 1)
-        return reduce_side_by_side<Op, 1, 1>(work, 0, count);
+        return reduce_side_by_side<Op, 1, 1>(work, from, to);
     if (work.tiles.window == 2)
-        return reduce_side_by_side<Op, 2, 1>(work, 0, count);
-    reduce_side_by_side<Op, 0, 4>(work, 0, fours);
-    reduce_side_by_side<Op, 0, 1>(work, fours, count);
+        return reduce_side_by_side<Op, 2, 1>(work, from, to);
+    reduce_side_by_side<Op, 0, 4>(work, from, fours);
+    reduce_side_by_side<Op, 0, 1>(work, fours, to);
 }
 
 /// Not inlined: no instruction set makes it faster, and each copy takes long to compile.
@@ -174,48 +181,48 @@ CUREDUCE_INLINE typename Op::lane down_one_bin(cursor<Op> in, size_t bins, uint3
     return run;
 }
 
+/// Its items are each tile's bins, `bin_lanes` at a time.
 template <class Op>
-CUREDUCE_INLINE void reduce_bins(const job_of<Op>* shared)
+CUREDUCE_INLINE void reduce_bins(const job_of<Op>* shared, uint64_t from, uint64_t to)
 {
     const job_of<Op> work = *shared;
     const size_t bins = work.tiles.bins;
     lane_bank<Op, widest_stepper<Op>, bin_lanes, false> lanes;
     typename Op::partial totals[bin_lanes];
-    for (uint64_t t = 0; t < work.tiles.count; ++t) {
+    const uint64_t in_tile = divide_up(bins, bin_lanes);
+    for (uint64_t item = from; item < to; ++item) {
+        const uint64_t t = item / in_tile, bin = item % in_tile * bin_lanes;
         const tile_extent tile = tile_at<Op>(work, t);
-        for (size_t bin = 0; bin < bins; bin += bin_lanes) {
-            const auto columns = uint32_t(lesser<size_t>(bins - bin, bin_lanes));
-            const uint32_t together = columns - columns % widest_stepper<Op>::width;
-            if (Op::b_is_predecessor && tile.rows == 0)
-                std::fill_n(totals, columns, Op::identity());
-            for (uint32_t row = 0; row < tile.rows; row += max_float_run) {
-                const uint32_t rows = lesser(tile.rows - row, max_float_run);
-                const cursor<Op> in = tile_start<Op>(work, tile) + (row * bins + bin);
-                lanes.run(in, together, bins, rows, work.params);
-                for (uint32_t c = 0; c < columns; ++c) {
-                    asm("");
-                    const auto run = Op::any_number && c >= together
-                                         ? down_one_bin(in + c, bins, rows, work.params)
-                                         : lanes.get(c);
-                    const auto sealed = Op::seal(run, rows, tile.origin + row);
-                    totals[c] = row == 0 ? sealed : Op::merge(totals[c], sealed);
-                }
+        const auto columns = uint32_t(lesser<size_t>(bins - bin, bin_lanes));
+        const uint32_t together = columns - columns % widest_stepper<Op>::width;
+        if (Op::b_is_predecessor && tile.rows == 0)
+            std::fill_n(totals, columns, Op::identity());
+        for (uint32_t row = 0; row < tile.rows; row += max_float_run) {
+            const uint32_t rows = lesser(tile.rows - row, max_float_run);
+            const cursor<Op> in = tile_start<Op>(work, tile) + (row * bins + bin);
+            lanes.run(in, together, bins, rows, work.params);
+            for (uint32_t c = 0; c < columns; ++c) {
+                asm("");
+                const auto run = Op::any_number && c >= together
+                                     ? down_one_bin(in + c, bins, rows, work.params)
+                                     : lanes.get(c);
+                const auto sealed = Op::seal(run, rows, tile.origin + row);
+                totals[c] = row == 0 ? sealed : Op::merge(totals[c], sealed);
             }
-            deliver_each<Op>(*shared, totals, columns, tile.rows, t * bins + bin);
         }
+        deliver_each<Op>(*shared, totals, columns, tile.rows, t * bins + bin);
     }
 }
 
 template <class Op>
-CUREDUCE_INLINE void pick_every(const job_of<Op>* work)
+CUREDUCE_INLINE void pick_every(const job_of<Op>* work, uint64_t from, uint64_t to)
 {
     using part = typename Op::part;
     const auto params = work->params;
     const auto* a = static_cast<const part*>(work->a);
     const auto* b = static_cast<const part*>(work->b);
     auto* out = static_cast<part*>(work->to.port[0]);
-    const uint64_t count = work->tiles.count * work->tiles.bins;
-    for (uint64_t i = 0; i < count; ++i)
+    for (uint64_t i = from; i < to; ++i)
         out[i] = Op::pick(a[i], b[i], params);
 }
 
@@ -223,16 +230,22 @@ template <class Op>
 void reduce(const job& untyped)
 {
     const job_of<Op> work(untyped);
+    const tiling& tiles = work.tiles;
+    // Narrow samples take about as long as their bytes take to come from memory.
+    const double sample_nanoseconds = sizeof(typename Op::a_type) * (1 + has_two_inputs<Op>) / 12.0;
     if constexpr (is_elementwise<Op>) {
-        dispatch<pick_every<Op>>(&work);
-    } else if (work.tiles.bins > 1) {
-        dispatch<reduce_bins<Op>>(&work);
+        dispatch_shared<pick_every<Op>>(work, tiles.count * tiles.bins, sample_nanoseconds);
     } else {
+        const double bin_nanoseconds = (tiles.tile + 2) * sample_nanoseconds;
+        if (tiles.bins > 1)
+            return dispatch_shared<reduce_bins<Op>>(
+                work, tiles.count * divide_up(tiles.bins, bin_lanes),
+                lesser(tiles.bins, bin_lanes) * bin_nanoseconds);
         if constexpr (has_short_loops<Op>)
-            if (work.tiles.window < shared_tile<Op> && work.tiles.gap == 0 && is_usual(work) &&
+            if (tiles.window < shared_tile<Op> && tiles.gap == 0 && is_usual(work) &&
                 work.to.from[0] == 0)
-                return dispatch<reduce_short<Op>>(&work);
-        dispatch<reduce_flat<Op>>(&work);
+                return dispatch_shared<reduce_short<Op>>(work, tiles.count, bin_nanoseconds);
+        dispatch_shared<reduce_flat<Op>>(work, tiles.count, bin_nanoseconds);
     }
 }
 

@@ -119,8 +119,11 @@ struct fourfold {
     }
 };
 
+/// GCC compares vectors that are wider than a register element by element. So with NEON it does
+/// better to vectorise single lanes by itself.
 template <class Op>
-using widest_stepper = std::conditional_t<Op::any_number, fourfold<Op>, single<Op>>;
+using widest_stepper =
+    std::conditional_t<Op::any_number && register_bytes == sizeof(quad), fourfold<Op>, single<Op>>;
 
 /// Many lanes, stored word by word.
 template <class Lane, uint32_t Count>

@@ -8,6 +8,12 @@
 
 namespace gr::cureduce::kernels::cpu {
 
+#ifdef __x86_64__
+constexpr size_t register_bytes = 32;
+#else
+constexpr size_t register_bytes = 16;
+#endif
+
 using quad = double __attribute__((vector_size(32)));
 
 /// Elements 0 to 3 are a's, and 4 to 7 are b's.

@@ -3,6 +3,7 @@
 
 // Overlapping windows on the CPU; ../slide.h has the method.
 
+#include "slide_deviations.h"
 #include "slide_quads.h"
 
 namespace gr::cureduce::kernels::cpu {
@@ -74,24 +75,64 @@ private:
     const int64_t d_end;
 };
 
-template <class Op>
-void slide(const slide_job& untyped)
+/// Which way a window goes follows from its own samples and place, and not from the job's ends.
+template <class Op, bool HasMean>
+CUREDUCE_INLINE void slide_deviations(const slide_job_of<Op>* shared, int64_t base,
+                                      void (*by_merging)(const slide_job_of<Op>&, int64_t))
 {
-    const slide_job_of<Op> work(untyped);
-    const int64_t rows = shape_of_slide(work.tiles.bins, 0, false).longest_chunk;
-    const int64_t last = work.start_of(work.count - 1);
-    for (int64_t base = divide_down(work.first, rows) * rows; base <= last; base += rows) {
+    const slide_job_of<Op> work = *shared; // a copy that no store can alias
+    deviation_strip<Op, HasMean> strip;
+    if (!strip.work_out(work, base))
+        by_merging(*shared, base);
+    strip.deliver(work, base);
+}
+
+/// Works out the windows that start from row `base` up to row `end`, in strips of `rows`.
+template <class Op>
+void slide_strips(const slide_job_of<Op>& shared, int64_t base, int64_t end, int64_t rows)
+{
+    const slide_job_of<Op> work = shared; // a copy that no store can alias
+    for (; base < end; base += rows) {
         if constexpr (slides_in_quads<Op>) {
-            if (is_plain(work, base, quad_strips<Op> * rows) && work.window >= 8 &&
-                work.to.from[0] == 0) {
+            const bool gives_floats = !work.states && !work.to.db; // of either width
+            if (const int64_t all = quad_strips<Op> * rows;
+                base + all <= end && gives_floats && holds_plain_windows(work, base, all) &&
+                work.window >= 8 && work.to.from[0] == 0) {
                 dispatch<slide_in_quads<Op>>(&work, base);
-                base += (quad_strips<Op> - 1) * rows;
+                base += all - rows;
+                continue;
+            }
+        }
+        if constexpr (slides_deviations<Op>) {
+            if (is_usual(work) && !work.from_states && work.tiles.bins == 1 && base >= 0) {
+                const auto by_merging = [](const slide_job_of<Op>& same, int64_t strip) {
+                    slide_column<Op>(same, 0).run(strip, cpu_flat_chunk);
+                };
+                if (work.params.deviation_port == 1)
+                    dispatch<slide_deviations<Op, true>>(&work, base, +by_merging);
+                else
+                    dispatch<slide_deviations<Op, false>>(&work, base, +by_merging);
                 continue;
             }
         }
         for (uint32_t bin = 0; bin < work.tiles.bins; ++bin)
             slide_column<Op>(work, bin).run(base, rows);
     }
+}
+
+template <class Op>
+void slide(const slide_job& untyped)
+{
+    const slide_job_of<Op> work(untyped);
+    const int64_t rows = shape_of_slide(work.tiles.bins, 0, false).longest_chunk;
+    const int64_t item_rows = work.tiles.bins == 1 ? 4 * rows : rows;
+    const int64_t base = divide_down(work.first, rows) * rows;
+    const int64_t end = work.start_of(work.count - 1) + 1;
+    const double nanoseconds = double(item_rows) * work.tiles.bins * sizeof(typename Op::state) / 8;
+    share(divide_up(end - base, item_rows), nanoseconds, [&](uint64_t from, uint64_t to) {
+        slide_strips(work, base + int64_t(from) * item_rows,
+                     lesser(base + int64_t(to) * item_rows, end), rows);
+    });
 }
 
 } // namespace gr::cureduce::kernels::cpu

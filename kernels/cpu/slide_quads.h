@@ -88,8 +88,9 @@ CUREDUCE_INLINE void slide_in_quads(const slide_job_of<Op>* shared, int64_t base
     const uint64_t first = base - work.first;
     const auto* starts = static_cast<const typename Op::a_type*>(work.a) + (base - work.begin());
     const auto* ends = starts + window;
-    const auto* results =
-        static_cast<const float*>(work.to.port[0]) + (work.first_value + first) * words;
+    const bool is_f32 = shared->to.number == sample_type::f32;
+    const auto* results = static_cast<const float*>(work.to.port[0]) +
+                          (work.first_value + first) * words * (2 - is_f32);
 
     quad left[rows], totals[rows], cores{};
     const auto leave_or_join = [&](size_t row, vec<quad, strips> halves, bool leaves)
@@ -141,13 +142,21 @@ CUREDUCE_INLINE void slide_in_quads(const slide_job_of<Op>* shared, int64_t base
         }
     }
 
-    for (size_t i = 0; i < strips * rows; ++i) {
-        typename Op::state total;
-        CUREDUCE_UNROLL
-        for (int w = 0; w < words; ++w)
-            total[w] = reinterpret_cast<const double*>(totals)[i * words + w];
-        deliver_window<Op>(work, total, first + i, 0, true);
-    }
+    const auto deliver_as = [&](sample_type number) __attribute__((always_inline))
+    {
+        work.to.number = number;
+        for (size_t i = 0; i < strips * rows; ++i) {
+            typename Op::state total;
+            CUREDUCE_UNROLL
+            for (int w = 0; w < words; ++w)
+                total[w] = reinterpret_cast<const double*>(totals)[i * words + w];
+            deliver_window<Op>(work, total, first + i, 0, true);
+        }
+    };
+    if (is_f32)
+        deliver_as(sample_type::f32);
+    else
+        deliver_as(sample_type::f64);
 }
 
 } // namespace gr::cureduce::kernels::cpu

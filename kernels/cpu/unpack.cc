@@ -9,28 +9,36 @@ namespace gr::cureduce::kernels {
 
 namespace {
 
-template <class T, bool Adds, bool Adjacent>
+/// Frames that are `Plain` have adjacent samples and real weights.
+template <class T, bool Adds, bool Plain>
 CUREDUCE_INLINE void weigh_piece(const T* __restrict in, size_t stride,
                                  const fc32* __restrict weights, fc32* __restrict out, size_t count)
 {
     for (size_t i = 0; i < count; ++i) {
-        const fc32 x = tapered(in[Adjacent ? i : i * stride], weights[i]);
+        fc32 x{};
+        if constexpr (Plain) {
+            CUREDUCE_UNROLL
+            for (int p = 0; p < T::parts; ++p)
+                x.raw[p] = float(in[i][p]) / T::unit * weights[i][0];
+        } else {
+            x = tapered(in[i * stride], weights[i]);
+        }
         out[i].raw[0] = Adds ? out[i][0] + x[0] : x[0];
         out[i].raw[1] = Adds ? out[i][1] + x[1] : x[1];
     }
 }
 
-template <class T, bool Adjacent>
+template <class T, bool Plain>
 void unpack_frames(const unpack_job& work)
 {
     const size_t size = work.size, stride = work.in.stride;
     for (uint32_t frame = 0; frame < work.count; ++frame) {
         const T* in = work.start_of<T>(work.first + frame);
         fc32* out = work.out + frame * size;
-        cpu::dispatch<weigh_piece<T, false, Adjacent>>(in, stride, work.weights, out, size);
+        cpu::dispatch<weigh_piece<T, false, Plain>>(in, stride, work.weights, out, size);
         for (size_t at = size; at < work.pieces * size; at += size)
-            cpu::dispatch<weigh_piece<T, true, Adjacent>>(in + at * stride, stride,
-                                                          work.weights + at, out, size);
+            cpu::dispatch<weigh_piece<T, true, Plain>>(in + at * stride, stride, work.weights + at,
+                                                       out, size);
     }
 }
 
@@ -40,7 +48,8 @@ void unpack_on_cpu(const unpack_job& work)
 {
     with_unpacked_sample(work.type, [&](auto sample) {
         using T = decltype(sample);
-        (work.in.stride == 1 ? unpack_frames<T, true> : unpack_frames<T, false>)(work);
+        (work.in.stride == 1 && work.size % 2 == 0 ? unpack_frames<T, true>
+                                                   : unpack_frames<T, false>)(work);
     });
 }
 

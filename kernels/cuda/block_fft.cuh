@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-// The forward FFT of 4,096 or 8,192 points by one thread block, in Stockham's order. Thread t holds
-// points t, t + threads, ... both before and after, and they pass through shared memory in between.
+// The forward FFT of 256 to 8,192 points within one thread block, in Stockham's order. Thread t of
+// a frame holds points t, t + threads, ... both before and after, and they pass through shared
+// memory in between.
 
 #include "../portable.h"
 
@@ -30,28 +31,36 @@ __device__ __forceinline__ float2 turned_back(float turns)
 template <uint32_t Size>
 class block_fft
 {
-    static_assert(Size == 4096 || Size == 8192);
+    static_assert(Size >= 256 && Size <= 8192 && (Size & (Size - 1)) == 0);
 
 public:
     static constexpr uint32_t radix = 16;
-    static constexpr uint32_t threads = Size / radix;
+    static constexpr uint32_t threads = Size / radix; ///< of one frame
+    static constexpr uint32_t block_threads = threads < 128 ? 128 : threads;
+    static constexpr uint32_t frames = block_threads / threads;
     using points = vec<float2, radix>;
 
     struct memory {
-        float2 exchange[Size + Size / radix]; ///< padded, so that no two threads share a bank
+        /// Padded, so that no two threads share a bank.
+        float2 exchange[frames * (Size + Size / radix)];
         float2 second_twiddles[radix * radix];
     };
+
+    __device__ __forceinline__ static uint32_t frame()
+    {
+        return frames > 1 ? threadIdx.x / threads : 0;
+    }
+    __device__ __forceinline__ static uint32_t thread() { return threadIdx.x - frame() * threads; }
 
     /// The whole block must make one.
     __device__ __forceinline__ explicit block_fft(memory& shared) : d_shared(shared)
     {
-        const uint32_t t = threadIdx.x;
-        if (t < radix * radix)
+        for (uint32_t t = threadIdx.x; t < radix * radix; t += block_threads)
             shared.second_twiddles[t] = turned_back(float(t / radix * (t % radix)) / 256);
         CUREDUCE_UNROLL
-        for (uint32_t i = 1; i < radix; ++i)
-            d_third_twiddles[i] = turned_back(float(i * (t % 256)) / 4096);
-        d_last_twiddle = turned_back(float(t) / Size);
+        for (uint32_t i = 1; i < third_radix; ++i)
+            d_third_twiddles[i] = turned_back(float(i * (thread() % 256)) / (256 * third_radix));
+        d_last_twiddles[1] = turned_back(float(thread()) / Size);
     }
 
     /// It waits for the block before it first writes shared memory, but not after it last reads.
@@ -63,23 +72,19 @@ public:
         for (uint32_t i = 1; i < radix; ++i)
             x[i] = x[i] * d_shared.second_twiddles[i * radix + threadIdx.x % radix];
         transform_sixteen(x);
-        exchange<16>(x);
-        CUREDUCE_UNROLL
-        for (uint32_t i = 1; i < radix; ++i)
-            x[i] = x[i] * d_third_twiddles[i];
-        transform_sixteen(x);
-        if constexpr (Size == 8192) {
+        if constexpr (Size > 256) {
+            exchange<16>(x);
+            join(x, d_third_twiddles);
+        }
+        if constexpr (Size > 4096) {
             exchange<256>(x);
-            CUREDUCE_UNROLL
-            for (int i = 0; i < 8; ++i) {
-                const float2 odd = by_sixteenths(x[i + 8] * d_last_twiddle, i);
-                x[i + 8] = x[i] - odd;
-                x[i] = x[i] + odd;
-            }
+            join(x, d_last_twiddles);
         }
     }
 
 private:
+    static constexpr int third_radix = Size < 4096 ? Size / 256 : radix;
+
     /// x e^(-2 pi j n / 16), for an n that the compiler knows.
     __device__ __forceinline__ static float2 by_sixteenths(float2 x, int n)
     {
@@ -119,13 +124,45 @@ private:
         x = turned;
     }
 
+    /// A pass that joins `Radix` transforms. A thread has several butterflies if that is below 16.
+    template <int Radix>
+    __device__ __forceinline__ static void join(points& x, const vec<float2, Radix>& twiddles)
+    {
+        constexpr int apart = radix / Radix;
+        CUREDUCE_UNROLL
+        for (int i = apart; i < 16; ++i)
+            x[i] = by_sixteenths(x[i] * twiddles[i / apart], i / apart * (i % apart));
+        if constexpr (Radix == 16)
+            transform_sixteen(x);
+        else
+            transform_fewer<Radix>(x);
+    }
+
+    template <int Radix>
+    __device__ __forceinline__ static void transform_fewer(points& x)
+    {
+        CUREDUCE_UNROLL
+        for (int i = 0; i < 4 && Radix > 2; ++i)
+            transform_four(x[i], x[i + 4], x[i + 8], x[i + 12]);
+        const points halves = x;
+        CUREDUCE_UNROLL
+        for (int i = 0; i < 8 && Radix != 4; ++i) {
+            const int even = Radix == 2 ? i : i / 2 * 4 + i % 2;
+            const float2 odd =
+                Radix == 2 ? halves[i + 8] : by_sixteenths(halves[even + 2], i / 2 * 2);
+            x[i] = halves[even] + odd;
+            x[i + 8] = halves[even] - odd;
+        }
+    }
+
     /// After a pass that joined transforms of `Done` points.
     template <uint32_t Done>
     __device__ __forceinline__ void exchange(points& x) const
     {
         const auto padded = [](uint32_t index) { return index + index / radix; };
-        const uint32_t t = threadIdx.x;
-        float2* to = d_shared.exchange + padded(t / Done * Done * radix + t % Done);
+        const uint32_t t = thread();
+        float2* const own = d_shared.exchange + frame() * padded(Size);
+        float2* to = own + padded(t / Done * Done * radix + t % Done);
         __syncthreads();
         CUREDUCE_UNROLL
         for (uint32_t i = 0; i < radix; ++i)
@@ -133,12 +170,12 @@ private:
         __syncthreads();
         CUREDUCE_UNROLL
         for (uint32_t i = 0; i < radix; ++i)
-            x[i] = d_shared.exchange[padded(t) + padded(i * threads)];
+            x[i] = own[padded(t) + padded(i * threads)];
     }
 
     memory& d_shared;
-    points d_third_twiddles;
-    float2 d_last_twiddle;
+    vec<float2, third_radix> d_third_twiddles;
+    vec<float2, 2> d_last_twiddles;
 };
 
 } // namespace gr::cureduce::kernels::cuda

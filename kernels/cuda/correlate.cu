@@ -289,13 +289,7 @@ int with_fused_size(uint32_t size, Action action)
 int probe_on_cuda(const probe_job& work, CUstream_st*)
 {
     *work.fused_bytes = 0;
-    int device = 0, most_bytes = 0;
     if (const int status = load_kernels(mix_rows, multiply_rows, scan_rows, gather_pieces))
-        return status;
-    if (const int status = cudaGetDevice(&device))
-        return status;
-    if (const int status =
-            cudaDeviceGetAttribute(&most_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device))
         return status;
     return with_fused_size(work.size, [&](auto* code, uint32_t, size_t bytes) {
         cudaFuncAttributes built;
@@ -303,10 +297,10 @@ int probe_on_cuda(const probe_job& work, CUstream_st*)
             return status;
         if (built.ptxVersion < 70 && work.size == 4096)
             bytes = least_card_bytes;
-        if (bytes > size_t(most_bytes))
-            return cudaSuccess;
-        *work.fused_bytes = uint32_t(bytes);
-        return cudaFuncSetAttribute(code, cudaFuncAttributeMaxDynamicSharedMemorySize, int(bytes));
+        bool fits = false;
+        const cudaError_t status = allow_shared_bytes(code, bytes, fits);
+        *work.fused_bytes = fits ? uint32_t(bytes) : 0;
+        return status;
     });
 }
 

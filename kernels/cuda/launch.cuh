@@ -72,6 +72,24 @@ cudaError_t launch(void (*kernel)(Args...), grid size, cudaStream_t stream, Args
     return launch_any(reinterpret_cast<const void*>(kernel), size, stream, pointers);
 }
 
+/// Lets a kernel have so much shared memory, if it `fits` the current card, and loads it.
+template <class Kernel>
+cudaError_t allow_shared_bytes(Kernel* kernel, size_t bytes, bool& fits)
+{
+    int device = 0, most_bytes = 0;
+    if (const cudaError_t status = cudaGetDevice(&device))
+        return status;
+    if (const cudaError_t status =
+            cudaDeviceGetAttribute(&most_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device))
+        return status;
+    fits = bytes <= size_t(most_bytes);
+    if (const cudaError_t status =
+            launch_any(reinterpret_cast<const void*>(kernel), {0}, nullptr, nullptr);
+        status || !fits)
+        return status;
+    return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, int(bytes));
+}
+
 template <class... Kernels>
 cudaError_t load_kernels(Kernels... kernels)
 {

@@ -200,8 +200,8 @@ __global__ __launch_bounds__(slide_block<Op>::threads) void slide_windows(slide_
     __shared__ typename block::table suffixes, prefixes;
     if constexpr (has_plain_slide<Op>) {
         constexpr int64_t rows = block::threads * block::longest_run;
-        if (work.window >= block::longest_run &&
-            is_plain(work, layout.first_row + blockIdx.x * rows, rows)) {
+        if (work.window >= block::longest_run && is_usual(work) &&
+            holds_plain_windows(work, layout.first_row + blockIdx.x * rows, rows)) {
             const slide_job_of<Op> plain = known_plain(work);
             layout.strips = 1;
             layout.columns_log2 = 0;

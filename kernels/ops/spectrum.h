@@ -3,7 +3,28 @@
 
 #include "../operator.h"
 
+#include <cstring>
+
 namespace gr::cureduce::kernels {
+
+/// Within 2e-6 dB before it is rounded, in a tenth of log10's time, and it vectorises.
+CUREDUCE_INLINE float rough_decibels(double power)
+{
+    uint64_t bits;
+    memcpy(&bits, &power, sizeof bits);
+    const auto high = uint32_t(bits >> 32U);
+    // Taking out this power of two leaves from 0.707 to 1.414, where the series of atanh is short.
+    const int32_t exponent = int32_t(high - 0x3fe6a09e) >> 20;
+    const uint32_t rest_bits = uint32_t(bits >> 29U) - (uint32_t(exponent + 1023 - 127) << 23U);
+    float rest;
+    memcpy(&rest, &rest_bits, sizeof rest);
+    const float s = (rest - 1) / (rest + 1), t = s * s;
+    const float series = (8.68588964F + t * 2.89529655F) + t * t * (1.73717793F + t * 1.2408414F);
+    // 10 log10(2) comes in two parts, so that the larger product is exact.
+    const float level =
+        float(exponent) * 3.01025390625F + (float(exponent) * 4.6050390e-5F + s * series);
+    return high == 0 ? -INFINITY : high < 0x7ff00000 ? level : high == 0x7ff00000 ? INFINITY : NAN;
+}
 
 /// The mean, greatest and least |X|^2 of each bin of an FFT's output, and perhaps their kurtosis.
 template <bool Kurtosis>
@@ -49,16 +70,24 @@ struct spectrum_op : operator_base {
         run = merge(run, one);
     }
 
+    CUREDUCE_INLINE static void write(double power, int port, const output& out)
+    {
+        if (out.in_decibels() && out.format().number == sample_type::f32)
+            out.at(port).unscaled(rough_decibels(power * out.format().factor));
+        else
+            out.at(port).level(power);
+    }
+
     CUREDUCE_INLINE static void finish(const state& s, uint64_t count, const no_parameters&,
                                        const output& out)
     {
         if (out.wants(total))
-            out.at(total).level(s[total] / double(count));
+            write(s[total] / double(count), total, out);
         // Comparisons skip a NaN, but the total remembers it.
         CUREDUCE_UNROLL
         for (int port = greatest; port <= least; ++port)
             if (out.wants(port))
-                out.at(port).level(is_nan(s[total]) ? s[total] : s[port]);
+                write(is_nan(s[total]) ? s[total] : s[port], port, out);
         if constexpr (Kurtosis)
             if (out.wants(squares))
                 out.at(squares).unscaled(kurtosis(s, double(count)));

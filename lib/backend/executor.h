@@ -23,24 +23,15 @@ struct workspace {
     std::array<host_buffer, slots> answers; ///< each slot's results
 };
 
-/// Queues the work of batches, in three steps. The first and the last come in the order of the
-/// batches, on one thread. If the work is compute_bound, each slot may have a thread for the
-/// second.
-class batch_runner
-{
-public:
-    virtual ~batch_runner() = default;
-    virtual void begin(std::size_t slot, const input_pointers& in, std::byte* answer) = 0;
-    virtual void reduce(std::size_t slot) = 0;
-    virtual void finish(std::size_t slot) = 0;
-};
+/// Queues the work of a slot's batch. Batches come in order.
+using batch_runner =
+    std::function<void(std::size_t slot, const input_pointers& in, std::byte* answer)>;
 
 /// Everything that an executor is made from.
 struct executor_context {
     const workspace& memory;              ///< outlives the executor
     std::vector<std::size_t> batch_bytes; ///< the most of each input in a batch
-    bool compute_bound;                   ///< arithmetic limits the work, and not memory
-    std::function<std::unique_ptr<batch_runner>(queue&)> make_runner;
+    std::function<batch_runner(queue&)> make_runner;
 };
 
 /// One of GNU Radio's buffers.

@@ -29,7 +29,7 @@ using input_pointers = std::vector<const std::byte*>;
 class fft
 {
 public:
-    /// Writes `count` frames, from number `first` on.
+    /// Writes `count` frames, from number `first` on. Several threads may call it at once.
     using filler = std::function<void(std::uint32_t first, std::uint32_t count, kernels::fc32* to)>;
 
     virtual ~fft() = default;

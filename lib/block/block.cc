@@ -5,8 +5,8 @@
 
 #include "call_limit.h"
 #include "input_ports.h"
+#include "kernels/cpu/fft.h"
 #include "kernels/interruption.h"
-#include "lib/backend/cpu/cpu.h"
 #include "lib/backend/cuda/cuda.h"
 #include "lib/catalog/catalog.h"
 #include "publisher.h"
@@ -33,7 +33,7 @@ constexpr unsigned idle_timer_ms = 250;
 // A full buffer may only be a busy one, until nothing has moved for this long.
 constexpr seconds stall_time{1};
 
-[[maybe_unused]] const std::mutex* const shared_with_gnuradio = cpu::fftw_planner_mutex =
+[[maybe_unused]] const std::mutex* const shared_with_gnuradio = kernels::cpu::fftw_planner_mutex =
     &gr::fft::planner::mutex();
 
 io_signature::sptr input_ports_of(const recipe& reduction)

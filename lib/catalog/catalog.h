@@ -64,7 +64,6 @@ struct catalog_entry : reduction_info {
     output_rule outputs = output_rule::floats;
     /// The types that it takes, if they are not its operators'.
     std::vector<sample_type> stage_inputs;
-    std::optional<sample_type> stage_output; ///< what a stage turns each of those into, if one does
     /// Its results grow as this power of its samples, so it takes `full_scale`. 0 for counts and
     /// ratios.
     int degree = 0;

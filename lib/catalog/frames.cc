@@ -2,7 +2,6 @@
 
 #include "frames.h"
 
-#include "lib/pipeline/fft_stage.h"
 #include "tapers.h"
 
 #include <numeric>
@@ -145,7 +144,6 @@ catalog_entry spectral_entry(const std::string& name, const std::string& label,
     for (option_info& row : entry.options)
         row.block_only &= row.name != "sample_rate"; // a density needs it
     entry.stage_inputs = {t::s8, t::s16, t::f32, t::cu8, t::sc8, t::sc16, t::fc32};
-    entry.stage_output = t::fc32;
     return entry;
 }
 
@@ -154,7 +152,7 @@ std::uint32_t bins_of(const arguments& given, sample_type dtype)
     return std::uint32_t(given.integer("fft_size")) / (is_complex(dtype) ? 1 : 2);
 }
 
-void add_fft(const arguments& given, const input_wiring& inputs, draft& made)
+fft_frames cut_frames(const arguments& given, const input_wiring& inputs, draft& made)
 {
     const auto size = std::uint32_t(given.integer("fft_size"));
     const std::uint32_t step = step_of(given, size);
@@ -175,17 +173,17 @@ void add_fft(const arguments& given, const input_wiring& inputs, draft& made)
         };
     }
 
-    const fft_frames frames{inputs, size, step, bins_of(given, inputs.type),
-                            std::make_shared<std::vector<kernels::fc32>>(
-                                weights_of(taper, size, is_complex(inputs.type) ? size / 2 : 0))};
+    fft_frames frames{inputs, size, step, bins_of(given, inputs.type),
+                      std::make_shared<std::vector<kernels::fc32>>(
+                          weights_of(taper, size, is_complex(inputs.type) ? size / 2 : 0))};
     made.row_samples = step * inputs.stride();
     made.row_option = "fft_size";
     made.row_cost = std::uint64_t(size) * inputs.count;
     made.lag_samples = frames.lead();
     made.is_timed_from_lag = true;
     made.holds_memory = true;
-    made.stages = {frames};
     made.bins = frames.bins;
+    return frames;
 }
 
 } // namespace gr::cureduce

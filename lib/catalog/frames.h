@@ -4,7 +4,7 @@
 // What the reductions that begin with an FFT share: frames, tapers and scaling.
 
 #include "catalog.h"
-#include "lib/pipeline/input_list.h"
+#include "lib/pipeline/fft_stage.h"
 
 namespace gr::cureduce {
 
@@ -15,7 +15,7 @@ catalog_entry spectral_entry(const std::string& name, const std::string& label,
 /// The bins that `fft_size` gives.
 std::uint32_t bins_of(const arguments& given, sample_type dtype);
 
-/// Makes the rows frames, and adds the stage that gives their spectra.
-void add_fft(const arguments& given, const input_wiring& inputs, draft& made);
+/// Makes the rows frames. It is left to take their FFTs.
+fft_frames cut_frames(const arguments& given, const input_wiring& inputs, draft& made);
 
 } // namespace gr::cureduce

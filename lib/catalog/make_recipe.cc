@@ -3,6 +3,7 @@
 // Chooses a reduction's operator and output types, which completes its recipe.
 
 #include "catalog.h"
+#include "kernels/cpu/threads.h"
 
 #include <algorithm>
 
@@ -24,9 +25,7 @@ std::vector<operands> operands_of(const catalog_entry& entry, const std::string&
     std::vector<operands> all;
     for (sample_type type : entry.stage_inputs)
         all.push_back({type, std::nullopt,
-                       operators.empty()
-                           ? nullptr
-                           : &kernels::operator_for(operators, entry.stage_output.value_or(type))});
+                       operators.empty() ? nullptr : &kernels::operator_for(operators, type)});
     if (all.empty())
         for (const kernels::kernel_set& set : kernels::family(operators))
             all.push_back({set.a_type, set.b_type, &set});
@@ -126,6 +125,9 @@ draft first_draft(const arguments& given)
     made.format.scale = int(given.integer("scale"));
     made.format.factor = std::ldexp(1, -made.format.scale);
     made.format.db = given.flag("db");
+    made.threads = kernels::cpu::usable_cores();
+    if (const std::int64_t most = given.integer("threads"); most > 0)
+        made.threads = std::min(made.threads, std::uint32_t(most));
     return made;
 }
 

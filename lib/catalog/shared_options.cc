@@ -44,6 +44,17 @@ option sample_rate()
         .marked(&option::on_canvas);
 }
 
+option threads()
+{
+    option row = option::count("threads", 0, "CPU Threads (0: all)",
+                               "The most threads that the CPU backend may use, or 0 for every core "
+                               "that the process may run on. Results do not depend on it.")
+                     .from(0, INT32_MAX)
+                     .shared_by(all, speed);
+    row.block_only = false; // a reducer runs on the CPU too
+    return row;
+}
+
 option_list window_control()
 {
     return {
@@ -89,6 +100,7 @@ option_list tuning()
                        "A staged transfer copies input through the block's own pinned memory, and "
                        "never pins the upstream buffer.")
             .shared_by(all, speed),
+        threads(),
     };
 }
 

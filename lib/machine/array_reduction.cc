@@ -2,6 +2,7 @@
 
 #include "kernels/interruption.h"
 #include "lib/catalog/catalog.h"
+#include "lib/reducer/whole_input.h"
 #include "machine.h"
 
 #include <gnuradio/cureduce/arrays.h>
@@ -21,6 +22,42 @@ std::uint64_t tail_rows(const recipe& reduction, const window_grid& grid, std::u
 {
     const std::uint64_t rows = reduction.rows_in(items);
     return reduction.emits_tail ? rows - std::min(rows, grid.first_row_of(grid.ended_by(rows))) : 0;
+}
+
+void stream_through_gpu(const recipe& reduction, const arguments& given,
+                        const std::vector<const void*>& in, std::uint64_t items,
+                        const std::vector<void*>& out, std::uint64_t results)
+{
+    input_view unread{{}, 0, items, true};
+    std::vector<ring> rings(in.size());
+    for (std::size_t i = 0; i < in.size(); ++i) {
+        unread.data.push_back(static_cast<const std::byte*>(in[i]));
+        // Each has a base of its own, so that no two share a copy on the GPU.
+        rings[i] = {&rings[i],
+                    2 * items * reduction.item_samples * size_of(reduction.input_types[i]), false,
+                    nullptr};
+    }
+    output_view unwritten{{}, results, results};
+    for (void* port : out)
+        unwritten.data.push_back(static_cast<std::byte*>(port));
+
+    const stream_settings settings(reduction, given, true);
+    window_observer nobody;
+    machine windows(settings, nobody, gpu_for(given, true), [](const std::string&) {});
+    windows.start(rings, {}, 0, 0);
+    for (std::uint64_t produced = 0;; windows.pop()) {
+        kernels::interruptible::check();
+        while (windows.has_room()) {
+            std::optional<batch> work = windows.cutter().next(unread, true);
+            if (!work)
+                break;
+            windows.push(std::move(*work), unread, unwritten, produced, out.size(), false);
+        }
+        if (windows.queued() == 0)
+            return;
+        windows.wait(unread);
+        produced += windows.give(unwritten, produced);
+    }
 }
 
 } // namespace
@@ -86,40 +123,19 @@ void array_reduction::run(const std::vector<const void*>& in, std::uint64_t item
         throw std::invalid_argument(reduction.name + " needs " +
                                     shown(reduction.input_types.size()) + " inputs and " +
                                     shown(reduction.outputs.size()) + " outputs");
-    input_view unread{{}, 0, items, true};
-    std::vector<ring> rings(in.size());
-    for (std::size_t i = 0; i < in.size(); ++i) {
-        unread.data.push_back(static_cast<const std::byte*>(in[i]));
-        // Each has a base of its own, so that no two share a copy on the GPU.
-        rings[i] = {&rings[i],
-                    2 * items * reduction.item_samples * size_of(reduction.input_types[i]), false,
-                    nullptr};
-    }
     const std::uint64_t results = results_in(items);
-    output_view unwritten{{}, results, results};
-    for (void* port : out)
-        unwritten.data.push_back(static_cast<std::byte*>(port));
-
-    const arguments& given = d_request->given;
-    const executor_factory gpu = given.text("backend") == "cuda" ? gpu_for(given, true) : nullptr;
-    const stream_settings settings(reduction, given, gpu != nullptr);
-    window_observer nobody;
-    machine windows(settings, nobody, gpu, [](const std::string&) {});
-    windows.start(rings, {}, 0, 0);
     const kernels::interruptible stoppable(between);
-    for (std::uint64_t produced = 0;; windows.pop()) {
-        kernels::interruptible::check();
-        while (windows.has_room()) {
-            std::optional<batch> work = windows.cutter().next(unread, true);
-            if (!work)
-                break;
-            windows.push(std::move(*work), unread, unwritten, produced, out.size(), false);
-        }
-        if (windows.queued() == 0)
-            return;
-        windows.wait(unread);
-        produced += windows.give(unwritten, produced);
-    }
+    if (d_request->given.text("backend") == "cuda")
+        return stream_through_gpu(reduction, d_request->given, in, items, out, results);
+
+    const window_grid grid = reduction.grid_of(reduction.first.window);
+    whole_input input{reduction, tail_rows(reduction, grid, items)};
+    if (input.tail_rows == 0)
+        input.spare_rows = reduction.rows_in(items) - grid.end_of(results - 1);
+    whole_input::outputs ports{};
+    std::copy(out.begin(), out.end(), ports.begin());
+    // It is planned as a stream, so that it gives a block's bits.
+    input.run_on_host({reduction, {false, false}}, in, ports, results);
 }
 
 reducer array_reduction::on_device() const

@@ -193,8 +193,8 @@ std::optional<batch> batcher::cut_tiles(const input_view& in, std::uint64_t avai
             1);
         const std::uint64_t by_results =
             d_settings.batch_results * d_tiles.per_window - d_tiles.first;
-        // A worker thread, and a checkpoint of panes, each hold the states of one piece.
-        const bool is_one_piece = d_route == route::panes || d_recipe.compute_bound;
+        // A checkpoint of panes holds the states of one piece.
+        const bool is_one_piece = d_route == route::panes;
         return take_tiles(std::min(
             {tiles, by_size, by_results, is_one_piece ? d_settings.choices.most_tiles : tiles}));
     } else if (available > 0 && may_keep && !d_kept_in_use) {

@@ -168,10 +168,11 @@ void machine::make_executor()
     for (const sample_type type : d_recipe.input_types)
         batch_bytes.push_back(d_settings.largest_batch_samples() * size_of(type));
     const auto runner_on = [this](queue& backend) {
-        return std::make_unique<runner>(d_settings, d_slots, backend,
-                                        on_gpu() ? nullptr : &d_host_carry);
+        const auto made = std::make_shared<runner>(d_settings, d_slots, backend,
+                                                   on_gpu() ? nullptr : &d_host_carry);
+        return [made](auto slot, const auto& in, auto* answer) { made->run(slot, in, answer); };
     };
-    const executor_context context{d_memory, batch_bytes, d_recipe.compute_bound, runner_on};
+    const executor_context context{d_memory, batch_bytes, runner_on};
     d_executor = on_gpu() ? d_make_gpu(context) : cpu::make_executor(context);
 }
 

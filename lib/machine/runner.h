@@ -7,29 +7,26 @@
 namespace gr::cureduce {
 
 /// Runs the batches in `queued` through a pipeline on one backend.
-class runner : public batch_runner
+class runner
 {
 public:
     /// \param on_host the carry to go on from, if the CPU is the one that runs; null for a GPU
     runner(const stream_settings& settings, batch_slots& queued, queue& backend, carry* on_host)
         : d_recipe(settings.choices.reduction), d_queued(queued), d_on_cpu(!backend.on_gpu()),
-          d_workers(d_recipe.compute_bound && d_on_cpu ? slots : 1),
           d_saves(!on_host && settings.may_fall_back),
           d_carry(on_host ? *on_host : d_own_carry.emplace(d_recipe, backend, d_saves)),
           d_pipeline(settings.choices, backend, d_carry,
-                     std::max<std::uint64_t>(settings.most_rows(), settings.choices.longest_tile),
-                     d_workers)
+                     std::max<std::uint64_t>(settings.most_rows(), settings.choices.longest_tile))
     {
         if (d_own_carry)
             d_carry.reserve_history(settings.history_samples, settings.largest_batch_samples());
     }
 
-    void begin(std::size_t slot, const input_pointers& in, std::byte* answer) override
+    void run(std::size_t slot, const input_pointers& in, std::byte* answer)
     {
-        const queued_batch& next = d_queued[slot];
+        queued_batch& next = d_queued[slot];
         const batch& work = next.work;
-        pass& whole = d_passes[slot] = {in, d_recipe.make_job(work.tiles), work.setup.table,
-                                        work.taken, work.rows};
+        pass whole{in, d_recipe.make_job(work.tiles), work.setup.table, work.taken, work.rows};
         if (work.setup.parameters)
             whole.job.parameters = work.setup.parameters.get();
         whole.job.to = next.layout.destination(answer, work.setup.gain);
@@ -37,18 +34,9 @@ public:
             whole.job.to.port[d_recipe.operator_ports[p]] = next.direct_outputs[p].to;
         if (work.history && !sweep_in_place(*work.history, whole))
             d_carry.join_history(*work.history, whole);
-    }
-
-    void reduce(std::size_t slot) override
-    {
-        d_pipeline.reduce(std::move(d_passes[slot]), slot % d_workers);
-    }
-
-    void finish(std::size_t slot) override
-    {
-        d_pipeline.merge(slot % d_workers);
+        d_pipeline.run(std::move(whole));
         if (d_saves)
-            d_carry.save(d_queued[slot].changes);
+            d_carry.save(next.changes);
     }
 
 private:
@@ -79,12 +67,10 @@ private:
     const recipe& d_recipe;
     batch_slots& d_queued;
     const bool d_on_cpu;
-    const std::size_t d_workers;
     const bool d_saves;
     std::optional<carry> d_own_carry;
     carry& d_carry;
     pipeline d_pipeline;
-    std::array<pass, slots> d_passes;
 };
 
 } // namespace gr::cureduce

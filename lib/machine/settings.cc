@@ -61,11 +61,22 @@ std::uint64_t rounded_down(std::uint64_t n)
     return std::max<std::uint64_t>(n / rounding_step(n) * rounding_step(n), 1);
 }
 
-/// Of each input, if the user leaves that open.
-std::uint64_t usual_batch_bytes(std::size_t inputs, bool on_gpu, std::size_t checkpoint_bytes)
+/// How many times the usual work a CPU's batch holds. Every thread should get several tiles, but
+/// light work is quickest while the ring stays in the cache.
+std::uint64_t growth_for_threads(const recipe& reduction)
 {
-    if (!on_gpu) // many inputs share the cache of two
-        return cpu_batch_bytes * 2 / std::max<std::size_t>(inputs, 2);
+    return reduction.holds_memory ? std::clamp(reduction.threads / 4, 1U, 4U) : 1;
+}
+
+/// Of each input, if the user leaves that open.
+std::uint64_t usual_batch_bytes(const recipe& reduction, bool on_gpu)
+{
+    const std::size_t inputs = reduction.input_types.size();
+    if (!on_gpu) // many inputs share the threads' caches
+        return std::min(cpu_batch_bytes * growth_for_threads(reduction),
+                        cpu_batch_bytes * std::max(reduction.threads, 2U) / inputs);
+    const std::size_t checkpoint_bytes =
+        reduction.computed.finish ? reduction.computed.state_bytes() : 0;
     return std::max(std::min(gpu_batch_bytes, gpu_ports_bytes / inputs),
                     std::min(batch_checkpoints * checkpoint_bytes, most_checkpointed_bytes) /
                         inputs);
@@ -94,7 +105,8 @@ stream_settings::stream_settings(const recipe& reduction, const arguments& given
       max_latency(given.real("max_latency")), reset_tag(given.text("reset_tag")),
       rate_tag(given.text("rate_tag")), may_fall_back(given.text("backend") == "auto"),
       tile_samples(std::uint64_t(choices.longest_tile) * reduction.row_samples),
-      affordable_rows((on_gpu ? gpu_batch_cost : cpu_batch_cost) / reduction.row_cost)
+      affordable_rows((on_gpu ? gpu_batch_cost : cpu_batch_cost * growth_for_threads(reduction)) /
+                      reduction.row_cost)
 {
     const bool elementwise = reduction.is_elementwise();
     const std::int64_t batch_bytes = given.integer("batch_bytes");
@@ -103,10 +115,8 @@ stream_settings::stream_settings(const recipe& reduction, const arguments& given
     if (batch_bytes > 0) {
         batch_samples = std::max<std::uint64_t>(batch_bytes / sample_bytes, 1);
     } else {
-        const std::uint64_t bytes =
-            usual_batch_bytes(reduction.input_types.size(), on_gpu,
-                              reduction.computed.finish ? reduction.computed.state_bytes() : 0);
-        batch_samples = kernels::round_up(bytes / sample_bytes, tile_samples);
+        batch_samples =
+            kernels::round_up(usual_batch_bytes(reduction, on_gpu) / sample_bytes, tile_samples);
     }
     // A ring of four batches lets the source fill one while the others are in flight.
     call_items = rounded_down(2 * batch_samples / reduction.item_samples);
@@ -125,9 +135,12 @@ stream_settings::stream_settings(const recipe& reduction, const arguments& given
     for (std::size_t port = 0; port < reduction.ports.size(); ++port)
         one_result += reduction.result_bytes(port);
     const window_grid grid = reduction.grid_of(reduction.first.window);
-    // A sweep's two ends cost more than its middle, so the CPU's is not cut short.
-    const std::uint64_t room = on_gpu ? (elementwise ? gpu_batch_bytes : gpu_result_bytes)
-                                      : (grid.overlaps() ? cpu_batch_bytes : cpu_result_bytes);
+    // A sweep's two ends cost more than its middle, and threads need work enough to share, so such
+    // batches are not cut short on the CPU.
+    const bool stays_whole = grid.overlaps() || (reduction.holds_memory && reduction.threads > 1);
+    const std::uint64_t room =
+        on_gpu ? (elementwise ? gpu_batch_bytes : gpu_result_bytes)
+               : (stays_whole ? cpu_batch_bytes * growth_for_threads(reduction) : cpu_result_bytes);
     const auto fitting = [&](std::size_t bytes) {
         return std::clamp<std::uint64_t>(room / bytes, 1,
                                          largest_batch_samples() / reduction.row_samples);

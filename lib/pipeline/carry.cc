@@ -14,10 +14,8 @@ carry::carry(const recipe& reduction, queue& backend, bool is_saved)
 
 void carry::reserve_history(std::uint64_t kept, std::uint64_t added)
 {
-    // The CPU's threads read their batches' history while later batches join it.
-    const std::size_t places = d_recipe.compute_bound && !d_backend.on_gpu() ? slots : 1;
     for (const sample_type type : d_recipe.input_types) {
-        d_history.emplace_back(d_backend, size_of(type), places);
+        d_history.emplace_back(d_backend, size_of(type));
         if (kept > 0)
             d_history.back().reset(kept, added);
     }

@@ -2,11 +2,29 @@
 
 #include "fft_stage.h"
 
-#include "kernels/unpack.h"
-
 namespace gr::cureduce {
 
 using kernels::fc32;
+
+frame_cutter::frame_cutter(queue& backend, const fft_frames& frames)
+    : d_frames(frames), d_inputs(backend, frames.inputs),
+      d_weights(backend.upload(frames.weights->data(), frames.weights->size() * sizeof(fc32),
+                               d_weights_copy))
+{
+}
+
+kernels::unpack_job frame_cutter::frames_in(pass& tiles)
+{
+    for (const std::byte*& stream : tiles.inputs)
+        stream -= d_frames.lead() * size_of(d_frames.inputs.type);
+    return {d_inputs.locate(tiles.inputs),
+            d_frames.inputs.type,
+            static_cast<const fc32*>(d_weights),
+            d_frames.size,
+            d_frames.pieces(),
+            d_frames.step,
+            std::uint32_t(tiles.job.tiles.rows())};
+}
 
 stage fft_frames::operator()(const stage_context& context) const
 {
@@ -17,22 +35,17 @@ stage fft_frames::operator()(const stage_context& context) const
     const std::shared_ptr<fft> plan = backend.make_fft(size, most_rows * inputs.count);
     const backend_memory halves =
         bins < size ? backend.allocate(most_rows * bin_bytes * bins) : nullptr;
-    backend_memory weights_copy;
-    const auto* const uploaded = static_cast<const fc32*>(
-        backend.upload(weights->data(), weights->size() * sizeof(fc32), weights_copy));
 
-    const auto run = [*this, &backend, plan, halves, weights_copy, uploaded,
-                      list = input_list(backend, inputs)](pass& tiles) mutable {
-        const auto rows = std::uint32_t(tiles.job.tiles.rows()), all = rows * inputs.count;
+    const auto run = [*this, &backend, plan, halves,
+                      cutter = frame_cutter(backend, *this)](pass& tiles) mutable {
+        const kernels::unpack_job frames = cutter.frames_in(tiles);
+        const std::uint32_t rows = frames.frames_each, all = rows * inputs.count;
         if (rows == 0)
             return;
-        for (const std::byte*& stream : tiles.inputs)
-            stream -= lead() * size_of(inputs.type);
-        const kernels::input_set in = list.locate(tiles.inputs);
-        const auto pieces = std::uint32_t(weights->size() / size);
         const fc32* spectra = plan->transform(all, [&](auto first, auto count, fc32* to) {
-            backend.run(kernels::unpack,
-                        {in, inputs.type, uploaded, size, pieces, step, rows, first, count, to});
+            kernels::unpack_job some = frames;
+            some.first = first, some.count = count, some.out = to;
+            backend.run(kernels::unpack, some);
         });
         if (auto* const lower = reinterpret_cast<fc32*>(halves.get())) {
             backend.run(kernels::halve, {spectra, lower, size, all});

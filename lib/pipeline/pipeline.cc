@@ -43,22 +43,19 @@ void skip_rows(const recipe& reduction, pass& part, std::uint64_t rows)
         part.inputs[i] += rows * reduction.row_samples * size_of(reduction.input_types[i]);
 }
 
-pipeline::pipeline(const planner& choices, queue& backend, carry& kept, std::uint64_t batch_rows,
-                   std::size_t workers)
+pipeline::pipeline(const planner& choices, queue& backend, carry& kept, std::uint64_t batch_rows)
     : d_planner(choices), d_recipe(choices.reduction), d_statistic(d_recipe.computed),
-      d_backend(backend), d_carry(kept), d_batch_rows(batch_rows), d_workplaces(workers),
-      d_folder(choices, backend, kept), d_slider(backend, *d_statistic.code, d_statistic.states)
+      d_backend(backend), d_carry(kept), d_batch_rows(batch_rows), d_folder(choices, backend, kept),
+      d_slider(backend, *d_statistic.code, d_statistic.states)
 {
     const stage_context context{backend, d_recipe.first.table, choices.longest_tile,
                                 batch_rows > 0 ? batch_rows : recipe::most_rows,
                                 choices.piece_bytes(backend)};
-    for (workplace& place : d_workplaces) {
-        for (const stage_factory& make : d_recipe.stages) {
-            place.stages.push_back(make(context));
-            place.most_rows = std::min(place.most_rows, place.stages.back().most_rows);
-        }
-        place.stages.push_back(d_statistic.reduce(context));
-    }
+    for (const stage_factory& make : d_recipe.stages)
+        d_stages.push_back(make(context));
+    d_stages.push_back(d_statistic.reduce(context));
+    for (const stage& step : d_stages)
+        d_most_rows = std::min(d_most_rows, step.most_rows);
     if (batch_rows > 0)
         reserve();
 }
@@ -80,8 +77,7 @@ void pipeline::reserve()
     const std::uint64_t count =
         std::min(d_planner.most_tiles,
                  taken == route::frames ? windows : d_batch_rows / tiles.tile + windows);
-    for (workplace& place : d_workplaces)
-        place.states.reserve(d_backend, count * d_statistic.tile_bytes());
+    d_states.reserve(d_backend, count * d_statistic.tile_bytes());
     if (d_statistic.finish)
         d_totals.reserve(d_backend, std::min(count, windows) * d_statistic.state_bytes());
     d_folder.reserve(tiles.per_window, count);
@@ -91,22 +87,20 @@ void pipeline::reserve()
     }
 }
 
-void pipeline::reduce(pass whole, std::size_t worker)
+void pipeline::run(pass whole)
 {
-    workplace& place = d_workplaces[worker];
-    place.reduced.reset(); // an interrupted run may have left one
     const bool has_rows =
         takes_any_rows(whole.taken) ? whole.rows.from < whole.rows.to : whole.job.tiles.count > 0;
     if (!has_rows && !whole.rows.is_tail)
         return;
     if (whole.taken == route::sweep)
-        sweep(std::move(whole), place);
+        sweep(std::move(whole));
     else if (whole.taken == route::frames)
-        reduce_frames(whole, worker);
+        reduce_frames(whole);
     else if (whole.taken == route::windows && d_planner.needs_no_fold(whole.job.tiles))
-        run_stages(place, whole);
+        run_stages(whole);
     else
-        reduce_tiles(whole, worker);
+        reduce_tiles(whole);
 }
 
 /// A window that fits a piece is never split, and a longer one is split at places of its own.
@@ -121,22 +115,20 @@ std::uint64_t pipeline::tiles_in_piece(const kernels::tiling& tiles, std::uint64
     return std::min({left, most - place % most, tiles.per_window - place});
 }
 
-void pipeline::reduce_tiles(const pass& whole, std::size_t worker)
+void pipeline::reduce_tiles(const pass& whole)
 {
-    workplace& place = d_workplaces[worker];
     const kernels::tiling& tiles = whole.job.tiles;
     std::uint64_t first = 0;
     do {
-        merge(worker);
         const std::uint64_t count = tiles_in_piece(tiles, first);
         // A tail may have no tiles left, and then it only ends its window.
         pass piece = count > 0 ? slice(d_recipe, whole, first, count) : whole;
         piece.job.states = has_panes_of_one_tile(piece)
                                ? d_carry.add_panes(room_for(panes_of(piece)))
-                               : place.states.reserve(d_backend, count * d_statistic.tile_bytes());
+                               : d_states.reserve(d_backend, count * d_statistic.tile_bytes());
         piece.job.first_value = 0;
         if (count > 0)
-            run_stages(place, piece);
+            run_stages(piece);
 
         const row_span panes = whole.taken == route::panes ? panes_of(piece) : row_span();
         const std::uint64_t earlier =
@@ -144,19 +136,21 @@ void pipeline::reduce_tiles(const pass& whole, std::size_t worker)
                 ? panes.grid.ended_by(panes.from) - whole.rows.grid.ended_by(whole.rows.from)
                 : (first > 0 ? (tiles.first + first) / tiles.per_window : 0);
         piece.job.first_value = whole.job.first_value + earlier * d_statistic.values;
-        place.reduced = std::move(piece);
+        if (whole.taken == route::panes)
+            slide_over_panes(piece);
+        else
+            fold(kernels::fold_job(piece.job),
+                 piece.job.tiles.first > 0 || piece.job.tiles.origin > 0);
         first += count;
     } while (first < tiles.count);
 }
 
-void pipeline::reduce_frames(const pass& whole, std::size_t worker)
+void pipeline::reduce_frames(const pass& whole)
 {
-    workplace& place = d_workplaces[worker];
     const row_span& rows = whole.rows;
     const std::uint64_t length = rows.grid.length;
     std::uint64_t from = rows.from;
     do {
-        merge(worker);
         pass piece = whole;
         skip_rows(d_recipe, piece, from - rows.from);
         piece.rows.from = from;
@@ -167,45 +161,32 @@ void pipeline::reduce_frames(const pass& whole, std::size_t worker)
         tiles.first = 0;
         tiles.per_window = 1;
         tiles.count = from < rows.to ? divide_up(piece.rows.to, length) - from / length : 0;
-        piece.job.states = place.states.reserve(d_backend, tiles.count * d_statistic.tile_bytes());
+        piece.job.states = d_states.reserve(d_backend, tiles.count * d_statistic.tile_bytes());
         piece.job.first_value += (from / length - rows.from / length) * d_statistic.values;
-        place.stages.back().run(piece);
+        d_stages.back().run(piece);
+
+        kernels::fold_job work(piece.job);
+        work.ended = piece.rows.to / length - from / length + piece.rows.is_tail;
+        fold(work, d_recipe.cumulative ? rows.earlier + from > 0 : from % length > 0);
         from = piece.rows.to;
-        place.reduced = std::move(piece);
     } while (from < rows.to);
 }
 
-void pipeline::run_stages(workplace& place, pass& piece) const
+void pipeline::run_stages(pass& piece) const
 {
     const kernels::tiling& tiles = piece.job.tiles;
-    const std::uint64_t at_once = place.most_rows / tiles.tile;
+    const std::uint64_t at_once = d_most_rows / tiles.tile;
     if (tiles.count <= at_once) {
         kernels::interruptible::check();
-        for (const stage& step : place.stages)
+        for (const stage& step : d_stages)
             step.run(piece);
         return;
     }
     for (std::uint64_t first = 0; first < tiles.count; first += at_once) {
         pass part = slice(d_recipe, piece, first, std::min(at_once, tiles.count - first));
         part.job.first_value += first * d_statistic.states;
-        run_stages(place, part);
+        run_stages(part);
     }
-}
-
-void pipeline::merge(std::size_t worker)
-{
-    const std::optional<pass> piece = std::exchange(d_workplaces[worker].reduced, std::nullopt);
-    if (!piece)
-        return;
-    if (piece->taken == route::panes)
-        return slide_over_panes(*piece);
-    kernels::fold_job work(piece->job);
-    if (piece->taken == route::windows)
-        return fold(work, work.first > 0 || work.tiles.origin > 0);
-    const row_span& rows = piece->rows;
-    work.ended = rows.to / rows.grid.length - rows.from / rows.grid.length + rows.is_tail;
-    fold(work,
-         d_recipe.cumulative ? rows.earlier + rows.from > 0 : rows.from % rows.grid.length > 0);
 }
 
 void pipeline::fold(kernels::fold_job work, bool goes_on)
@@ -248,10 +229,10 @@ void pipeline::slide_over_panes(const pass& piece)
                                    work.window * work.unit});
 }
 
-void pipeline::sweep(pass whole, workplace& place)
+void pipeline::sweep(pass whole)
 {
-    for (std::size_t i = 0; i + 1 < place.stages.size(); ++i)
-        place.stages[i].run(whole);
+    for (std::size_t i = 0; i + 1 < d_stages.size(); ++i)
+        d_stages[i].run(whole);
     kernels::slide_job work = windows_ending_in(whole.rows, whole.job);
     work.a = whole.inputs[0];
     work.b = whole.inputs.size() > 1 ? whole.inputs[1] : nullptr;

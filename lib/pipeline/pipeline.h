@@ -13,36 +13,18 @@ class pipeline
 public:
     /// The first three outlive it.
     /// \param batch_rows the most in a pass, for which it makes room now; or 0, to grow as needed
-    /// \param workers threads that may be in reduce() at once
-    pipeline(const planner& choices, queue& backend, carry& kept, std::uint64_t batch_rows = 0,
-             std::size_t workers = 1);
+    pipeline(const planner& choices, queue& backend, carry& kept, std::uint64_t batch_rows = 0);
 
     /// Queues the results of the windows that end in a pass. Passes come in order.
-    void run(pass whole)
-    {
-        reduce(std::move(whole), 0);
-        merge(0);
-    }
-
-    // run() in two halves. For at most `most_tiles` tiles, the first needs nothing of earlier
-    // passes.
-    void reduce(pass whole, std::size_t worker);
-    void merge(std::size_t worker);
+    void run(pass whole);
 
 private:
-    struct workplace {
-        std::vector<stage> stages; ///< the statistic's is the last
-        std::uint64_t most_rows = kernels::never;
-        growing_memory states;
-        std::optional<pass> reduced; ///< its states have yet to be merged
-    };
-
     void reserve();
     std::uint64_t tiles_in_piece(const kernels::tiling& tiles, std::uint64_t first) const;
-    void reduce_tiles(const pass& whole, std::size_t worker);
-    void reduce_frames(const pass& whole, std::size_t worker);
-    void run_stages(workplace& place, pass& piece) const;
-    void sweep(pass whole, workplace& place);
+    void reduce_tiles(const pass& whole);
+    void reduce_frames(const pass& whole);
+    void run_stages(pass& piece) const;
+    void sweep(pass whole);
     void fold(kernels::fold_job work, bool goes_on);
     void slide_over_panes(const pass& piece);
     void slide(const kernels::slide_job& work, const row_span& rows);
@@ -58,7 +40,9 @@ private:
     queue& d_backend;
     carry& d_carry;
     const std::uint64_t d_batch_rows;
-    std::vector<workplace> d_workplaces;
+    std::vector<stage> d_stages;                ///< the statistic's is the last
+    std::uint64_t d_most_rows = kernels::never; ///< that they take at once
+    growing_memory d_states;                    ///< of one piece's tiles
     folder d_folder;
     slider d_slider;
     std::uint64_t d_slid_run = kernels::never;

@@ -13,7 +13,7 @@ constexpr std::uint32_t most_staged_tiles = 4;
 
 // The tiles' states that are held at once. The CPU's and a stream's stay in the cache until they
 // are folded, and whole input on a GPU takes few launches.
-constexpr std::size_t cpu_states_bytes = 256 << 10;
+constexpr std::size_t cpu_states_bytes = 512 << 10; // for each thread
 constexpr std::size_t gpu_states_bytes = 24 << 20;
 constexpr std::size_t resident_states_bytes = 192 << 20;
 
@@ -40,8 +40,9 @@ std::uint32_t longest_tile_of(const recipe& reduction, placement where)
 {
     if (reduction.is_elementwise())
         return 1;
-    if (reduction.computed.longest_tile > 0)
-        return reduction.computed.longest_tile;
+    const tile_lengths& own = reduction.computed.longest_tile;
+    if (const std::uint32_t rows = where.on_gpu ? own.on_gpu : own.on_cpu)
+        return rows;
     const kernels::kernel_set& op = *reduction.computed.code;
     const std::size_t widest = std::max(size_of(op.a_type), size_of(op.b_type.value_or(op.a_type)));
     const std::uint32_t streamed = kernels::longest_stream_tile(
@@ -57,7 +58,7 @@ std::uint64_t most_tiles_of(const recipe& reduction, placement where)
 {
     if (reduction.is_elementwise())
         return kernels::endless;
-    const std::size_t room = !where.on_gpu    ? cpu_states_bytes
+    const std::size_t room = !where.on_gpu    ? cpu_states_bytes * reduction.threads
                              : where.is_whole ? resident_states_bytes
                                               : gpu_states_bytes;
     // A power of two leaves no short piece of such a window.

@@ -46,10 +46,12 @@ public:
     /// Threads may share a group of states that round.
     bool folds_in_lanes() const { return is_resident() && !reduction.computed.merges_in_turn; }
 
-    /// Large pieces leave the cache, but keep more of a GPU busy.
+    /// Large pieces leave the cache, but keep more of a GPU busy. Each CPU core has its own.
     std::size_t piece_bytes(const queue& backend) const
     {
-        return backend.cached_bytes() * (is_resident() ? 8 : 1);
+        return backend.cached_bytes() * (!backend.on_gpu() ? reduction.threads
+                                         : is_resident()   ? 8
+                                                           : 1);
     }
 
 private:

@@ -71,7 +71,7 @@ struct recipe {
     std::string bars_overlap; ///< the reason, if its windows may not overlap
 
     std::vector<stage_factory> stages;
-    bool compute_bound = false; ///< arithmetic limits it, so the CPU gives it several threads
+    std::uint32_t threads = 1;  ///< the most that the CPU may use
     bool holds_memory = false;  ///< a stage allocates what must outlast a pass
     std::uint64_t row_cost = 1; ///< about the FFT points, or filters, that each row takes
     std::optional<double> noise_bandwidth; ///< in bins, if it has an FFT

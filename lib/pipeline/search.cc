@@ -3,8 +3,8 @@
 #include "search.h"
 
 #include "kernels/correlate.h"
+#include "kernels/cpu/fft.h"
 #include "kernels/interruption.h"
-#include "lib/backend/cpu/cpu.h"
 #include "slider.h"
 
 #include <utility>
@@ -59,13 +59,16 @@ public:
           d_power(d_backend, kernels::operator_for("power", d_type), 1), d_table(context)
     {
         d_backend.load(kernels::operator_for("power", d_type));
-        d_backend.run(steps::probe, {d_size, &d_fused_bytes});
-        // Twice what stays in the cache, since smaller launches cost more than the misses do.
-        const std::size_t room = 2 * d_backend.cached_bytes();
+        if (d_backend.on_gpu())
+            d_backend.run(steps::probe, {d_size, &d_fused_bytes});
+        else
+            d_on_cpu.emplace(d_size);
+        // A GPU takes twice what stays in its cache, since smaller launches cost more than misses.
+        const std::size_t room = d_on_cpu ? context.piece_bytes : 2 * d_backend.cached_bytes();
         const std::uint64_t most_rows = std::max<std::size_t>(room / sizeof(fc32) / d_size, 1);
         d_loaded_frames = std::min(most_rows, context.most_rows / d_step + 2);
         d_most = {d_bank.templates, std::uint32_t(d_bank.frequencies.size()), d_loaded_frames};
-        if (d_fused_bytes == 0) {
+        if (!d_on_cpu && d_fused_bytes == 0) {
             d_most = d_most.within(most_rows);
             d_forward = d_backend.make_fft(d_size, d_most.frames * d_most.offsets);
             d_inverse = d_backend.make_fft(d_size, d_most.rows());
@@ -180,6 +183,7 @@ private:
         work.goes_on = part.from() > whole.rows.from && part.from() % window > 0;
         work.all_templates = d_bank.templates;
         work.fused_bytes = d_fused_bytes;
+        work.transform = d_on_cpu ? &*d_on_cpu : nullptr;
         work.origin_step = d_bank.cumulative ? 0 : window;
         work.origin = whole.rows.earlier + part.start - first * work.origin_step;
 
@@ -227,6 +231,7 @@ private:
 
     slider d_power; ///< the mean under a template, by which a position's score is divided
     std::uint64_t d_run = kernels::never;
+    std::optional<kernels::cpu::frame_fft> d_on_cpu;
     std::unique_ptr<fft> d_forward; ///< both are null where the steps are fused
     std::unique_ptr<fft> d_inverse;
     uploaded_constants d_table;
@@ -263,7 +268,9 @@ constants template_bank::table_of(const tap_list& values) const
     auto table = std::make_shared<host_buffer>(spectra_bytes(*this) + templates * sizeof(double));
     auto* spectra = reinterpret_cast<fc32*>(table->data());
     auto* energies = reinterpret_cast<double*>(table->data() + spectra_bytes(*this));
-    const std::unique_ptr<fft> plan = cpu::make_fft(size, 1);
+    const kernels::cpu::frame_fft transform(size);
+    const kernels::cpu::frame_buffer padded(size, 1);
+    std::fill_n(padded[0], size, fc32{});
     for (std::size_t which = 0; which < templates; ++which) {
         const std::complex<double>* row = values.data() + which * length;
         long double energy = 0; // the square of any double fits
@@ -271,12 +278,9 @@ constants template_bank::table_of(const tap_list& values) const
             energy += std::norm(std::complex<long double>(row[m]));
         energies[which] = double(energy / full_scale / full_scale);
         const long double scale = 1 / (std::sqrt(energy) * size);
-        const auto fill = [&](std::uint32_t, std::uint32_t, fc32* to) {
-            for (std::uint32_t m = 0; m < length; ++m)
-                to[m] = {{float(row[m].real() * scale), float(row[m].imag() * scale)}};
-            std::fill(to + length, to + size, fc32{});
-        };
-        std::copy_n(plan->transform(1, fill), size, spectra + which * size);
+        for (std::uint32_t m = 0; m < length; ++m)
+            padded[0][m] = {{float(row[m].real() * scale), float(row[m].imag() * scale)}};
+        transform(padded[0], spectra + which * size);
     }
     return table;
 }
@@ -291,7 +295,7 @@ statistic template_bank::best_matches() const
     made.code = &kernels::family("match").front();
     made.states = made.values = templates;
     made.frames = frames();
-    made.longest_tile = made.frames.step;
+    made.longest_tile = {made.frames.step};
     return made;
 }
 

@@ -13,6 +13,12 @@ struct framing {
     std::uint32_t lookahead = 0; ///< samples after a row that it reads
 };
 
+/// Rows, or 0 to follow from the samples' size.
+struct tile_lengths {
+    std::uint32_t on_cpu = 0;
+    std::uint32_t on_gpu = on_cpu;
+};
+
 /// What is worked out for each window. Take the mean of [1, 2, 3, 4, 5], in tiles of two rows:
 ///
 ///     reduce   the tiles [1, 2], [3, 4] and [5] become the states 3, 7 and 5
@@ -28,9 +34,9 @@ struct statistic {
     /// Null if `code` finishes states. It then does so in whichever kernel comes last.
     std::function<void(queue&, const kernels::ended_windows&)> finish;
 
-    std::uint32_t states = 1;       ///< that a tile gives, each merged on its own
-    std::uint32_t values = 1;       ///< in a result
-    std::uint32_t longest_tile = 0; ///< rows, or 0 to follow from the samples' size
+    std::uint32_t states = 1; ///< that a tile gives, each merged on its own
+    std::uint32_t values = 1; ///< in a result
+    tile_lengths longest_tile;
     /// Its states round, but are too large to be kept in several groups.
     bool merges_in_turn = false;
     framing frames;

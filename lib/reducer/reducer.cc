@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "kernels/interruption.h"
-#include "lib/backend/cpu/cpu.h"
 #include "lib/backend/cuda/cuda.h"
 #include "lib/catalog/catalog.h"
-#include "lib/pipeline/pipeline.h"
+#include "whole_input.h"
 
 #include <gnuradio/cureduce/reducer.h>
 
-#include <atomic>
 #include <mutex>
 
 namespace gr::cureduce {
@@ -38,26 +36,15 @@ public:
     std::size_t bytes = 0;
 };
 
-/// A pipeline with a carry of its own.
-struct lone_pipeline {
-    lone_pipeline(const planner& choices, queue& backend)
-        : kept(choices.reduction, backend), steps(choices, backend, kept)
-    {
-    }
-
-    carry kept;
-    pipeline steps;
-};
-
 } // namespace
 
 /// What the planner has chosen for one reducer.
 struct reducer::impl {
     const recipe reduction;
     const std::uint64_t tail_rows; ///< above 0, the last result of a run covers only these
-    const window_grid grid = reduction.grid_of(reduction.first.window);
+    const whole_input input{reduction, tail_rows};
+    const window_grid& grid = input.grid;
     const planner on_device{reduction, {true, true}};
-    const planner on_host{reduction, {false, true}};
     const route taken = on_device.route_of(grid);
     const kernels::tiling usual_tiles = on_device.tiles_of(grid);
     const planner::spreading spread = on_device.spread_of(grid);
@@ -65,7 +52,6 @@ struct reducer::impl {
     // A reduction that holds memory keeps it, and its FFT plans, on each device that has run it.
     mutable std::mutex mutex;
     mutable std::map<int, std::shared_ptr<cuda::side_queue>> residents;
-    mutable std::atomic<std::uint64_t> runs{0};
 
     impl(recipe chosen, std::uint64_t tail) : reduction(std::move(chosen)), tail_rows(tail) {}
 
@@ -83,53 +69,15 @@ struct reducer::impl {
                (tiles.per_window == 1 || windows * tiles.per_window <= on_device.most_tiles);
     }
 
-    /// The device loads whole samples; the host needs only their parts aligned.
-    const std::byte* first_sample(std::size_t input, const void* address, bool device) const
-    {
-        const sample_type type = reduction.input_types[input];
-        require_aligned("input", input, address, size_of(device ? type : part_of(type)));
-        const std::uint64_t skipped =
-            reduction.lag_samples + grid.first_row_of(0) * reduction.row_samples;
-        return static_cast<const std::byte*>(address) + skipped * size_of(type);
-    }
-
-    kernels::job make_job(const kernels::tiling& tiles, const outputs& out) const
-    {
-        kernels::job work = reduction.make_job(tiles);
-        for (std::size_t p = 0; p < reduction.outputs.size(); ++p) {
-            if (!out[p] && !reduction.is_elementwise())
-                continue;
-            require_aligned("output", p, out[p], size_of(part_of(reduction.ports[p].type)));
-            work.to.port[reduction.operator_ports[p]] = out[p];
-            work.to.from[reduction.operator_ports[p]] = 0;
-        }
-        return work;
-    }
-
-    pass make_pass(const kernels::tiling& tiles, const pointer_list& in, const outputs& out,
-                   bool device) const
-    {
-        if (in.size() < reduction.input_types.size() ||
-            in.size() > std::max<std::size_t>(reduction.input_types.size(), 2))
-            refuse("in", shown(in.size()) + " pointers",
-                   "it reads " + shown(reduction.input_types.size()) + " inputs");
-        pass whole{{}, {}, reduction.first.table, taken, {++runs, grid}};
-        for (std::size_t i = 0; i < reduction.input_types.size(); ++i)
-            whole.inputs.push_back(first_sample(i, in[i], device));
-        whole.job = make_job(tiles, out);
-        whole.job.unpaired_row = in[0];
-        return whole;
-    }
-
     /// Building a pipeline would add a tenth to the time of a small job.
     void run_bare(const kernels::tiling& tiles, const inputs& in, const outputs& out,
                   std::uint64_t windows, void* scratch, CUstream_st* stream) const
     {
         const kernels::kernel_set& code = *reduction.computed.code;
-        kernels::job work = make_job(tiles, out);
+        kernels::job work = input.make_job(tiles, out);
         work.tiles.count = windows * tiles.per_window;
-        work.a = first_sample(0, in[0], true);
-        work.b = reduction.input_types.size() > 1 ? first_sample(1, in[1], true) : nullptr;
+        work.a = input.first_sample(0, in[0], true);
+        work.b = reduction.input_types.size() > 1 ? input.first_sample(1, in[1], true) : nullptr;
         if (tiles.per_window > 1) {
             require_aligned("scratch", 0, scratch, 16);
             work.states = scratch;
@@ -146,31 +94,6 @@ struct reducer::impl {
         }
     }
 
-    void run(pipeline& steps, pass whole, std::uint64_t results) const
-    {
-        const std::uint64_t windows = results - (tail_rows > 0);
-        kernels::tiling& tiles = whole.job.tiles;
-        row_span& rows = whole.rows;
-        rows.to = windows > 0 ? grid.end_of(windows - 1) : 0;
-        tiles.count = (taken == route::panes ? rows.to / tiles.window : windows) * tiles.per_window;
-        if (taken == route::frames) {
-            rows.to += tail_rows;
-            rows.known = rows.to + reduction.computed.frames.lookahead;
-            rows.is_tail = tail_rows > 0;
-        }
-        if (tail_rows == 0 || taken == route::frames)
-            return steps.run(std::move(whole));
-
-        steps.run(whole);
-        // The tail is a window that ends early, cut into the same tiles.
-        skip_rows(reduction, whole, windows * grid.hop);
-        whole.job.first_value = windows * reduction.computed.values;
-        tiles.origin = windows * tiles.origin_step;
-        tiles.window = tail_rows;
-        tiles.count = tiles.per_window = kernels::divide_up(tail_rows, tiles.tile);
-        steps.run(std::move(whole));
-    }
-
     std::size_t scratch_bytes(const kernels::tiling& tiles, std::uint64_t windows) const
     {
         if (windows == 0 || reduction.holds_memory)
@@ -183,7 +106,8 @@ struct reducer::impl {
         std::byte* const any = measuring_queue::nowhere();
         const pointer_list in(reduction.input_types.size(), any);
         lone_pipeline made(on_device, measure);
-        run(made.steps, make_pass(tiles, in, {any, any, any, any}, true), windows);
+        input.run(made.steps, input.make_pass(taken, tiles, in, {any, any, any, any}, true),
+                  windows);
         return measure.bytes;
     }
 
@@ -196,7 +120,7 @@ struct reducer::impl {
         side->run_within(stream, [&](queue& backend) {
             if (!side->resident)
                 side->resident = std::make_shared<lone_pipeline>(on_device, backend);
-            run(static_cast<lone_pipeline*>(side->resident.get())->steps, whole, windows);
+            input.run(static_cast<lone_pipeline*>(side->resident.get())->steps, whole, windows);
         });
     }
 };
@@ -275,25 +199,21 @@ void reducer::run_list(const pointer_list& in, const outputs& out, std::uint64_t
     const kernels::tiling& tiles = d_impl->device_tiles(windows, scratch);
     if (d_impl->is_bare(tiles, windows) && in.size() == d_impl->reduction.input_types.size())
         return d_impl->run_bare(tiles, {in.front(), in.back()}, out, windows, scratch, stream);
-    pass whole = d_impl->make_pass(tiles, in, out, true);
+    pass whole = d_impl->input.make_pass(d_impl->taken, tiles, in, out, true);
     if (d_impl->reduction.holds_memory) {
         const kernels::interruptible stoppable(between);
         return d_impl->run_resident(whole, windows, stream);
     }
     const std::unique_ptr<queue> backend = cuda::make_queue(stream, scratch);
     lone_pipeline made(d_impl->on_device, *backend);
-    d_impl->run(made.steps, std::move(whole), windows);
+    d_impl->input.run(made.steps, std::move(whole), windows);
 }
 
 void reducer::run_list_on_host(const pointer_list& in, const outputs& out,
                                std::uint64_t windows) const
 {
-    if (windows == 0)
-        return;
-    pass whole = d_impl->make_pass(d_impl->on_host.tiles_of(d_impl->grid), in, out, false);
-    cpu::cpu_queue backend;
-    lone_pipeline made(d_impl->on_host, backend);
-    d_impl->run(made.steps, std::move(whole), windows);
+    if (windows > 0)
+        d_impl->input.run_on_host({d_impl->reduction, {false, true}}, in, out, windows);
 }
 
 } // namespace gr::cureduce

@@ -2,6 +2,7 @@
 
 #include "engine.h"
 
+#include "kernels/cpu/threads.h"
 #include "lib/base/refusal.h"
 
 namespace gr::cureduce {
@@ -65,13 +66,17 @@ void engine::arrive(const std::vector<std::vector<tag_t>>& tags)
 progress engine::step(const input_view& in, const output_view& out, std::vector<tag_t>& tags)
 {
     take_requests();
-    d_pacer->look(stream_clock::now(), backlog(in) > 0, d_idle);
+    const stream_clock::time_point began = stream_clock::now();
+    d_pacer->look(began, backlog(in) > 0, d_idle);
 
     progress made;
     try {
+        const kernels::cpu::thread_limit limit(d_machine.on_gpu() ? 1 : d_governor.threads());
         advance(in, out, made, tags);
     } catch (const stop_requested&) { // NOLINT(bugprone-empty-catch): stop() counts the rest
     }
+    if (!d_machine.on_gpu())
+        d_governor.worked(began, stream_clock::now());
 
     made.consumed = d_machine.first_needed_item() - in.start;
     d_stats.items += made.consumed;

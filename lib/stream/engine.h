@@ -4,6 +4,7 @@
 #include "lib/machine/machine.h"
 #include "pacer.h"
 #include "shared_state.h"
+#include "thread_governor.h"
 
 #include <utility>
 
@@ -105,6 +106,7 @@ private:
     batcher& d_batcher = d_machine.cutter();
     double d_samples_a_second; ///< that the user expects, or 0
     std::optional<pacer> d_pacer;
+    thread_governor d_governor{d_recipe.threads};
 
     std::uint64_t d_flush_to = 0; ///< samples before this are overdue
     bool d_may_keep = false;

@@ -39,6 +39,7 @@ requirements:
     - pybind11-abi
     - python
     - spdlog
+    - tbb-devel
     - volk
   run:
     - matplotlib-base

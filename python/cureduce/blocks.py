@@ -25,6 +25,7 @@ class StreamOptions(TypedDict, total=False):
     max_latency: float
     batch_bytes: float
     transfer: str
+    threads: float
 
 
 class WindowOptions(StreamOptions, total=False):
@@ -77,6 +78,8 @@ class clip_count(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
+    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+        run on. Results do not depend on it.
     """
 
     def __init__(
@@ -136,6 +139,8 @@ class correlate(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
+    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+        run on. Results do not depend on it.
     """
 
     def __init__(
@@ -204,6 +209,8 @@ class covariance(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
+    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+        run on. Results do not depend on it.
     """
 
     def __init__(
@@ -274,6 +281,8 @@ class cross_spectrum(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
+    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+        run on. Results do not depend on it.
     """
 
     def __init__(
@@ -348,6 +357,8 @@ class distance(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
+    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+        run on. Results do not depend on it.
     """
 
     def __init__(
@@ -415,6 +426,8 @@ class dot_product(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
+    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+        run on. Results do not depend on it.
     """
 
     def __init__(
@@ -475,6 +488,8 @@ class evm(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
+    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+        run on. Results do not depend on it.
     """
 
     def __init__(
@@ -530,6 +545,8 @@ class histogram(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
+    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+        run on. Results do not depend on it.
     """
 
     def __init__(
@@ -574,6 +591,8 @@ class max_every(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
+    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+        run on. Results do not depend on it.
     """
 
     def __init__(
@@ -624,6 +643,8 @@ class mean(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
+    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+        run on. Results do not depend on it.
     """
 
     def __init__(
@@ -679,6 +700,8 @@ class mean_stddev(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
+    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+        run on. Results do not depend on it.
     """
 
     def __init__(
@@ -719,6 +742,8 @@ class min_every(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
+    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+        run on. Results do not depend on it.
     """
 
     def __init__(
@@ -775,6 +800,8 @@ class min_max(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
+    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+        run on. Results do not depend on it.
     """
 
     def __init__(
@@ -835,6 +862,8 @@ class norm(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
+    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+        run on. Results do not depend on it.
     """
 
     def __init__(
@@ -891,6 +920,8 @@ class power(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
+    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+        run on. Results do not depend on it.
     """
 
     def __init__(
@@ -943,6 +974,8 @@ class relative_error(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
+    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+        run on. Results do not depend on it.
     """
 
     def __init__(
@@ -1004,6 +1037,8 @@ class spectrum(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
+    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+        run on. Results do not depend on it.
     """
 
     def __init__(
@@ -1073,6 +1108,8 @@ class stddev(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
+    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+        run on. Results do not depend on it.
     """
 
     def __init__(
@@ -1126,6 +1163,8 @@ class sum(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
+    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+        run on. Results do not depend on it.
     """
 
     def __init__(
@@ -1180,6 +1219,8 @@ class zero_crossings(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
+    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+        run on. Results do not depend on it.
     """
 
     def __init__(

@@ -39,6 +39,7 @@ def test_only_spectrum_needs_cufft(backend, tmp_path):
         from gnuradio import cureduce
         print("sum on", cureduce.sum(8).backend())
         print("spectrum on", cureduce.spectrum(64, 2).backend())
+        print("common sizes on", {cureduce.spectrum(256 << n, 2).backend() for n in range(5)})
         try:
             cureduce.spectrum(64, 2, backend="cuda")
         except RuntimeError as error:
@@ -48,4 +49,5 @@ def test_only_spectrum_needs_cufft(backend, tmp_path):
     )
     assert "sum on cuda" in printed
     assert "spectrum on cpu" in printed
+    assert "common sizes on {'cuda'}" in printed
     assert "refused: libcufft" in printed

@@ -5,7 +5,6 @@ add_executable(cureduce_tests
     backend.cc
     correlate_test.cc
     covariance_test.cc
-    flowgraph_test.cc
     options_test.cc
     oracle.cc
     property_test.cc
@@ -16,8 +15,16 @@ add_executable(cureduce_tests
     trial.cc
     truth.cc
     truth_test.cc)
-target_link_libraries(cureduce_tests PRIVATE
-    gnuradio-cureduce gnuradio::gnuradio-blocks GTest::gtest_main)
+target_link_libraries(cureduce_tests PRIVATE GTest::gtest_main)
+target_compile_options(cureduce_tests PRIVATE -Wno-psabi) # on Arm, GCC notes how pairs are passed
+if(CUREDUCE_ENABLE_BLOCKS)
+    target_sources(cureduce_tests PRIVATE as_block_in_flowgraph.cc flowgraph_test.cc)
+    target_link_libraries(cureduce_tests PRIVATE gnuradio-cureduce gnuradio::gnuradio-blocks)
+else()
+    target_sources(cureduce_tests PRIVATE as_block_in_core.cc)
+    target_link_libraries(cureduce_tests PRIVATE cureduce-core)
+    set_source_files_properties(as_block_in_core.cc PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR})
+endif()
 if(CUREDUCE_CUDA)
     target_compile_definitions(cureduce_tests PRIVATE CUREDUCE_TEST_CUDA)
     target_link_libraries(cureduce_tests PRIVATE CUDA::cudart_static)

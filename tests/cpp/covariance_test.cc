@@ -75,7 +75,7 @@ public:
     {
         opts.backend = where == backend::gpu ? "cuda" : "cpu";
         opts.batch_bytes = batch_bytes;
-        return run_in_flowgraph(block::make("covariance", d_size.window, opts), streams())[0];
+        return run_as_block("covariance", d_size.window, opts, streams()).bytes[0];
     }
 
     testing::AssertionResult is_right(const byte_vector& results) const
@@ -190,12 +190,18 @@ TEST_P(Covariance, InputCountsThatFitNoTile)
     for (const std::int64_t inputs : {1, 2, 3, 4, 5, 7, 9, 11, 12, 13, 17, 23, 33, 47}) {
         check({{inputs, {1 + d_random() % 300, 2}}, {inputs, {1 + d_random() % 9, 3, 3}}});
     }
-    check({{63, {23}}, {64, {22, 2}}, {65, {131}}, {131, {5, 1, 2}}, {259, {3}}});
+    check({{63, {23}},
+           {64, {22, 2}},
+           {65, {131}},
+           {128, {3}},
+           {129, {3}},
+           {131, {5, 1, 2}},
+           {259, {3}}});
 }
 
 TEST_P(Covariance, BinsThatFitNoTile)
 {
-    for (const std::int64_t bins : {2, 3, 4, 5, 7, 31, 65, 259}) {
+    for (const std::int64_t bins : {2, 3, 4, 5, 7, 9, 31, 33, 65, 259}) {
         check({{2, {37, 2, bins}}, {5, {1 + d_random() % 70, 2, bins}}, {13, {9, 1, bins}}});
     }
     check({{3, {7, 4, 9, false}}, {14, {33, 2, 5, false}}});

@@ -158,7 +158,7 @@ protected:
         data.opts.backend = where() == backend::gpu ? "cuda" : "cpu";
         const auto in_batches_of = [&](std::int64_t bytes) {
             data.opts.batch_bytes = bytes;
-            return run_in_flowgraph(block::make(op.block, window, data.opts, size), data.raw);
+            return run_as_block(op.block, window, data.opts, data.raw, size).bytes;
         };
         const std::vector<byte_vector> results = in_batches_of(4096);
         data.check(results);
@@ -182,6 +182,17 @@ TEST_P(Spectra, WindowsOfManyTiles)
     check(all[d_random() % all.size()], 32, 7, 67);
     check(all[d_random() % all.size()], 4096, 35, 3);
     check(all[d_random() % all.size()], 8192, 3, 2);
+}
+
+TEST_P(Spectra, SizesThatTakeOnePassAndTheirNeighbours)
+{
+    const std::vector<operation> all = operations();
+    for (const operation& op : all) {
+        check(op, 256 << d_random() % 3, 1 + d_random() % 40, 1);
+    }
+    for (std::uint64_t size = 128; size <= 16384; size *= 2) {
+        check(all[d_random() % all.size()], size, 9, 1);
+    }
 }
 
 INSTANTIATE_TEST_SUITE_P(Cpu, Spectra, on(backend::cpu, {"spectrum", "cross_spectrum"}),

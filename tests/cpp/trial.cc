@@ -1,11 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "trial.h"
 
-#include <gnuradio/blocks/vector_sink.h>
-#include <gnuradio/blocks/vector_source.h>
-#include <gnuradio/cureduce/block.h>
-#include <gnuradio/top_block.h>
-
 #include <algorithm>
 #include <cmath>
 #include <iomanip>
@@ -23,33 +18,6 @@ bool can_normalize(const operation& op)
 }
 
 } // namespace
-
-std::vector<byte_vector> run_in_flowgraph(const block::sptr& made,
-                                          const std::vector<raw_input>& inputs)
-{
-    const auto graph = make_top_block("trial");
-    for (int port = 0; port < int(inputs.size()); ++port) {
-        const auto* first = reinterpret_cast<const std::uint8_t*>(inputs[port].bytes.data());
-        const std::vector<std::uint8_t> bytes(first, first + inputs[port].bytes.size());
-        graph->connect(blocks::vector_source_b::make(
-                           bytes, false, made->input_signature()->sizeof_stream_item(port)),
-                       0, made, port);
-    }
-    std::vector<blocks::vector_sink_b::sptr> sinks;
-    for (int port = 0; port < int(made->ports().size()); ++port) {
-        sinks.push_back(
-            blocks::vector_sink_b::make(made->output_signature()->sizeof_stream_item(port), 1));
-        graph->connect(made, port, sinks.back(), 0);
-    }
-    graph->run();
-    std::vector<byte_vector> results;
-    for (const auto& sink : sinks) {
-        const std::vector<std::uint8_t> bytes = sink->data();
-        const auto* first = reinterpret_cast<const std::byte*>(bytes.data());
-        results.emplace_back(first, first + bytes.size());
-    }
-    return results;
-}
 
 std::string first_wrong(const std::vector<truth>& truths, const byte_vector& bytes,
                         sample_type type, int scale, bool db)
@@ -317,8 +285,8 @@ testing::AssertionResult trial::matches_in_flowgraph(std::int64_t batch_bytes)
     opts.out = d_op.elementwise() ? "" : name_of(d_op.finest_out());
     opts.backend = d_where == backend::gpu ? "cuda" : "cpu";
     opts.batch_bytes = batch_bytes;
-    const block::sptr made = block::make(d_op.block, d_shape.window, opts);
-    return compare(made->ports(), run_in_flowgraph(made, d_raw), d_op.finest_out(), 0, false);
+    const block_results got = run_as_block(d_op.block, d_shape.window, opts, d_raw);
+    return compare(got.ports, got.bytes, d_op.finest_out(), 0, false);
 }
 
 testing::AssertionResult trial::compare(const std::vector<port_info>& ports,

@@ -1,18 +1,13 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "backend.h"
+#include "as_block.h"
 #include "oracle.h"
 
-#include <gnuradio/cureduce/block.h>
 #include <gnuradio/cureduce/catalog.h>
 #include <gtest/gtest.h>
 
 namespace gr::cureduce::test {
-
-/// What each port gives.
-std::vector<byte_vector> run_in_flowgraph(const block::sptr& made,
-                                          const std::vector<raw_input>& inputs);
 
 /// The first value that the contract does not allow, described; empty if there is none.
 std::string first_wrong(const std::vector<truth>& truths, const byte_vector& bytes,

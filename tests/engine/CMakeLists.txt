@@ -3,7 +3,7 @@
 find_package(GTest REQUIRED)
 
 add_executable(cureduce_engine_tests engine_test.cc history_test.cc interruption_test.cc
-                                     long_run_test.cc pacer_test.cc pipeline_test.cc rig.cc
+                                     long_run_test.cc pacer_test.cc pipeline_test.cc pool_test.cc rig.cc
                                      tapers_test.cc threads_test.cc thresholds.cc
                                      thresholds_test.cc)
 target_link_libraries(cureduce_engine_tests PRIVATE cureduce_internals GTest::gtest_main)

@@ -137,6 +137,7 @@ const job jobs[] = {
     {"sum", 1000, [](options& o) { o.transfer = "staged"; }},
     {"dot_product", 1000, [](options& o) { o.taps = tap_list(1000, 2); }},
     {"spectrum", 20, [](options&) {}, 256, 1e-4},
+    {"spectrum", 50, [](options&) {}, 100, 1e-4},
     {"sum", 9001, [](options& o) { o.hop = 1; }},
     {"sum", 2048, [](options& o) { o.hop = 512; }},
     {"dot_product", 48, [](options& o) { o.hop = 7, o.lag = 16; }},
@@ -384,7 +385,7 @@ TEST_F(Gpu, CufftsOwnStatusIsNamed)
     const injecting fault([](const char* call) {
         return std::string(call) == "cufftMakePlan1d" ? cuda::cufft_statuses + 5 : 0;
     });
-    EXPECT_SAYS(run(jobs[3], "cuda").error,
+    EXPECT_SAYS(run({"spectrum", 20, [](options&) {}, 100}, "cuda").error,
                 "cufftMakePlan1d: cuFFT failed with status 5 (CUFFT_INTERNAL_ERROR)");
 }
 

@@ -12,9 +12,10 @@ namespace gr::cureduce::test {
 namespace {
 
 /// The checks that a reduction makes, up to `most`, for just enough items to give one result.
-int checks_in(const std::string& name, const options& opts, std::uint64_t window,
-              std::uint64_t items, int most)
+int checks_in(const std::string& name, options opts, std::uint64_t window, std::uint64_t items,
+              int most)
 {
+    opts.threads = 1; // only the caller asks
     const array_reduction reduction(name, keywords_of(opts, window));
     const std::vector<float> x(items * reduction.item_samples(), 1);
     std::vector<std::vector<std::byte>> ports;
@@ -43,9 +44,11 @@ options wide_search()
     return opts;
 }
 
-TEST(Interruption, ASearchAsksAtEachOffsetOfAFrame)
+TEST(Interruption, ASearchAsksWithinAFrame)
 {
-    EXPECT_EQ(checks_in("correlate", wide_search(), 10, 1009, 500), 500);
+    options opts = wide_search();
+    opts.templates->resize(20, opts.templates->front());
+    EXPECT_EQ(checks_in("correlate", opts, 10, 1009, 50), 50);
 }
 
 TEST(Interruption, ALargeMatrixAsksWithinATile)
@@ -55,7 +58,7 @@ TEST(Interruption, ALargeMatrixAsksWithinATile)
     opts.inputs = 256;
     opts.interleaved = true;
     opts.vlen = 16;
-    EXPECT_EQ(checks_in("covariance", opts, 1024, 1024, 100), 100);
+    EXPECT_EQ(checks_in("covariance", opts, 1024, 1024, 10), 10);
 }
 
 TEST(Interruption, AnEngineThatWasStoppedWithinAFrameStartsAgain)

@@ -2,7 +2,6 @@
 
 // Meant for ThreadSanitizer, which cannot see inside GNU Radio's scheduler.
 
-#include "lib/backend/cpu/worker_thread.h"
 #include "rig.h"
 
 #include <gtest/gtest.h>
@@ -57,51 +56,6 @@ TEST(Threads, ControlAndQueriesLoseNoSample)
 
     EXPECT_EQ(std::accumulate(bench.results.begin(), bench.results.end(), 0L), 777'000);
     EXPECT_EQ(shared.stats().windows, bench.results.size());
-}
-
-TEST(Threads, FramesReadTheirHistoryWhileTheNextBatchJoinsIt)
-{
-    options opts;
-    opts.dtype = "f32";
-    opts.taps_per_bin = 4;
-    const auto in_batches_of = [&](std::int64_t bytes) {
-        opts.batch_bytes = bytes;
-        keywords given = keywords_of(opts, 500);
-        given["fft_size"] = std::int64_t{256};
-        return reduce_floats("spectrum", given, nullptr, 2'000'000, 0);
-    };
-    // The shorter batches do not get threads.
-    EXPECT_TRUE(in_batches_of(300'000) == in_batches_of(30'000));
-}
-
-TEST(Threads, ATakeoverWaitsForTheThreadsThatRedoItsBatches)
-{
-    const keywords given{{"dtype", std::string("f32")},
-                         {"fft_size", std::int64_t{256}},
-                         {"window", std::int64_t{20}},
-                         {"max_latency", 0.0}};
-    fault_plan none;
-    const auto right = reduce_floats("spectrum", given, late_executors(none), 2'000'000, 0);
-    for (int call = 0; call < none.calls; ++call) {
-        fault_plan faults{call};
-        ASSERT_TRUE(reduce_floats("spectrum", given, late_executors(faults), 2'000'000, 0) == right)
-            << "call " << call;
-    }
-}
-
-TEST(Threads, AWorkerHandsItsWritesBack)
-{
-    int count = 0;
-    {
-        worker_thread worker;
-        for (int round = 1; round <= 1000; ++round) {
-            worker.start([&] { ++count; });
-            worker.wait();
-            ASSERT_EQ(count, round);
-        }
-        worker.start([&] { ++count; });
-    }
-    EXPECT_EQ(count, 1001);
 }
 
 } // namespace

@@ -67,7 +67,7 @@ std::vector<threshold_job> threshold_jobs()
         cross(threshold, samples, batched(below, bytes), batched(above, bytes));
     };
 
-    // The CPU gives a thread to a batch of 65,536 samples.
+    // The CPU shares a batch among threads if it would take 0.3 ms, and the stream needs them.
     by_batch("threads", 2'000'000, {"spectrum", 20, {}, 256, fft_tolerance}, 200 * kibibyte,
              mebibyte);
     const change polyphase = [](options& o) { o.taps_per_bin = 4, o.overlap = 0.5; };
@@ -81,8 +81,14 @@ std::vector<threshold_job> threshold_jobs()
     by_batch("direct_outputs_from_threads", 2'000'000, {"spectrum", 1, {}, 256, fft_tolerance, 100},
              64 * kibibyte, mebibyte);
 
-    // A stage takes 16 MiB at a time on a GPU, and a tile or 64 KiB on the CPU.
-    by_batch("pieces_of_frames", 7'000'000, {"spectrum", 1501, {}, 1024, fft_tolerance}, mebibyte,
+    // Frames of up to 8,192 points take one pass, and on a GPU only powers of two from 256.
+    for (const std::uint64_t size : {128, 8192})
+        by_job("frames_of_" + std::to_string(size), 1'500'000, 300 * kibibyte,
+               {"spectrum", 35, {}, size, fft_tolerance},
+               {"spectrum", 35, {}, 2 * size, fft_tolerance});
+
+    // A stage takes 16 MiB at a time on a GPU, and a tile or 512 KiB for each of the CPU's threads.
+    by_batch("pieces_of_frames", 7'000'000, {"spectrum", 1501, {}, 1000, fft_tolerance}, mebibyte,
              12 * mebibyte);
     by_batch("pieces_of_totals", 300'000, {"histogram", 40, bins_of(64)}, 4 * kibibyte, mebibyte);
 

@@ -22,7 +22,7 @@ public:
     /// \throws std::invalid_argument if there are none
     std::uint64_t results_in(std::uint64_t items) const;
 
-    /// Takes host memory through the block's own machinery, which uses a GPU only if `backend` is
+    /// Gives the block's own results for host memory, and uses a GPU only if `backend` is
     /// "cuda". It calls `between` every so often, which may throw to stop it.
     /// \throws std::runtime_error with the cause if that GPU fails
     void run(const std::vector<const void*>& in, std::uint64_t items, const std::vector<void*>& out,

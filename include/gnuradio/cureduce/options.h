@@ -109,6 +109,9 @@ struct reduction_options {
     /// correlate, histogram, mean_stddev, min_max, spectrum: The names of the stream ports to have,
     /// in order; all if unset.
     std::optional<name_list> outputs;
+    /// The most threads that the CPU backend may use, or 0 for every core that the process may run
+    /// on. Results do not depend on it.
+    std::int64_t threads = 0;
 };
 
 /// Calls `visit(name, member)` for each.
@@ -151,6 +154,7 @@ void for_each_option(const reduction_options& opts, Visit visit)
     visit("side", opts.side);
     visit("full_scale", opts.full_scale);
     visit("outputs", opts.outputs);
+    visit("threads", opts.threads);
 }
 
 /// What to compute, and how a block treats the stream.

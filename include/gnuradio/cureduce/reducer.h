@@ -64,7 +64,7 @@ public:
     void run(const inputs& in, const outputs& out, std::uint64_t windows, void* scratch,
              CUstream_st* stream = nullptr) const;
 
-    /// The same reduction of host memory, on the calling thread.
+    /// The same reduction of host memory, on up to `threads` threads. It returns when that is done.
     void run_on_host(const inputs& in, const outputs& out, std::uint64_t windows = 1) const;
 
     /// Both, for any number of inputs. One that holds memory may take many launches, and calls

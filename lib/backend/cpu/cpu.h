@@ -3,17 +3,10 @@
 
 #include "lib/backend/executor.h"
 
-#include <cstring>
-#include <mutex>
-
 namespace gr::cureduce::cpu {
 
-/// FFTW has one planner for the whole process. Where GNU Radio is linked, this is its lock on that.
-inline std::mutex* fftw_planner_mutex = nullptr;
-
-std::unique_ptr<fft> make_fft(std::uint32_t size, std::uint32_t most_frames);
-
-/// Works on the caller's thread.
+/// Work is done when its call returns. Kernels take as many threads as the caller's thread_limit
+/// allows.
 class cpu_queue : public queue
 {
 public:
@@ -25,15 +18,9 @@ public:
         return {owner, owner->data()};
     }
 
-    void copy(void* to, const void* from, std::size_t bytes) override
-    {
-        std::memcpy(to, from, bytes);
-    }
-
-    std::unique_ptr<fft> make_fft(std::uint32_t size, std::uint32_t most_frames) override
-    {
-        return cpu::make_fft(size, most_frames);
-    }
+    void copy(void* to, const void* from, std::size_t bytes) override;
+    std::unique_ptr<fft> make_fft(std::uint32_t size, std::uint32_t most_frames) override;
+    std::size_t cached_bytes() const override { return 512 << 10; }
 };
 
 std::shared_ptr<executor> make_executor(const executor_context& context);

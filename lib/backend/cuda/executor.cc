@@ -31,7 +31,7 @@ public:
           d_path(!can_pin(device) ? path::unpinned
                  : always_stage   ? path::staged
                                   : path::in_place),
-          d_queue(d_stream.get(), d_path != path::unpinned), d_runner(context.make_runner(d_queue))
+          d_queue(d_stream.get(), d_path != path::unpinned), d_run(context.make_runner(d_queue))
     {
         const std::size_t answer_bytes = d_memory.answers[0].size();
         d_answer = allocate(answer_bytes, d_device_bytes);
@@ -119,9 +119,7 @@ public:
 
         const bool is_mapped = d_host_answers[slot] && batch.direct_outputs.empty() &&
                                batch.answer_bytes <= most_mapped_answer_bytes;
-        d_runner->begin(slot, d_on_device, is_mapped ? d_host_answers[slot] : d_answer.get());
-        d_runner->reduce(slot);
-        d_runner->finish(slot);
+        d_run(slot, d_on_device, is_mapped ? d_host_answers[slot] : d_answer.get());
         if (!is_mapped)
             bring_back(slot, batch);
         d_answered[slot].expect(others == load::light ? method::timed : when_busy);
@@ -170,7 +168,7 @@ private:
 
     const stream d_stream = make_stream();
     cuda_queue d_queue;
-    const std::unique_ptr<batch_runner> d_runner;
+    const batch_runner d_run;
     device_memory d_answer;
     std::vector<completion> d_answered;
     std::list<pin> d_workspace_pins;

@@ -54,7 +54,7 @@ void add_pairs(const arguments& given, const input_wiring& inputs, bool average,
         backend.run(pairs::finish, {rows, ended, kind, wanted});
     };
     made.computed.values = values;
-    made.computed.longest_tile = pairs::longest_tile(rows);
+    made.computed.longest_tile = {pairs::longest_tile(rows)};
     made.bins = rows.states();
     made.state_factor = " * pairs";
     made.holds_memory = true;
@@ -72,7 +72,7 @@ void prepare_cross_spectrum(const arguments& given, draft& made)
 {
     const input_wiring inputs = wire_inputs(given, made);
     result_values(given, made, bins_of(given, made.dtype)); // before the weights are worked out
-    add_fft(given, inputs, made);
+    made.stages = {cut_frames(given, inputs, made)};
     add_pairs(given, {t::fc32, inputs.count}, true, made);
 }
 

@@ -76,7 +76,7 @@ void prepare(const arguments& given, draft& made)
         backend.run(counting::finish, work);
     };
     made.computed.values = rows.words();
-    made.computed.longest_tile = counting::longest_tile(rows);
+    made.computed.longest_tile = {counting::longest_tile(rows)};
     made.levels = rows.columns * finishing.quantiles;
     made.bins = rows.words();
     made.state_factor = " * bins";

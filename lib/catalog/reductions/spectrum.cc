@@ -1,17 +1,16 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "lib/catalog/frames.h"
+#include "lib/pipeline/power_spectra.h"
 
 namespace gr::cureduce {
 namespace {
 
 void prepare(const arguments& given, draft& made)
 {
-    add_fft(given, {made.dtype}, made);
-    made.compute_bound = true;
+    made.computed = power_spectra(cut_frames(given, {made.dtype}, made), given.flag("kurtosis"));
     if (!given.flag("kurtosis"))
         return;
-    made.operators = "kurtosis";
     made.check_window = [](std::uint64_t window, std::uint64_t) {
         if (window < 2)
             refuse("window", window, "a kurtosis needs at least 2 frames");
@@ -34,7 +33,6 @@ catalog_entry spectrum()
     entry.formula = "P = |FFT(taper · frame)|² / (Σ taper)²\nmean, max and min of P in each bin\n"
                     "kurtosis = (n + 1) / (n − 1) · (n·ΣP² / (ΣP)² − 1)";
     entry.ports = {{"mean"}, {"max"}, {"min"}, {"kurtosis", port_kind::real, "kurtosis"}};
-    entry.operators = "spectrum";
     entry.degree = 2;
     entry.prepare = prepare;
     return entry;

@@ -1,16 +1,17 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "cpu.h"
+#include "fft.h"
 
 #include <fftw3.h>
 #include <sys/file.h>
 
-#include <cstring>
 #include <filesystem>
 
-namespace gr::cureduce::cpu {
+namespace gr::cureduce::kernels::cpu {
 
 namespace {
+
+constexpr size_t cache_line = 64;
 
 /// Timing FFTW's plans for a large size takes seconds, so what it learns is kept between processes.
 std::filesystem::path wisdom_path()
@@ -21,8 +22,15 @@ std::filesystem::path wisdom_path()
     return home ? std::filesystem::path(home) / ".cache/cureduce_fftw_wisdom" : "";
 }
 
-fftwf_plan make_plan(int size, fftwf_complex* in, fftwf_complex* out)
+fftwf_complex* for_fftw(const fc32* points)
 {
+    return reinterpret_cast<fftwf_complex*>(const_cast<fc32*>(points));
+}
+
+fftwf_plan make_plan(int size)
+{
+    const frame_buffer frames(size, 2);
+    fftwf_complex *in = for_fftw(frames[0]), *out = for_fftw(frames[1]);
     static std::mutex own;
     const std::lock_guard<std::mutex> guard(fftw_planner_mutex ? *fftw_planner_mutex : own);
     fftwf_init_threads();
@@ -43,41 +51,25 @@ fftwf_plan make_plan(int size, fftwf_complex* in, fftwf_complex* out)
     return made;
 }
 
-/// FFTW remembers its first plan for a size, so each of these gives the same bits.
-class fftw : public fft
-{
-public:
-    fftw(std::uint32_t size, std::uint32_t most_frames)
-        : d_frame_bytes(size * sizeof(kernels::fc32)), d_in(d_frame_bytes), d_out(d_frame_bytes),
-          d_spectra(most_frames * d_frame_bytes),
-          d_plan(make_plan(int(size), d_in.as<fftwf_complex>(), d_out.as<fftwf_complex>()),
-                 fftwf_destroy_plan)
-    {
-    }
-
-    const kernels::fc32* transform(std::uint32_t count, const filler& fill) override
-    {
-        for (std::uint32_t frame = 0; frame < count; ++frame) {
-            fill(frame, 1, d_in.as<kernels::fc32>());
-            fftwf_execute(d_plan.get());
-            if (count == 1)
-                return d_out.as<kernels::fc32>();
-            std::memcpy(d_spectra.data() + frame * d_frame_bytes, d_out.data(), d_frame_bytes);
-        }
-        return d_spectra.as<kernels::fc32>();
-    }
-
-private:
-    std::size_t d_frame_bytes;
-    host_buffer d_in, d_out, d_spectra;
-    std::unique_ptr<fftwf_plan_s, void (*)(fftwf_plan)> d_plan;
-};
-
 } // namespace
 
-std::unique_ptr<fft> make_fft(std::uint32_t size, std::uint32_t most_frames)
+// The spare line keeps the same bin of neighbouring frames out of one set of the cache.
+frame_buffer::frame_buffer(size_t size, size_t count)
+    : d_stride((round_up(size * sizeof(fc32), cache_line) + cache_line) / sizeof(fc32)),
+      d_points(static_cast<fc32*>(std::aligned_alloc(cache_line, count * d_stride * sizeof(fc32))),
+               std::free)
 {
-    return std::make_unique<fftw>(size, most_frames);
+    if (!d_points)
+        throw std::bad_alloc();
 }
 
-} // namespace gr::cureduce::cpu
+frame_fft::frame_fft(uint32_t size) : d_size(size), d_plan(make_plan(int(size)), fftwf_destroy_plan)
+{
+}
+
+void frame_fft::operator()(const fc32* in, fc32* out) const
+{
+    fftwf_execute_dft(d_plan.get(), for_fftw(in), for_fftw(out));
+}
+
+} // namespace gr::cureduce::kernels::cpu
