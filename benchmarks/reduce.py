@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Times cureduce.reduce beside NumPy and CuPy, and checks its answers."""
+"""Times cureduce.reduce beside NumPy, CuPy and PyTorch, and checks its answers."""
 
 import importlib
 import itertools
@@ -16,6 +16,7 @@ import peers
 from peers import Case, Figures, require_close
 
 HOST_SAMPLES, SMALL_SAMPLES, SMALL_CALLS = 1 << 25, 1024, 1000
+SPECTRUM_FRAMES = 256
 
 # Each job's element type, its keywords, and the plain NumPy expression.
 ON_HOST: dict[str, tuple[str, dict[str, str], Callable[..., Any]]] = {
@@ -95,6 +96,27 @@ def measure_running(reduce: Any, job: str, window: int, way: str) -> Figures:
     return {"gbps": x.nbytes / milliseconds / 1e6}
 
 
+def measure_spectrum(reduce: Any, dtype: str, bins: int, ours: bool) -> Figures:
+    """The mean of each 256 frames. Ours also gives the greatest and least."""
+    library = peers.Torch()
+    torch, samples = library.torch, peers.INPUT_BYTES // 8
+    parts = library.random(2 * samples, "f32") * 200 - 100
+    x = parts.to(torch.int8) if dtype == "sc8" else parts
+    frames = torch.view_as_complex(x.float().reshape(-1, SPECTRUM_FRAMES, bins, 2))
+    taper = torch.hann_window(bins, periodic=False, device="cuda")
+    taper *= (-1) ** torch.arange(bins, device="cuda") / taper.sum()
+
+    def plainly(rows: Any) -> Any:
+        return torch.fft.fft(rows * taper).abs().square().mean(dim=-2)
+
+    options = {"dtype": dtype, "fft_size": bins, "window": SPECTRUM_FRAMES}
+    means, milliseconds = peers.timed(
+        library, lambda: reduce("spectrum", x, **options).mean if ours else plainly(frames)
+    )
+    require_close(means[-1, -1], plainly(library.widened(frames[-1]))[-1].item(), len(means) - 1)
+    return {"msps": samples / milliseconds / 1e3}
+
+
 def measure_small(reduce: Any, ours: bool) -> Figures:
     """Calls one after another, until the GPU has done the last."""
     cupy = peers.CuPy().cupy
@@ -117,6 +139,10 @@ def all_cases() -> Iterator[Case]:
         for window, way in itertools.product((short_window, LONG_WINDOW), WAYS):
             run = partial(measure_running, job=job, window=window, way=way)
             yield "reduce_running", f"{job} {window}", way, run
+    for bins in (1024, 4096):
+        for dtype, who in (("fc32", "cuda"), ("sc8", "cuda"), ("fc32", "torch")):
+            run = partial(measure_spectrum, dtype=dtype, bins=bins, ours=who == "cuda")
+            yield "reduce_spectrum", f"spectrum {dtype} {bins}", who, run
     for who in ("cuda", "cupy"):
         yield "reduce_small", "sum f32", who, partial(measure_small, ours=who == "cuda")
 

@@ -29,7 +29,8 @@ WITH_PEERS = [
     "pairs_device",
     "histogram_device",
 ]
-REDUCE = ["reduce_device", "reduce_running", "reduce_small", "reduce_host"]
+REDUCE = ["reduce_device", "reduce_running", "reduce_spectrum", "reduce_small", "reduce_host"]
+CORES = ["reduce_cores", "reduce_a_core"]
 KERNELS = ["ceilings", "kernels", "short", "bins", "npp", "npp_short", "sliding_totals"]
 DEVICE = [*KERNELS, *WITH_PEERS, *REDUCE[:-1]]
 FLOWGRAPH = [
@@ -57,8 +58,11 @@ CPU = [
     "host_sliding",
     "host_sliding_totals",
     "host_pairs",
+    "host_heavy",
     "volk",
     "reduce_host",
+    *CORES,
+    "tool",
 ]
 RAISED_BUFFERS = "GR_CONF_DEFAULT_BUFFER_SIZE=4194304"
 GROUPS = {"device": DEVICE, "flowgraph": FLOWGRAPH, "gpu": DEVICE + FLOWGRAPH, "cpu": CPU}
@@ -150,6 +154,8 @@ def measure(options: argparse.Namespace, results: Results) -> None:
         peers = [options.peer_python, str(ROOT / "benchmarks" / "peers.py")]
         run("PyTorch and CuPy", peers, WITH_PEERS)
     run("reduce", [options.peer_python, str(ROOT / "benchmarks" / "reduce.py")], REDUCE)
+    run("reduce on every core", [options.peer_python, str(ROOT / "benchmarks" / "cores.py")], CORES)
+    run("The tool", [sys.executable, str(ROOT / "benchmarks" / "tool.py")], ["tool"])
     run("The CPU backend", [*options.wrapper, str(flowgraph)], CPU)
 
 

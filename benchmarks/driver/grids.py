@@ -161,6 +161,7 @@ def all_grids(results: Results) -> list[Grid]:
         by_contender("A reducer with a hop of 256, by window, ms", results, totals, "milliseconds"),
         by_contender("reduce on 1 GiB, GB/s", results, ["reduce_device"], "gbps"),
         by_contender("cumulative and tails by window, GB/s", results, ["reduce_running"], "gbps"),
+        by_contender("spectrum by reduce, MS/s", results, ["reduce_spectrum"]),
         by_contender("reduce on 1,024 samples, µs", results, ["reduce_small"], "microseconds"),
         by_contender("reduce on NumPy arrays, MS/s", results, ["reduce_host"]),
         of_figures("Behind a source that writes every sample", results, "writer", writer),
@@ -175,6 +176,10 @@ def all_grids(results: Results) -> list[Grid]:
         by_contender("Short windows on the CPU, MS/s", results, ["host_short"]),
         by_contender("Sliding on the CPU, MS/s a core", results, ["host_sliding"], "msps_a_core"),
         by_contender("All pairs on the CPU, MS/s a core", results, ["host_pairs"], "msps_a_core"),
+        by_contender("Heavy blocks on every core, MS/s an input", results, ["host_heavy"]),
+        by_contender("reduce on every core, MS/s", results, ["reduce_cores"]),
+        by_contender("reduce, MS/s a core", results, ["reduce_a_core"], "msps_a_core"),
+        of_figures("The tool, GB/s", results, "tool", {"gbps": "this", "plain_gbps": "plain"}),
         of_target("CPU backend by window, over VOLK", targets.VOLK, results, in_manual=True),
     ]
     return [grid for grid in grids if grid.rows]

@@ -164,6 +164,18 @@ def long_over_short(section: str, who: str) -> Callable[[Results], Values]:
     return against(*pairs, key="milliseconds")
 
 
+def spectra_over_torch(results: Results) -> Values:
+    return {
+        m.name: m.figure("msps") / other.figure("msps")
+        for m in results.of("reduce_spectrum", "cuda")
+        if (other := results.find("reduce_spectrum", m.name.replace("sc8", "fc32"), "torch"))
+    }
+
+
+def over_plain_file(results: Results) -> Values:
+    return {m.name: m.figure("gbps") / m.figure("plain_gbps") for m in results.of("tool")}
+
+
 def memory_used(results: Results) -> Values:
     """Device memory is the larger of the block's count and the driver's."""
     return {
@@ -217,6 +229,15 @@ SPECTROMETER = Target(
 PAIRS = Target("covariance, of pinned link", 85, "%", share_of_link("pairs"))
 BANK = "correlate 64x1024"
 VOLK = Target("CPU backend, over VOLK", 0.9, "x", over_volk)
+OVER_TORCH = {
+    "sum": 0.9, "min_max": 0.9, "histogram": 2, "spectrum": 5, "correlate": 8,
+    "covariance of 8": 3, "covariance of 64": 1,
+}  # fmt: skip
+FOR_EACH_CORE = {
+    "spectrogram": ("scipy.fft", 1.5),
+    "min_max": ("numpy", 1),
+    "moving deviation": ("bottleneck", 0.5),
+}
 
 TARGETS = [
     LONG_WINDOWS,
@@ -311,6 +332,7 @@ TARGETS = [
         "x",
         ratio("welch_device", "cuda", "cupy"),
     ),
+    Target("spectrum on device data, over PyTorch's fc32", 3.5, "x", spectra_over_torch),
     PAIRS,
     Target(
         "covariance on device data, over PyTorch", 1, "x", ratio("pairs_device", "cuda", "torch")
@@ -390,6 +412,29 @@ TARGETS = [
         "x",
         ratio("host", "cpu", "stock_8MiB", "spectrum"),
     ),
+    *(
+        Target(f"CPU {job}, over stock", goal, "x", ratio("host_heavy", "cpu", "stock_8MiB", job))
+        for job, goal in (("correlate", 2), ("cross_spectrum", 2), ("covariance", 4))
+    ),
+    *(
+        Target(
+            f"CPU {job}, over PyTorch",
+            goal,
+            "x",
+            ratio("reduce_cores", "cpu", "torch", job, "msps"),
+        )
+        for job, goal in OVER_TORCH.items()
+    ),
+    *(
+        Target(
+            f"CPU {job}, over {peer}, for each core",
+            goal,
+            "x",
+            ratio("reduce_a_core", "cpu", peer, job, "msps_a_core"),
+        )
+        for job, (peer, goal) in FOR_EACH_CORE.items()
+    ),
+    Target("The tool's bytes a second, of a plain file's", 0.5, "x", over_plain_file),
 ]
 
 

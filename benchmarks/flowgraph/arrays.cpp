@@ -97,6 +97,10 @@ void add_cpu_arrays(suite& cases)
     add_case(cases, "host_pairs", "fc32 ports 8", "cpu", task);
     cases.push_back(
         {"host_pairs", "fc32 ports 8", "cpu_dot_products", [=] { return run_pair_by_pair(task); }});
+    for (const char* who : {"cpu", stock_large}) {
+        add_case(cases, "host_heavy", "cross_spectrum of 8", who, fx_correlator());
+        add_case(cases, "host_heavy", "covariance of 8", who, task);
+    }
 }
 
 } // namespace bench

@@ -77,6 +77,9 @@ void add_cpu_sliding(suite& cases)
         for (const bank& filters : banks)
             if (filters.length == 1024 && filters.templates > 1)
                 add_bank(cases, "host_sliding", who, filters);
+        for (const bank& filters : banks)
+            if (filters.length == 1024 && filters.templates != 16)
+                add_bank(cases, "host_heavy", who, filters);
     }
 }
 
