@@ -42,7 +42,7 @@ struct layout {
         double place = floor(steps);
         // Subtracting can round a float up onto the edge above it.
         if constexpr (std::is_floating_point_v<Part>)
-            place -= (place == steps) & (distance + origin > x) ? 1.0 : 0.0;
+            place -= ((place == steps) & (distance + origin > x)) ? 1.0 : 0.0;
         place = lesser(greater(place + origin_bin, 0.0), bins - 1.0);
         return uint32_t(
             int32_t(std::is_floating_point_v<Part> && is_nan(x) ? double(bins) : place));

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Fails unless each hot kernel of an aarch64 library has an innermost loop that computes in NEON."""
+"""Fails unless each hot kernel of an aarch64 library has an innermost loop that uses NEON."""
 
 import re
 import subprocess

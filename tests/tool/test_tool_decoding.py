@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Every stored layout decodes to its own values, wherever the chunks end."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from gnuradio.cureduce.tool.encoding import exact_float, parse_encoding
@@ -28,7 +30,7 @@ def test_a_channel_has_its_own_values(part, domain, order, channels):
     parts = stored.view(np.uint8).reshape(codes.size, -1)[:, :size]
     data = parts[:, :: -1 if encoding.big_endian else 1].tobytes()
     cuts = [0, 1, 1, 2, *sorted(random.integers(2, len(data), 3)), len(data)]
-    chunks = [data[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]
+    chunks = [data[start:end] for start, end in pairwise(cuts)]
 
     for channel in {0, channels - 1}:
         recording = Recording("x", encoding, lambda: chunks, len(data))

@@ -97,7 +97,7 @@ class Encoding:
         return dtype == self._matching_type and not self.big_endian
 
     def decode(self, samples: Array, dtype: str, out: Array) -> None:
-        """Turns rows of bytes, one stored sample each, into the rows of bytes of `dtype` in `out`."""
+        """Turns rows of bytes, one stored sample each, into rows of bytes of `dtype` in `out`."""
         size, is_24_bits = self.bits // 8, self.bits == 24
         order = list(range(size))[:: -1 if self.big_endian else 1]
         places = [
