@@ -42,14 +42,14 @@ if(Gnuradio_VERSION VERSION_GREATER_EQUAL 3.11)
                         "${Gnuradio_VERSION}, whose buffers and tags differ. Name a 3.10 with "
                         "-DGnuradio_DIR, or use environment.yml.")
 endif()
-find_package(Threads REQUIRED)
-find_package(TBB 2021.5 REQUIRED CONFIG)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(cureduce_fftw REQUIRED IMPORTED_TARGET fftw3f>=3.3.6)
 include(cmake/Cuda.cmake)
+include(cmake/Libraries.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(lib)
+if(SKBUILD) # pip is building
+    add_subdirectory(packaging/wheel)
+endif()
 if(CUREDUCE_BUILD_TESTS)
     enable_testing()
     add_subdirectory(tests/cpp)

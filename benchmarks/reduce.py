@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from functools import cache, partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -148,15 +149,21 @@ def all_cases() -> Iterator[Case]:
 
 
 @cache
+def package() -> Any:
+    """The one that pip has installed, or else the build's."""
+    build = os.environ.get("CUREDUCE_BUILD_DIR") or Path(__file__).parents[1] / "build"
+    sys.path.append(f"{build}/python")
+    return importlib.import_module("cureduce" if find_spec("cureduce") else "gnuradio.cureduce")
+
+
+@cache
 def load(who: str) -> Any:
     if who not in ("cpu", "numpy") and not peers.load("cupy"):
         return None
-    build = os.environ.get("CUREDUCE_BUILD_DIR") or Path(__file__).parents[1] / "build"
-    sys.path.append(f"{build}/python")  # behind one that scripts/build-arrays has installed
     try:
-        return importlib.import_module("gnuradio.cureduce").reduce
+        return package().reduce
     except ImportError as failure:
-        print(f"skipped: reduce: {failure}; see scripts/build-arrays", file=sys.stderr)
+        print(f"skipped: reduce: {failure}; install it with pip", file=sys.stderr)
         return None
 
 

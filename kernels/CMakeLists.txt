@@ -8,7 +8,7 @@ endfunction()
 
 file(GLOB cpu_sources CONFIGURE_DEPENDS cpu/*.cc)
 add_kernels(cureduce_kernels tiling.cc ${cpu_sources} ${CMAKE_CURRENT_BINARY_DIR}/families.cc)
-target_link_libraries(cureduce_kernels PRIVATE PkgConfig::cureduce_fftw TBB::tbb)
+target_link_libraries(cureduce_kernels PRIVATE cureduce_fftw TBB::tbb)
 if(CUREDUCE_SANITIZE STREQUAL thread) # it cannot follow oneTBB's own tasks
     set_source_files_properties(cpu/threads.cc PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 endif()

@@ -23,11 +23,9 @@ endfunction()
 
 # The core is all that needs no GNU Radio.
 add_internals(cureduce_core base/*.cc backend/cpu/*.cc pipeline/*.cc catalog/*.cc
-              catalog/reductions/*.cc reducer/*.cc machine/*.cc)
+              catalog/reductions/*.cc reducer/*.cc machine/*.cc arrays/*.cc)
 target_sources(cureduce_core INTERFACE $<TARGET_OBJECTS:cureduce_kernels>)
-target_link_directories(cureduce_core PUBLIC ${cureduce_fftw_LIBRARY_DIRS})
-target_link_libraries(cureduce_core PUBLIC fftw3f_threads PkgConfig::cureduce_fftw TBB::tbb
-                                           Threads::Threads)
+target_link_libraries(cureduce_core PUBLIC cureduce_fftw TBB::tbb Threads::Threads)
 set_source_files_properties(catalog/catalog.cc PROPERTIES COMPILE_DEFINITIONS
                                                           CUREDUCE_VERSION="${PROJECT_VERSION}")
 file(GLOB catalog CONFIGURE_DEPENDS catalog/*.cc catalog/reductions/*.cc)
@@ -42,6 +40,7 @@ endif()
 
 if(CUREDUCE_CUDA)
     add_internals(cureduce_cuda backend/cuda/*.cc)
+    target_include_directories(cureduce_cuda SYSTEM PUBLIC ${BOOST_INCLUDE_DIR})
     target_compile_definitions(cureduce_cuda PUBLIC CUREDUCE_CUDA)
     target_compile_definitions(cureduce_core PUBLIC CUREDUCE_CUDA)
     set_source_files_properties(backend/cuda/absent.cc PROPERTIES HEADER_FILE_ONLY ON)
@@ -56,6 +55,9 @@ else()
     target_sources(cureduce_core PRIVATE backend/cuda/absent.cc)
 endif()
 
+if(SKBUILD) # its extension holds the core
+    return()
+endif()
 add_exporting_library(cureduce-core cureduce_core)
 install(TARGETS cureduce-core)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/gnuradio TYPE INCLUDE)

@@ -23,7 +23,7 @@ target_include_directories(cureduce_bindings PRIVATE ${PROJECT_SOURCE_DIR}/inclu
 target_compile_options(cureduce_bindings PUBLIC $<$<CONFIG:Release>:-O1>) # quicker to compile
 set_target_properties(cureduce_bindings PROPERTIES CXX_VISIBILITY_PRESET hidden)
 pybind11_add_module(_native NO_EXTRAS bindings/module.cc bindings/pick_bytes.cc)
-pybind11_add_module(_arrays NO_EXTRAS bindings/arrays.cc)
+pybind11_add_module(_arrays NO_EXTRAS bindings/arrays.cc bindings/dlpack.cc)
 target_link_libraries(_native PRIVATE cureduce_bindings gnuradio-cureduce)
 target_link_libraries(_arrays PRIVATE cureduce_bindings cureduce-core)
 target_compile_definitions(cureduce_bindings PUBLIC ${GR_PYBIND11_DEFINITIONS})

@@ -31,6 +31,7 @@ WITH_PEERS = [
 ]
 REDUCE = ["reduce_device", "reduce_running", "reduce_spectrum", "reduce_small", "reduce_host"]
 CORES = ["reduce_cores", "reduce_a_core"]
+CALLS = ["reduce_repeated", "reduce_waiting", "reduce_axis", "reduce_pieces"]
 KERNELS = ["ceilings", "kernels", "short", "bins", "npp", "npp_short", "sliding_totals"]
 DEVICE = [*KERNELS, *WITH_PEERS, *REDUCE[:-1]]
 FLOWGRAPH = [
@@ -62,6 +63,7 @@ CPU = [
     "volk",
     "reduce_host",
     *CORES,
+    *CALLS,
     "tool",
 ]
 RAISED_BUFFERS = "GR_CONF_DEFAULT_BUFFER_SIZE=4194304"
@@ -155,6 +157,7 @@ def measure(options: argparse.Namespace, results: Results) -> None:
         run("PyTorch and CuPy", peers, WITH_PEERS)
     run("reduce", [options.peer_python, str(ROOT / "benchmarks" / "reduce.py")], REDUCE)
     run("reduce on every core", [options.peer_python, str(ROOT / "benchmarks" / "cores.py")], CORES)
+    run("Ways to call", [options.peer_python, str(ROOT / "benchmarks" / "calls.py")], CALLS)
     run("The tool", [sys.executable, str(ROOT / "benchmarks" / "tool.py")], ["tool"])
     run("The CPU backend", [*options.wrapper, str(flowgraph)], CPU)
 

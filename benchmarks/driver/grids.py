@@ -179,6 +179,9 @@ def all_grids(results: Results) -> list[Grid]:
         by_contender("Heavy blocks on every core, MS/s an input", results, ["host_heavy"]),
         by_contender("reduce on every core, MS/s", results, ["reduce_cores"]),
         by_contender("reduce, MS/s a core", results, ["reduce_a_core"], "msps_a_core"),
+        by_contender("A repeated call, µs", results, ["reduce_repeated"], "microseconds"),
+        by_contender("A call behind other work, ms", results, ["reduce_waiting"], "milliseconds"),
+        by_contender("Axes and pieces, MS/s", results, ["reduce_axis", "reduce_pieces"]),
         of_figures("The tool, GB/s", results, "tool", {"gbps": "this", "plain_gbps": "plain"}),
         of_target("CPU backend by window, over VOLK", targets.VOLK, results, in_manual=True),
     ]

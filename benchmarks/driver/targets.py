@@ -172,6 +172,23 @@ def spectra_over_torch(results: Results) -> Values:
     }
 
 
+def over_other_way(section: str, way: str, other_way: str) -> Callable[[Results], Values]:
+    """A case's last word is its way."""
+    return lambda results: {
+        m.name: m.figure("msps") / other.figure("msps")
+        for m in results.of(section)
+        if m.name.endswith(way)
+        and (other := results.find(section, m.name.removesuffix(way) + other_way, m.who))
+    }
+
+
+def share_of_busy_time(results: Results) -> Values:
+    return {
+        m.name: 100 * m.figure("milliseconds") / m.figure("busy_ms")
+        for m in results.of("reduce_waiting")
+    }
+
+
 def over_plain_file(results: Results) -> Values:
     return {m.name: m.figure("gbps") / m.figure("plain_gbps") for m in results.of("tool")}
 
@@ -434,6 +451,20 @@ TARGETS = [
         )
         for job, (peer, goal) in FOR_EACH_CORE.items()
     ),
+    *(
+        Target(
+            f"A repeated spectrum's time, over {peer}'s",
+            3,
+            "x",
+            ratio("reduce_repeated", who, peer.lower(), key="microseconds"),
+            at_most=True,
+        )
+        for who, peer in (("cpu", "NumPy"), ("cuda", "CuPy"))
+    ),
+    # "Without waiting" needs a number. A call that waits takes nearly all of the time.
+    Target("A repeated correlate, of a busy GPU's time", 5, "%", share_of_busy_time, at_most=True),
+    Target("An axis, over one stream", 0.9, "x", over_other_way("reduce_axis", "axis", "flat")),
+    Target("stream, over reduce", 0.8, "x", over_other_way("reduce_pieces", "pieces", "whole")),
     Target("The tool's bytes a second, of a plain file's", 0.5, "x", over_plain_file),
 ]
 

@@ -110,26 +110,21 @@ if TYPE_CHECKING:
 
 def package() -> str:
     native = ["auto_backend", "block", "devices", "npp_functions", "variants"]
-    imported = "".join(f"        {name},\n" for name in catalog.reductions())
-    exported = sorted(["__version__", "reduce", *native, *catalog.reductions()])
+    imported = "".join(f"    {name},\n" for name in catalog.reductions())
+    exported = sorted(["__version__", "reduce", "stream", *native, *catalog.reductions()])
     listed = "".join(f'    "{name}",\n' for name in exported)
     return f'''{_HEADER}\
 """GNU Radio blocks that reduce sample streams on a GPU, or on the CPU where there is none.
 
 Each block's help lists its keywords. A bad argument raises ValueError. `variants()` lists the type
-combinations, and `reduce()` runs any block on arrays.
+combinations. `reduce()` runs any block on whole arrays, and `stream()` on arrays in pieces.
 """
 
-from importlib.util import find_spec
-
-from .arrays import reduce
-
-# scripts/build-arrays installs `reduce` alone, for an interpreter that has no GNU Radio.
-if find_spec("._native", __name__):
-    from ._native import {", ".join(native)}
-    from ._native import version as __version__
-    from .blocks import (
-{imported}    )
+from ._native import {", ".join(native)}
+from ._native import version as __version__
+from .arrays import reduce, stream
+from .blocks import (
+{imported})
 
 __all__ = [
 {listed}]

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
+#include "kernels/cpu/threads.h"
 #include "kernels/interruption.h"
+#include "lib/backend/cpu/cpu.h"
 #include "lib/backend/cuda/cuda.h"
 #include "lib/catalog/catalog.h"
 #include "whole_input.h"
@@ -212,8 +214,15 @@ void reducer::run_list(const pointer_list& in, const outputs& out, std::uint64_t
 void reducer::run_list_on_host(const pointer_list& in, const outputs& out,
                                std::uint64_t windows) const
 {
-    if (windows > 0)
-        d_impl->input.run_on_host({d_impl->reduction, {false, true}}, in, out, windows);
+    if (windows == 0)
+        return;
+    const planner choices(d_impl->reduction, {false, true});
+    pass whole = d_impl->input.make_pass(choices.route_of(d_impl->grid),
+                                         choices.tiles_of(d_impl->grid), in, out, false);
+    const kernels::cpu::thread_limit limit(d_impl->reduction.threads);
+    cpu::cpu_queue backend;
+    lone_pipeline made(choices, backend);
+    d_impl->input.run(made.steps, std::move(whole), windows);
 }
 
 } // namespace gr::cureduce

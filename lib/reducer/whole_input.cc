@@ -2,8 +2,6 @@
 
 #include "whole_input.h"
 
-#include "kernels/cpu/threads.h"
-#include "lib/backend/cpu/cpu.h"
 #include "lib/base/refusal.h"
 
 #include <atomic>
@@ -74,16 +72,6 @@ void whole_input::run(pipeline& steps, pass whole, std::uint64_t results) const
     tiles.window = tail_rows;
     tiles.count = tiles.per_window = kernels::divide_up(tail_rows, tiles.tile);
     steps.run(std::move(whole));
-}
-
-void whole_input::run_on_host(const planner& choices, const inputs& in, const outputs& out,
-                              std::uint64_t results) const
-{
-    pass whole = make_pass(choices.route_of(grid), choices.tiles_of(grid), in, out, false);
-    const kernels::cpu::thread_limit limit(reduction.threads);
-    cpu::cpu_queue backend;
-    lone_pipeline made(choices, backend);
-    run(made.steps, std::move(whole), results);
 }
 
 } // namespace gr::cureduce

@@ -35,8 +35,6 @@ struct whole_input {
                    bool device) const;
 
     void run(pipeline& steps, pass whole, std::uint64_t results) const;
-    void run_on_host(const planner& choices, const inputs& in, const outputs& out,
-                     std::uint64_t results) const;
 };
 
 } // namespace gr::cureduce

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-// The extension behind cureduce.reduce. It needs none of GNU Radio's Python bindings.
+// The extension behind cureduce.reduce and cureduce.stream. It needs none of GNU Radio's Python
+// bindings.
 
 #include "arguments.h"
 #include "catalog.h"
+#include "dlpack.h"
 
 #include <gnuradio/cureduce/arrays.h>
+#include <pybind11/numpy.h>
 #include <pybind11/stl.h>
 
 #include <chrono>
@@ -16,28 +19,6 @@ using namespace pybind11::literals;
 namespace gr::cureduce::python {
 
 namespace {
-
-/// A tensor as DLPack lays it out.
-struct dlpack_tensor {
-    std::byte* data;
-    std::int32_t device_kind;
-    std::int32_t device;
-    std::int32_t dimensions;
-    std::uint32_t element_type;
-    const std::int64_t* shape;
-    const std::int64_t* strides;
-    std::uint64_t byte_offset;
-};
-
-/// The capsule is only borrowed, so it releases the tensor itself.
-const void* address_in(const py::handle& capsule)
-{
-    const auto* tensor =
-        static_cast<dlpack_tensor*>(PyCapsule_GetPointer(capsule.ptr(), "dltensor"));
-    if (!tensor)
-        throw py::error_already_set();
-    return tensor->data + tensor->byte_offset;
-}
 
 /// Lets Ctrl-C through. Another thread may hold the GIL for milliseconds, so it seldom asks.
 std::function<void()> signal_check()
@@ -54,20 +35,48 @@ std::function<void()> signal_check()
     };
 }
 
-void run_on_host(const array_reduction& self, const std::vector<py::buffer>& in,
-                 std::uint64_t items, const std::vector<py::buffer>& out)
+/// Of a list or tuple of NumPy's arrays.
+template <class Pointer>
+std::vector<Pointer> addresses_of(const py::sequence& arrays)
 {
-    std::vector<py::buffer_info> held;
-    std::vector<const void*> from;
-    std::vector<void*> to;
-    from.reserve(in.size());
-    to.reserve(out.size());
-    for (const py::buffer& each : in)
-        from.push_back(held.emplace_back(each.request()).ptr);
-    for (const py::buffer& each : out)
-        to.push_back(held.emplace_back(each.request(true)).ptr);
+    std::vector<Pointer> all;
+    all.reserve(arrays.size());
+    for (const py::handle each : arrays)
+        all.push_back(const_cast<void*>(py::reinterpret_borrow<py::array>(each).data()));
+    return all;
+}
+
+void run_on_host(const array_runner& self, const py::sequence& in, std::uint64_t streams,
+                 std::uint64_t items, const py::sequence& out)
+{
+    const auto from = addresses_of<const void*>(in);
+    const auto to = addresses_of<void*>(out);
     const py::gil_scoped_release unlocked;
-    self.run(from, items, to, signal_check());
+    self.run(from, streams, items, to, signal_check());
+}
+
+/// Gives each port's results in an array like that in `models`. With no inputs it flushes.
+py::list push(array_stream& self, const py::sequence& in, std::uint64_t items,
+              const py::sequence& models)
+{
+    const std::uint64_t room = self.room_for(items);
+    py::list out;
+    for (const py::handle each : models) {
+        const auto model = py::reinterpret_borrow<py::array>(each);
+        std::vector<py::ssize_t> shape(model.shape(), model.shape() + model.ndim());
+        shape[0] = py::ssize_t(room);
+        out.append(py::array(model.dtype(), std::move(shape)));
+    }
+    const auto from = addresses_of<const void*>(in);
+    const auto to = addresses_of<void*>(out);
+    const std::uint64_t results = [&] {
+        const py::gil_scoped_release unlocked;
+        return from.empty() ? self.flush(to, signal_check())
+                            : self.push(from, items, to, signal_check());
+    }();
+    for (std::size_t p = 0; p < to.size() && results < room; ++p)
+        out[p] = out[p][py::slice(0, py::ssize_t(results), 1)];
+    return out;
 }
 
 template <class T>
@@ -76,19 +85,27 @@ T* as_pointer(std::uintptr_t address)
     return reinterpret_cast<T*>(address); // NOLINT(performance-no-int-to-ptr)
 }
 
+/// \param steps the bytes from one stream to the next, in each input and then in each output
 void run_on_device(const reducer& self, const py::list& capsules,
                    const std::vector<std::uintptr_t>& out, std::uint64_t results,
-                   std::uintptr_t scratch, std::uintptr_t stream)
+                   std::uintptr_t scratch, std::uintptr_t queue, std::uint64_t streams,
+                   const std::vector<std::size_t>& steps)
 {
-    std::vector<const void*> from;
+    std::vector<const std::byte*> from;
     for (const py::handle capsule : capsules)
         from.push_back(address_in(capsule));
-    reducer::outputs to{};
-    for (std::size_t p = 0; p < out.size(); ++p)
-        to.at(p) = as_pointer<void>(out[p]);
     const py::gil_scoped_release unlocked;
-    self.run(from, to, results, as_pointer<void>(scratch), as_pointer<CUstream_st>(stream),
-             signal_check());
+    const std::function<void()> between = signal_check();
+    for (std::uint64_t stream = 0; stream < streams; ++stream) {
+        reducer::outputs to{};
+        for (std::size_t p = 0; p < out.size(); ++p)
+            to.at(p) = as_pointer<void>(out[p] + stream * steps.at(from.size() + p));
+        self.run(from, to, results, as_pointer<void>(scratch), as_pointer<CUstream_st>(queue),
+                 between);
+        for (std::size_t i = 0; i < from.size(); ++i)
+            from[i] += steps.at(i);
+        between();
+    }
 }
 
 void bind_arrays(py::module_& module)
@@ -97,12 +114,15 @@ void bind_arrays(py::module_& module)
         return name_of(
             parse_sample_type(std::get<std::string>(value_from("dtype", name)), argument));
     });
-    module.def("whole_number", whole_number);
-    py::class_<reducer>(module, "reducer")
+    module.def("check_keywords", [](const std::string& name, const py::dict& options) {
+        array_reduction::check_keywords(name, keywords_from(options));
+    });
+    // The classes are local, since the package from pip may be loaded beside GNU Radio's.
+    py::class_<reducer>(module, "reducer", py::module_local())
         .def("holds_memory", &reducer::holds_memory)
         .def("scratch_bytes", &reducer::scratch_bytes)
         .def("run", run_on_device);
-    py::class_<array_reduction>(module, "reduction")
+    py::class_<array_reduction>(module, "reduction", py::module_local())
         .def(py::init([](const std::string& name, const py::dict& options, std::uint64_t items) {
             const keywords given = keywords_from(options);
             const py::gil_scoped_release unlocked;
@@ -123,9 +143,25 @@ void bind_arrays(py::module_& module)
                  return all;
              })
         .def("results_in", &array_reduction::results_in)
-        .def("run", run_on_host)
+        .def("item_samples", &array_reduction::item_samples)
+        .def("is_slow_to_start", &array_reduction::is_slow_to_start)
+        .def("join",
+             [](const array_reduction& self, std::uint64_t items) -> py::object {
+                 const std::optional<joined_streams> joined = self.join(items);
+                 if (!joined)
+                     return py::none();
+                 return py::make_tuple(joined->whole, joined->items_each, joined->results_each,
+                                       joined->has_same_bits);
+             })
         .def("on_device",
              py::overload_cast<std::uint64_t>(&array_reduction::on_device, py::const_));
+    py::class_<array_runner>(module, "runner", py::module_local())
+        .def(py::init<const array_reduction&>())
+        .def("run", run_on_host);
+    py::class_<array_stream>(module, "stream", py::module_local())
+        .def(py::init<const array_reduction&>(), py::call_guard<py::gil_scoped_release>())
+        .def("push", push)
+        .def("reset", &array_stream::reset, py::call_guard<py::gil_scoped_release>());
 }
 
 } // namespace
@@ -135,5 +171,6 @@ void bind_arrays(py::module_& module)
 PYBIND11_MODULE(_arrays, module)
 {
     gr::cureduce::python::bind_arrays(module);
+    gr::cureduce::python::bind_dlpack(module);
     gr::cureduce::python::bind_catalog(module);
 }

@@ -2,7 +2,10 @@
 
 #include "catalog.h"
 
+#include "arguments.h"
+
 #include <gnuradio/cureduce/catalog.h>
+#include <gnuradio/cureduce/info.h>
 #include <pybind11/stl.h>
 
 namespace gr::cureduce::python {
@@ -76,10 +79,49 @@ py::dict described(const reduction_info& entry)
                     "items"_a = items);
 }
 
+py::object name_or_none(const std::string& name)
+{
+    return name.empty() ? py::object(py::none()) : py::str(name);
+}
+
+void bind_information(py::module_& module)
+{
+    module.attr("version") = version();
+    module.def("whole_number", whole_number, "argument"_a, "value"_a);
+    module.def(
+        "devices",
+        [] {
+            return listed(devices(), [](const device_info& d) {
+                return py::dict("index"_a = d.index, "name"_a = d.name, "memory"_a = d.memory,
+                                "compute_capability"_a = std::to_string(d.compute_major) + "." +
+                                                         std::to_string(d.compute_minor));
+            });
+        },
+        "The CUDA devices in sight: index, name, memory in bytes and compute_capability.");
+    module.def(
+        "auto_backend",
+        [](int device) {
+            const backend_choice choice = auto_backend(device);
+            return py::dict("backend"_a = choice.backend, "reason"_a = choice.reason);
+        },
+        "device"_a = 0, "The backend that 'auto' picks for a device, and the reason.");
+    module.def(
+        "variants",
+        [] {
+            return listed(variants(), [](const variant& v) {
+                return py::dict("block"_a = v.block, "dtype"_a = name_of(v.dtype),
+                                "dtype_b"_a = name_or_none(v.dtype_b ? name_of(*v.dtype_b) : ""),
+                                "out"_a = name_of(v.out), "npp"_a = name_or_none(v.npp));
+            });
+        },
+        "Every type combination: block, dtype, dtype_b, out, and npp, its name in NPP or None.");
+}
+
 } // namespace
 
 void bind_catalog(py::module_& module)
 {
+    bind_information(module);
     module.def(
         "reductions",
         [] {

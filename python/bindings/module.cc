@@ -18,11 +18,6 @@ namespace gr::cureduce::python {
 
 namespace {
 
-py::object name_or_none(const std::string& name)
-{
-    return name.empty() ? py::object(py::none()) : py::str(name);
-}
-
 /// NumPy has no complex integers, so those become complex doubles.
 py::object last(const block& self, const std::variant<int, std::string>& port)
 {
@@ -94,15 +89,6 @@ bool attempt(block& self, const py::object& value, const More&... more)
     return self.attempt([&] { Setter(self, value, more...); });
 }
 
-template <class Item, class Describe>
-py::list listed(const std::vector<Item>& items, Describe describe)
-{
-    py::list all;
-    for (const Item& item : items)
-        all.append(describe(item));
-    return all;
-}
-
 void bind_block(py::module_& module)
 {
     py::class_<block, gr::block, gr::basic_block, block::sptr>(
@@ -167,39 +153,6 @@ void bind_block(py::module_& module)
              "As set_taps, but a refusal is logged and gives False.");
 }
 
-void bind_information(py::module_& module)
-{
-    module.attr("version") = version();
-    module.def("whole_number", whole_number, "argument"_a, "value"_a);
-    module.def(
-        "devices",
-        [] {
-            return listed(devices(), [](const device_info& d) {
-                return py::dict("index"_a = d.index, "name"_a = d.name, "memory"_a = d.memory,
-                                "compute_capability"_a = std::to_string(d.compute_major) + "." +
-                                                         std::to_string(d.compute_minor));
-            });
-        },
-        "The CUDA devices in sight: index, name, memory in bytes and compute_capability.");
-    module.def(
-        "auto_backend",
-        [](int device) {
-            const backend_choice choice = auto_backend(device);
-            return py::dict("backend"_a = choice.backend, "reason"_a = choice.reason);
-        },
-        "device"_a = 0, "The backend that 'auto' picks for a device, and the reason.");
-    module.def(
-        "variants",
-        [] {
-            return listed(variants(), [](const variant& v) {
-                return py::dict("block"_a = v.block, "dtype"_a = name_of(v.dtype),
-                                "dtype_b"_a = name_or_none(v.dtype_b ? name_of(*v.dtype_b) : ""),
-                                "out"_a = name_of(v.out), "npp"_a = name_or_none(v.npp));
-            });
-        },
-        "Every type combination: block, dtype, dtype_b, out, and npp, its name in NPP or None.");
-}
-
 } // namespace
 
 } // namespace gr::cureduce::python
@@ -208,7 +161,6 @@ PYBIND11_MODULE(_native, module)
 {
     py::module_::import("gnuradio.gr"); // registers the base classes
     gr::cureduce::python::bind_block(module);
-    gr::cureduce::python::bind_information(module);
     gr::cureduce::python::bind_catalog(module);
     gr::cureduce::python::bind_pick_bytes(module);
 }

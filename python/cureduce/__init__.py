@@ -3,39 +3,34 @@
 """GNU Radio blocks that reduce sample streams on a GPU, or on the CPU where there is none.
 
 Each block's help lists its keywords. A bad argument raises ValueError. `variants()` lists the type
-combinations, and `reduce()` runs any block on arrays.
+combinations. `reduce()` runs any block on whole arrays, and `stream()` on arrays in pieces.
 """
 
-from importlib.util import find_spec
-
-from .arrays import reduce
-
-# scripts/build-arrays installs `reduce` alone, for an interpreter that has no GNU Radio.
-if find_spec("._native", __name__):
-    from ._native import auto_backend, block, devices, npp_functions, variants
-    from ._native import version as __version__
-    from .blocks import (
-        clip_count,
-        correlate,
-        covariance,
-        cross_spectrum,
-        distance,
-        dot_product,
-        evm,
-        histogram,
-        max_every,
-        mean,
-        mean_stddev,
-        min_every,
-        min_max,
-        norm,
-        power,
-        relative_error,
-        spectrum,
-        stddev,
-        sum,
-        zero_crossings,
-    )
+from ._native import auto_backend, block, devices, npp_functions, variants
+from ._native import version as __version__
+from .arrays import reduce, stream
+from .blocks import (
+    clip_count,
+    correlate,
+    covariance,
+    cross_spectrum,
+    distance,
+    dot_product,
+    evm,
+    histogram,
+    max_every,
+    mean,
+    mean_stddev,
+    min_every,
+    min_max,
+    norm,
+    power,
+    relative_error,
+    spectrum,
+    stddev,
+    sum,
+    zero_crossings,
+)
 
 __all__ = [
     "__version__",
@@ -62,6 +57,7 @@ __all__ = [
     "relative_error",
     "spectrum",
     "stddev",
+    "stream",
     "sum",
     "variants",
     "zero_crossings",

@@ -1,11 +1,11 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""cureduce.reduce on CuPy and PyTorch arrays. These need no GNU Radio; see scripts/build-arrays."""
+"""cureduce.reduce on CuPy and PyTorch arrays. These need no GNU Radio."""
 
 from math import inf
 
 import numpy as np
 import pytest
-from gnuradio.cureduce import reduce
+from array_support import JOBS, Foreign, ports_of, reduce, signals, stream
 
 
 class CuPy:
@@ -17,6 +17,9 @@ class CuPy:
 
     def side_stream(self):
         return self.module.cuda.Stream(non_blocking=True)
+
+    def wait(self):
+        self.module.cuda.Device().synchronize()
 
     def bytes_in_use(self):
         return self.module.get_default_memory_pool().total_bytes()
@@ -37,6 +40,9 @@ class Torch:
     def side_stream(self):
         return self.module.cuda.stream(self.module.cuda.Stream())
 
+    def wait(self):
+        self.module.cuda.synchronize()
+
     def bytes_in_use(self):
         return self.module.cuda.memory_reserved()
 
@@ -48,10 +54,6 @@ def library(request):
 
 def samples(seed=0):
     return np.random.default_rng(seed).integers(-3000, 3000, (200_077, 2), np.int16)
-
-
-def ports_of(answer):
-    return answer if isinstance(answer, tuple) else (answer,)
 
 
 def assert_agree(library, name, got, expected):
@@ -186,3 +188,55 @@ def test_running_totals_of_more_states_than_are_held_at_once(library):
     x = library.array(np.ones(40_000_001, np.int8))
     totals = library.host(reduce("sum", x, window=2, cumulative=True, tail="emit", out="s64"))
     assert (totals == np.minimum(2 * np.arange(1, 20_000_002), 40_000_001)).all()
+
+
+@pytest.mark.parametrize("items", [2048, 2501])  # streams that can be joined as they lie, and not
+@pytest.mark.parametrize("axis", [0, 2])
+@pytest.mark.parametrize(("name", "inputs", "options"), JOBS)
+def test_an_axis_gives_what_numpy_arrays_give(library, name, inputs, options, axis, items):
+    arrays = [np.moveaxis(x, 2, axis).copy() for x in signals(inputs, (3, 2, items), name)]
+    expected = ports_of(reduce(name, *arrays, axis=axis, **options))
+    got = ports_of(reduce(name, *map(library.array, arrays), axis=axis, **options))
+    for ours, right in zip(map(library.host, got), expected, strict=True):
+        assert (ours.dtype, ours.shape) == (right.dtype, right.shape)
+        np.testing.assert_allclose(ours, right, 1e-3, 1e-4 * abs(right).max())
+
+
+@pytest.mark.parametrize("element", ["bool", "float16", "int64", "float64"])
+def test_types_are_converted_on_the_gpu(library, element):
+    x = (np.arange(64) % 3).astype(element)
+    got = reduce("spectrum", library.array(x), fft_size=16)
+    assert_agree(library, "spectrum", got, reduce("spectrum", x, fft_size=16))
+
+
+def test_bfloat16_is_read_as_single_precision():
+    torch = Torch().module
+    for device in ("cpu", "cuda"):
+        assert reduce("sum", torch.ones(1001, device=device, dtype=torch.bfloat16)).item() == 1001
+
+
+def test_an_array_that_speaks_only_dlpack(library):
+    (x,) = signals(1, (3, 500))
+    got = reduce("power", Foreign(library.array(x)), axis=-1)
+    assert type(got) is np.ndarray
+    np.testing.assert_allclose(got, reduce("power", x, axis=-1), 1e-6)
+    with pytest.raises(ValueError, match="make it contiguous"):
+        reduce("power", Foreign(library.array(x)[:, ::2]), axis=-1)
+
+
+def test_kept_plans_serve_calls_on_two_streams(library):
+    arrays = signals(2, (1 << 20,))
+    template, on_gpu = arrays[0][700:1700], list(map(library.array, arrays))
+    library.host(on_gpu[1][:1])
+    expected = [reduce("correlate", x, templates=template).index for x in arrays]
+    got = []
+    for x in on_gpu * 4:
+        with library.side_stream():
+            got.append(reduce("correlate", x, templates=template).index)
+    library.wait()
+    assert [library.host(each) for each in got] == expected * 4
+
+
+def test_a_stream_refuses_arrays_on_a_gpu(library):
+    with pytest.raises(ValueError, match="on a GPU"):
+        stream("sum", window=2).push(library.array(np.ones(4)))

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""cureduce.reduce on NumPy arrays. tests/arrays/ has CuPy and PyTorch."""
+"""cureduce.reduce on NumPy arrays. tests/arrays/ has what needs no block to compare with."""
 
 import subprocess
 import sys
@@ -188,8 +188,7 @@ X = np.zeros(10, np.float32)
         ("sum", [X], {"dtype": "sc16"}, "an array of float32 is f32 or fc32"),
         ("sum", [X], {"dtype": "iq"}, "dtype.*iq"),
         ("sum", [X[1:].astype("i2")], {"dtype": "sc16"}, "pairs of I and Q"),
-        ("sum", [X.astype("f2")], {}, "float16 is not allowed"),
-        ("sum", [X > 0], {}, "bool is not allowed"),
+        ("sum", [X.astype("U3")], {}, "str96 is not allowed"),
         ("sum", [3.0], {}, "lone number"),
         ("sum", [np.ma.masked_less(X, 1)], {}, "masked"),
         ("sum", [X], {"vlen": 3}, "not whole items of vlen=3"),

@@ -47,6 +47,8 @@ def test_the_readme_has_an_example():
 
 @pytest.mark.parametrize("code", each_block("python"))
 def test_python_runs(code, tmp_path):
+    # It stands in for the package from pip, which is made from the same sources.
+    (tmp_path / "cureduce.py").write_text("from gnuradio.cureduce import devices, reduce, stream")
     check_promised_output(code, run_python("-c", code, cwd=tmp_path))
 
 

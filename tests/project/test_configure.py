@@ -142,3 +142,13 @@ def test_gnu_radio_3_11_is_refused_by_name(tmp_path):
     status, said = cmake(tmp_path, "", "-S", CHECKOUT, "-B", "build", f"-DGnuradio_DIR={tmp_path}")
     assert status != 0
     assert "needs GNU Radio 3.10" in said and "3.11.0.git" in said
+
+
+def test_missing_libraries_are_named_in_one_error(tmp_path):
+    hidden = [f"-DCMAKE_FIND_ROOT_PATH_MODE_{each}=ONLY" for each in ("LIBRARY", "PACKAGE")]
+    settings = ["-DCUREDUCE_ENABLE_BLOCKS=OFF", "-DCUREDUCE_ENABLE_CUDA=OFF", *hidden]
+    root = f"-DCMAKE_FIND_ROOT_PATH={tmp_path}"
+    status, said = cmake(tmp_path, "", "-S", CHECKOUT, "-B", "build", root, *settings)
+    assert status != 0
+    assert said.count("CMake Error") == 1
+    assert "The build needs: FFTW 3.3.6 or later, oneTBB 2021.5 or later." in said

@@ -75,6 +75,17 @@ int current_device()
     return device;
 }
 
+void use_device(int device) { CUREDUCE_CUDA_CALL(cudaSetDevice(device)); }
+
+std::shared_ptr<void> allocate_on(int device, std::size_t bytes)
+{
+    use_device(device);
+    std::uint64_t counted = 0;
+    return allocate(std::max<std::size_t>(bytes, 1), counted);
+}
+
+void wait_for_default_stream() { CUREDUCE_CUDA_CALL(cudaStreamSynchronize(nullptr)); }
+
 std::shared_ptr<CUstream_st> upload_stream()
 {
     static auto& mutex = *new std::mutex;
