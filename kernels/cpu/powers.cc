@@ -42,15 +42,10 @@ CUREDUCE_INLINE void finish_levels(const fuse_job& work, const columns& totals, 
                                    uint64_t index)
 {
     const double* sums = totals.words[op::total];
-    const float* done = nullptr;
     for (int port = op::total; port <= op::least; ++port) {
         if (index < work.to.from[port])
             continue;
         float* __restrict out = static_cast<float*>(work.to.port[port]) + index;
-        if (rows == 1 && done) { // one frame's three levels are the same
-            std::copy_n(done, totals.count, out);
-            continue;
-        }
         const double factor = work.to.factor * sides_of(work, 1) / (port == op::total ? rows : 1);
         double levels[columns::most];
         for (size_t i = 0; i < totals.count; ++i)
@@ -61,8 +56,33 @@ CUREDUCE_INLINE void finish_levels(const fuse_job& work, const columns& totals, 
                            [](double x) { return rough_decibels(x); });
         else
             std::copy_n(levels, totals.count, out);
-        done = out;
     }
+}
+
+/// A lone frame needs no totals, and its three levels are the same. This gives up if a power is too
+/// near the ends of single precision.
+CUREDUCE_INLINE bool finish_frame(const fuse_job& work, const fc32* __restrict x,
+                                  const columns& place, uint64_t index)
+{
+    constexpr float least = 1e-30F, most = 1e30F;
+    const auto factor = float(work.to.factor * sides_of(work, 1));
+    float levels[columns::most];
+    int is_safe = factor > least;
+    for (size_t i = 0; i < place.count; ++i) {
+        const float power = x[i][0] * x[i][0] + x[i][1] * x[i][1];
+        levels[i] = power * factor;
+        is_safe &= int(lesser(power, levels[i]) > least) & int(levels[i] < most);
+    }
+    if (!is_safe)
+        return false;
+    levels[0] *= float(sides_of(work, place.first) / sides_of(work, 1));
+    if (work.to.db)
+        std::transform(levels, levels + place.count, levels,
+                       [](float power) { return rough_decibels(power); });
+    for (int port = op::total; port <= op::least; ++port)
+        if (index >= work.to.from[port])
+            std::copy_n(levels, place.count, static_cast<float*>(work.to.port[port]) + index);
+    return true;
 }
 
 template <bool Kurtosis>
@@ -72,9 +92,14 @@ CUREDUCE_INLINE void reduce_spectra(const fuse_job* shared, const cpu::frame_buf
     fuse_job work = *shared; // a copy that no store can alias
     work.kurtosis = Kurtosis;
     const uint32_t bins = work.tiles.bins;
+    const bool gives_levels = !work.states && !Kurtosis && work.to.number == sample_type::f32;
     columns totals;
     for (totals.first = 0; totals.first < bins; totals.first += columns::most) {
         totals.count = lesser(bins - totals.first, columns::most);
+        const uint64_t index = work.first_value + tile * bins + totals.first;
+        if (gives_levels && rows == 1 &&
+            finish_frame(work, (*spectra)[0] + totals.first, totals, index))
+            continue;
         add_row<Kurtosis, true>((*spectra)[0] + totals.first, totals);
         for (uint32_t row = 1; row < rows; ++row)
             add_row<Kurtosis, false>((*spectra)[row] + totals.first, totals);
@@ -86,8 +111,8 @@ CUREDUCE_INLINE void reduce_spectra(const fuse_job* shared, const cpu::frame_buf
                             {{words[0][i], words[1][i], words[2][i], Kurtosis ? words[3][i] : 0}},
                             rows, tile, totals.first + i);
         };
-        if (!work.states && !Kurtosis && work.to.number == sample_type::f32)
-            finish_levels(work, totals, rows, work.first_value + tile * bins + totals.first);
+        if (gives_levels)
+            finish_levels(work, totals, rows, index);
         else
             deliver_each();
     }

@@ -7,22 +7,35 @@
 
 namespace gr::cureduce::kernels {
 
-/// Within 2e-6 dB before it is rounded, in a tenth of log10's time, and it vectorises.
-CUREDUCE_INLINE float rough_decibels(double power)
+/// Of 2^exponent times a float from 0.707 to 1.414, where the series of atanh is short. It is within
+/// 2e-6 dB before it is rounded, takes a tenth of log10's time, and vectorises.
+CUREDUCE_INLINE float rough_decibels(int32_t exponent, uint32_t rest_bits)
 {
-    uint64_t bits;
-    memcpy(&bits, &power, sizeof bits);
-    const auto high = uint32_t(bits >> 32U);
-    // Taking out this power of two leaves from 0.707 to 1.414, where the series of atanh is short.
-    const int32_t exponent = int32_t(high - 0x3fe6a09e) >> 20;
-    const uint32_t rest_bits = uint32_t(bits >> 29U) - (uint32_t(exponent + 1023 - 127) << 23U);
     float rest;
     memcpy(&rest, &rest_bits, sizeof rest);
     const float s = (rest - 1) / (rest + 1), t = s * s;
     const float series = (8.68588964F + t * 2.89529655F) + t * t * (1.73717793F + t * 1.2408414F);
     // 10 log10(2) comes in two parts, so that the larger product is exact.
+    return float(exponent) * 3.01025390625F + (float(exponent) * 4.6050390e-5F + s * series);
+}
+
+/// Only for a normal, positive power.
+CUREDUCE_INLINE float rough_decibels(float power)
+{
+    uint32_t bits;
+    memcpy(&bits, &power, sizeof bits);
+    const int32_t exponent = int32_t(bits - 0x3f3504f3) >> 23;
+    return rough_decibels(exponent, bits - (uint32_t(exponent) << 23U));
+}
+
+CUREDUCE_INLINE float rough_decibels(double power)
+{
+    uint64_t bits;
+    memcpy(&bits, &power, sizeof bits);
+    const auto high = uint32_t(bits >> 32U);
+    const int32_t exponent = int32_t(high - 0x3fe6a09e) >> 20;
     const float level =
-        float(exponent) * 3.01025390625F + (float(exponent) * 4.6050390e-5F + s * series);
+        rough_decibels(exponent, uint32_t(bits >> 29U) - (uint32_t(exponent + 1023 - 127) << 23U));
     return high == 0 ? -INFINITY : high < 0x7ff00000 ? level : high == 0x7ff00000 ? INFINITY : NAN;
 }
 
