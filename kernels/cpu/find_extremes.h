@@ -29,14 +29,22 @@ CUREDUCE_INLINE typename Op::state find_extremes(cursor<Op> in, uint32_t groups,
     const auto key_at = [&](size_t i) {
         return Op::template key_of<key>(single<Op>::read(in.a + i), params);
     };
+    using sample = typename Op::a_type;
+    const bool are_keys = sample::parts == 1 && std::is_same_v<key, typename sample::part> &&
+                          (!params.absolute || std::is_unsigned_v<key>);
 
     keys best[2] = {keys{} + Op::highest_key, keys{} + Op::lowest_key};
     marks best_group[2] = {}, number{}, has_nan{};
     for (size_t group = 0; group < groups; ++group, number += 1) {
         (in + group * extremes_group).template prefetch<extremes_group>();
-        key each[extremes_group];
-        for (size_t i = 0; i < extremes_group; ++i)
-            each[i] = key_at(group * extremes_group + i);
+        key worked_out[extremes_group];
+        const key* each = worked_out;
+        // A plain copy would be written in half registers, and reading it back would stall.
+        if (are_keys)
+            each = reinterpret_cast<const key*>(in.a) + group * extremes_group;
+        else
+            for (size_t i = 0; i < extremes_group; ++i)
+                worked_out[i] = key_at(group * extremes_group + i);
         keys low, high, next;
         std::memcpy(&low, each, sizeof low);
         high = low;

@@ -92,7 +92,7 @@ void count_on_cpu(const count_job& work)
     with_counted_part(work.part, [&](auto sample) {
         using part = typename decltype(sample)::part;
         cpu::share(work.tiles.count, nanoseconds, [&](uint64_t from, uint64_t to) {
-            cpu::dispatch_widest<count_tiles<part>, count_tiles<part>>(&work, from, to);
+            cpu::dispatch<count_tiles<part>>(&work, from, to);
         });
     });
 }

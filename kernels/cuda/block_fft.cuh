@@ -28,7 +28,8 @@ __device__ __forceinline__ float2 turned_back(float turns)
     return turn;
 }
 
-template <uint32_t Size>
+/// One that `SavesRegisters` keeps six twiddles for fifteen, at the cost of nine more products.
+template <uint32_t Size, bool SavesRegisters = false>
 class block_fft
 {
     static_assert(Size >= 256 && Size <= 8192 && (Size & (Size - 1)) == 0);
@@ -114,6 +115,11 @@ private:
         CUREDUCE_UNROLL
         for (int i = 0; i < 4; ++i)
             transform_four(x[i], x[i + 4], x[i + 8], x[i + 12]);
+        finish_sixteen(x);
+    }
+
+    __device__ __forceinline__ static void finish_sixteen(points& x)
+    {
         points turned;
         CUREDUCE_UNROLL
         for (int i = 0; i < 16; ++i)
@@ -128,6 +134,17 @@ private:
     template <int Radix>
     __device__ __forceinline__ static void join(points& x, const vec<float2, Radix>& twiddles)
     {
+        if constexpr (Radix == 16 && SavesRegisters) {
+            // Twiddle 4 a + b is the product of twiddles 4 a and b, and b's can wait half a pass.
+            CUREDUCE_UNROLL
+            for (int i = 4; i < 16; ++i)
+                x[i] = x[i] * twiddles[i / 4 * 4];
+            transform_fewer<4>(x);
+            CUREDUCE_UNROLL
+            for (int i = 0; i < 16; ++i)
+                x[i] = i % 4 > 0 ? x[i] * twiddles[i % 4] : x[i];
+            return finish_sixteen(x);
+        }
         constexpr int apart = radix / Radix;
         CUREDUCE_UNROLL
         for (int i = apart; i < 16; ++i)

@@ -23,29 +23,41 @@ constexpr uint32_t float_run = 8;
 constexpr uint32_t block_rows = 16;
 constexpr uint32_t fewest_blocks = 1024;
 
-/// Adds every `Stride`-th sample of each piece of a frame. An even size has real weights.
+/// Takes every `Stride`-th sample. An even size has real weights.
+template <uint32_t Stride, bool Adds, class T>
+__device__ __forceinline__ void weigh_piece(const T* in, const fc32* weights,
+                                            vec<float2, bins_each>& x)
+{
+    T samples[bins_each];
+    CUREDUCE_UNROLL
+    for (uint32_t i = 0; i < bins_each; ++i)
+        samples[i] = load_sample(in + i * Stride);
+    CUREDUCE_UNROLL
+    for (uint32_t i = 0; i < bins_each; ++i) {
+        const float weight = __ldg(weights[i * Stride].raw) / T::unit;
+        x[i].x = fmaf(float(samples[i][0]), weight, Adds ? x[i].x : 0);
+        if constexpr (T::parts == 2)
+            x[i].y = fmaf(float(samples[i][1]), weight, Adds ? x[i].y : 0);
+    }
+}
+
+/// Few threads fit a multiprocessor, so they must seldom wait for memory. The first piece goes
+/// straight to the FFT's registers, all at once, and the next frame is called into the cache.
 template <uint32_t Stride, class T, class... Rest>
-__device__ __forceinline__ void weigh(const unpack_job& frames, uint64_t row, uint32_t point,
-                                      vec<float2, bins_each>& x)
+__device__ __forceinline__ void weigh(const unpack_job& frames, uint64_t row, bool has_next,
+                                      uint32_t point, vec<float2, bins_each>& x)
 {
     if constexpr (sizeof...(Rest) > 0)
         if (frames.type != T::type)
-            return weigh<Stride, Rest...>(frames, row, point, x);
-    const T* in = reinterpret_cast<const T*>(frames.in.first) + row * frames.step + point;
-    const fc32* weights = frames.weights + point;
+            return weigh<Stride, Rest...>(frames, row, has_next, point, x);
+    const T* in = reinterpret_cast<const T*>(frames.in.first) + row * frames.step;
+    const uint32_t length = frames.pieces * bins_each * Stride;
+    if (has_next && point * bins_each < frames.step)
+        asm volatile("prefetch.global.L2 [%0];" : : "l"(in + length + point * bins_each));
+    weigh_piece<Stride, false>(in + point, frames.weights + point, x);
     CUREDUCE_KEEP_LOOP
-    for (uint32_t piece = 0; piece < frames.pieces; ++piece) {
-        CUREDUCE_UNROLL
-        for (uint32_t i = 0; i < bins_each; ++i) {
-            const T sample = load_sample(in + i * Stride);
-            const float weight = __ldg(weights[i * Stride].raw) / T::unit;
-            x[i].x = fmaf(float(sample[0]), weight, x[i].x);
-            if constexpr (T::parts == 2)
-                x[i].y = fmaf(float(sample[1]), weight, x[i].y);
-        }
-        in += bins_each * Stride;
-        weights += bins_each * Stride;
-    }
+    for (point += bins_each * Stride; point < length; point += bins_each * Stride)
+        weigh_piece<Stride, true>(in + point, frames.weights + point, x);
 }
 
 /// Whether each value is 0 or from 2^-60 to 2^60, so that a float holds a run of their powers.
@@ -74,7 +86,7 @@ template <uint32_t Size>
 __global__ __launch_bounds__(block_fft<Size>::block_threads,
                              512 / block_fft<Size>::block_threads) void sum_powers(fuse_job work)
 {
-    using fft = block_fft<Size>;
+    using fft = block_fft<Size, true>;
     extern __shared__ float2 dynamic_memory[];
     const fft transform(*reinterpret_cast<typename fft::memory*>(dynamic_memory));
     spilled_totals spilled;
@@ -97,7 +109,7 @@ __global__ __launch_bounds__(block_fft<Size>::block_threads,
             typename fft::points x{};
             if (row < tile.rows)
                 weigh<fft::threads, fc32, sc8, sc16, cu8, f32, s16, s8>(
-                    work.frames, tile.a_row + row, fft::thread(), x);
+                    work.frames, tile.a_row + row, row + 1 < tile.rows, fft::thread(), x);
             transform(x);
             if (row >= tile.rows)
                 continue;
@@ -163,7 +175,7 @@ int with_size(uint32_t size, Action action)
     if constexpr (may_fuse_on_gpu(Size / 2))
         if (size < Size)
             return with_size<Size / 2>(size, action);
-    using fft = block_fft<Size>;
+    using fft = block_fft<Size, true>;
     return action(sum_powers<Size>, grid{0, fft::block_threads, sizeof(typename fft::memory)},
                   fft::frames);
 }
