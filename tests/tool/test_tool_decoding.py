@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from gnuradio.cureduce.tool.encoding import exact_float, parse_encoding
-from gnuradio.cureduce.tool.recording import Recording
+from gnuradio.cureduce.tool.readers.source import Source
+from gnuradio.cureduce.tool.recording import CHUNK_BYTES, Recording
 
 ELEMENTS = {"f32": "f4", "f64": "f8", "fc32": "f4", "fc64": "f8", "s8": "i1", "sc8": "i1",
             "s16": "i2", "sc16": "i2"}  # fmt: skip
@@ -38,3 +39,12 @@ def test_a_channel_has_its_own_values(part, domain, order, channels):
         for dtype in (encoding.dtype, exact_float(encoding.is_complex)):
             decoded = np.concatenate(list(recording.read(dtype))).view(ELEMENTS[dtype])
             assert np.array_equal(decoded, values[:, channel])
+
+
+def test_only_a_quiet_input_gives_an_empty_piece(tmp_path):
+    chunks = [b"abc", b"d", b"", b"e", b"fghijkl"]
+    live = Recording("pipe", parse_encoding("cs16"), lambda: chunks, None)
+    assert [each.tobytes() for each in live.stored_samples()] == [b"abcd", b"", b"efgh", b"ijkl"]
+    (path := tmp_path / "x").write_bytes(bytes(CHUNK_BYTES))
+    stored = Source.of_file(path, False).recording_from(parse_encoding("cs16"), 0)
+    assert [each.size for each in stored.stored_samples()] == [CHUNK_BYTES]

@@ -109,7 +109,9 @@ class Recording:
             rest = memoryview(chunk)[shared:]
             whole = len(rest) - len(rest) % self.frame_bytes
             carried += rest[whole:]
-            yield self._channel_of(rest[:whole])
+            # GNU Radio lets a source that gives nothing sleep for a quarter of a second.
+            if whole or not chunk:
+                yield self._channel_of(rest[:whole])
         if self.size is None:
             self.check_size(size)
         elif size < self.size:

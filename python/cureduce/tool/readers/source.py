@@ -124,4 +124,5 @@ class Source:
                         pending.clear()
             if self.is_packed:
                 skip(stream)
-        yield bytes(pending)
+        if pending:
+            yield bytes(pending)
