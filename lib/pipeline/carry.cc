@@ -23,7 +23,7 @@ void carry::reserve_history(std::uint64_t kept, std::uint64_t added)
 
 void carry::reserve_panes(std::uint64_t kept, std::uint64_t added)
 {
-    // On a GPU, moving the kept panes is a copy that waits its turn behind the uploads.
+    // On a GPU, moving the kept panes takes a CUDA call, which most batches should do without.
     const std::uint64_t seldom_full = d_backend.on_gpu() ? (4 << 20) / d_panes.row_bytes() : 0;
     if (d_panes.end() == 0) // or else a takeover has filled it
         d_panes.reset(kept, std::max(added, seldom_full));
