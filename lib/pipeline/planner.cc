@@ -41,7 +41,9 @@ std::uint32_t longest_tile_of(const recipe& reduction, placement where)
     if (reduction.is_elementwise())
         return 1;
     const tile_lengths& own = reduction.computed.longest_tile;
-    if (const std::uint32_t rows = where.on_gpu ? own.on_gpu : own.on_cpu)
+    if (const std::uint32_t rows = !where.on_gpu    ? own.on_cpu
+                                   : where.is_whole ? own.resident
+                                                    : own.on_gpu)
         return rows;
     const kernels::kernel_set& op = *reduction.computed.code;
     const std::size_t widest = std::max(size_of(op.a_type), size_of(op.b_type.value_or(op.a_type)));

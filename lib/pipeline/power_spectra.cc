@@ -14,7 +14,10 @@ namespace powers = kernels::powers;
 // One thread, or one thread block, takes a tile's frames in turn, so a batch needs many tiles. But
 // each tile's states are as large as three frames, and are written and read again.
 constexpr std::uint32_t cpu_tile_points = 1 << 15, fewest_cpu_rows = 4;
-constexpr std::uint32_t gpu_tile_pieces = 32, fewest_gpu_rows = 8;
+constexpr std::uint32_t resident_tile_pieces = 32, fewest_gpu_rows = 8;
+// A stream's tiles must be done before its next batch is across the link. A kurtosis takes about
+// twice as long.
+constexpr std::uint32_t stream_tile_pieces = 16;
 
 bool can_fuse(queue& backend, std::uint32_t size)
 {
@@ -51,8 +54,13 @@ statistic power_spectra(const fft_frames& frames, bool kurtosis)
         return stage{run, transform.most_rows};
     };
     made.longest_tile.on_cpu = std::max(cpu_tile_points / frames.size, fewest_cpu_rows);
-    if (powers::may_fuse_on_gpu(frames.size))
-        made.longest_tile.on_gpu = std::max(gpu_tile_pieces / frames.pieces(), fewest_gpu_rows);
+    if (powers::may_fuse_on_gpu(frames.size)) {
+        const auto rows_of = [&](std::uint32_t pieces) {
+            return std::max(pieces / frames.pieces(), fewest_gpu_rows);
+        };
+        made.longest_tile.on_gpu = rows_of(stream_tile_pieces / (kurtosis ? 2 : 1));
+        made.longest_tile.resident = rows_of(resident_tile_pieces);
+    }
     return made;
 }
 

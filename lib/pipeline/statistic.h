@@ -17,6 +17,7 @@ struct framing {
 struct tile_lengths {
     std::uint32_t on_cpu = 0;
     std::uint32_t on_gpu = on_cpu;
+    std::uint32_t resident = on_gpu; ///< for input that lies whole in a GPU's memory
 };
 
 /// What is worked out for each window. Take the mean of [1, 2, 3, 4, 5], in tiles of two rows:

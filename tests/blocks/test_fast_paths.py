@@ -65,7 +65,7 @@ def test_counts_on_both_sides_of_the_spare_counters(backend, bins, window):
     assert np.array_equal(got, right)
 
 
-@pytest.mark.parametrize("window", [2, 8, 9, 32, 33, 200])
+@pytest.mark.parametrize("window", [2, 8, 9, 16, 17, 33, 200])
 @pytest.mark.parametrize("size", [128, *FUSED_SIZES, 16384])
 def test_powers_stay_within_a_millionth_of_their_frames(backend, size, window):
     """Some frames' powers are far beyond single precision's range, either way."""
