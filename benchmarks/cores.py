@@ -198,17 +198,20 @@ def rates_of(run: Run, job: Job) -> Figures:
     }
 
 
-def measure(library: Any, make: Callable[[], Job], ours: bool) -> Figures:
+def measure(library: Any, make: Callable[[], Job], ours: bool, threads: int) -> Figures:
     job = make()
-    runs = [job.ours(library)] if ours else job.theirs(library)
+    runs = [job.ours(partial(library, threads=threads))] if ours else job.theirs(library)
     return max((rates_of(run, job) for run in runs), key=lambda rates: rates["msps"])
 
 
 def all_cases() -> Iterator[Case]:
     for section, jobs in JOBS.items():
         for name, (make, peer) in jobs.items():
+            # Threads that share a core are each charged in full, so one thread meets one.
+            threads = 0 if peer == "torch" else 1
             for who in ("cpu", peer):
-                yield section, name, who, partial(measure, make=make, ours=who == "cpu")
+                run = partial(measure, make=make, ours=who == "cpu", threads=threads)
+                yield section, name, who, run
 
 
 def load(who: str) -> Any:
