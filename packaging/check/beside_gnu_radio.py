@@ -16,7 +16,7 @@ def check(names: list[str]) -> None:
 
     assert len({module._arrays.__file__ for module in modules.values()}) == 2
     x = np.random.default_rng(0).random(1 << 20, np.float32)
-    graph, sink = gr.top_block(), blocks.vector_sink_f(256)
+    graph, sink = gr.top_block(), blocks.vector_sink_f(128)
     block = modules["gnuradio.cureduce"].spectrum(256, 64, "f32", backend="cpu")
     graph.connect(blocks.vector_source_f(x), block, sink)
     graph.start()
