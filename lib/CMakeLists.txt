@@ -17,17 +17,20 @@ function(add_exporting_library target internals)
     target_compile_features(${target} PUBLIC cxx_std_17)
     target_link_options(${target} PRIVATE LINKER:--version-script=${exports},--no-undefined)
     # SOVERSION rises whenever a public struct or class changes its layout.
-    set_target_properties(${target} PROPERTIES SOVERSION 2 LINKER_LANGUAGE CXX
+    set_target_properties(${target} PROPERTIES SOVERSION 3 LINKER_LANGUAGE CXX
                                                LINK_DEPENDS ${exports})
 endfunction()
 
 # The core is all that needs no GNU Radio.
-add_internals(cureduce_core base/*.cc backend/cpu/*.cc pipeline/*.cc catalog/*.cc
+add_internals(cureduce_core base/*.cc backend/cpu/*.cc pipeline/*.cc bursts/*.cc catalog/*.cc
               catalog/reductions/*.cc reducer/*.cc machine/*.cc arrays/*.cc)
 target_sources(cureduce_core INTERFACE $<TARGET_OBJECTS:cureduce_kernels>)
 target_link_libraries(cureduce_core PUBLIC cureduce_fftw TBB::tbb Threads::Threads)
 set_source_files_properties(catalog/catalog.cc PROPERTIES COMPILE_DEFINITIONS
                                                           CUREDUCE_VERSION="${PROJECT_VERSION}")
+file(GLOB bursts CONFIGURE_DEPENDS bursts/*.cc) # these flags let their selects vectorise
+set_source_files_properties(${bursts} PROPERTIES COMPILE_OPTIONS
+                            "-fno-math-errno;-fno-trapping-math;-Wno-psabi")
 file(GLOB catalog CONFIGURE_DEPENDS catalog/*.cc catalog/reductions/*.cc)
 set_property(SOURCE ${catalog} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>) # runs once
 

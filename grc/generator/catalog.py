@@ -87,6 +87,8 @@ class Reduction:
     ports: list[Port]
     options: dict[str, Option]
     items: ItemShape
+    detection: str
+    finds_boxes: bool
 
     @property
     def sizes(self) -> list[str]:

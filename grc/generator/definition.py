@@ -69,9 +69,7 @@ def _outputs(reduction: Reduction, menus: TypeMenus) -> list[Fields]:
         if absent:
             stream["hide"] = live(" or ".join(absent))
         ports.append(stream)
-    return [*ports, _message("result")] + [_message("detection")] * (
-        "threshold" in reduction.options
-    )
+    return [*ports, _message("result")] + [_message("detection")] * bool(reduction.detection)
 
 
 def _ring_asserts(reduction: Reduction, menus: TypeMenus) -> list[str]:

@@ -16,10 +16,6 @@ _RESULT = "result: a dict with the newest value of each output. A Function Probe
 _RESET = (
     "reset: a message from a button or a strobe starts a new window and clears what is cumulative."
 )
-_DETECTION = (
-    "detection: a dict for each peak that reaches Threshold: template, offset, score, frequency,"
-    " phase, and time where known."
-)
 
 
 def range_text(option: Option) -> str:
@@ -77,7 +73,7 @@ def documentation(reduction: Reduction) -> str:
         "Ports:": [
             *[_SEVERAL_PORTS] * (len(reduction.ports) > 1),
             _RESULT,
-            *[_DETECTION] * ("threshold" in reduction.options),
+            *[f"detection: {reduction.detection}"] * bool(reduction.detection),
             *[_RESET] * reduction.is_windowed,
             _vector_types(reduction),
         ],

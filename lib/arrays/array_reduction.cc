@@ -23,7 +23,7 @@ array_reduction::array_reduction(const std::string& reduction, const keywords& g
 {
     const catalog_entry& entry = find_reduction(reduction);
     keywords all = given;
-    const bool is_whole = entry.find("window") && given.count("window") == 0;
+    const bool is_whole = entry.find("window") && !entry.finds_boxes && given.count("window") == 0;
     if (is_whole)
         all["window"] = std::int64_t(std::max<std::uint64_t>(items, 1));
     const arguments checked(entry, all);
@@ -59,6 +59,8 @@ const std::vector<port_info>& array_reduction::ports() const
 {
     return d_request->reduction.outputs;
 }
+
+bool array_reduction::finds_boxes() const { return d_request->reduction.is_tracked(); }
 
 bool array_reduction::is_slow_to_start() const
 {

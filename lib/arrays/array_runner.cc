@@ -3,6 +3,7 @@
 #include "array_stream.h"
 #include "kernels/cpu/threads.h"
 #include "kernels/interruption.h"
+#include "lib/base/refusal.h"
 #include "lib/reducer/whole_input.h"
 
 #include <mutex>
@@ -117,6 +118,8 @@ struct array_runner::impl {
 array_runner::array_runner(const array_reduction& reduction)
     : d_impl(std::make_shared<impl>(reduction))
 {
+    if (reduction.finds_boxes())
+        refuse("reduction", d_impl->reduction.name, "its boxes come from an array_stream");
 }
 
 void array_runner::run(const std::vector<const void*>& in, std::uint64_t streams,

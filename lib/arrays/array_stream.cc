@@ -9,10 +9,13 @@
 
 namespace gr::cureduce {
 
-array_stream::impl::impl(const array_reduction& reduction)
+array_stream::impl::impl(const array_reduction& reduction, bool prefers_gpu)
     : request(reduction.d_request),
-      settings(request->reduction, request->given, request->wants_gpu),
-      windows(settings, nobody, request->wants_gpu ? gpu_for(request->given, true) : nullptr,
+      starts_on_gpu(request->wants_gpu ||
+                    (prefers_gpu && request->given.text("backend") == "auto" &&
+                     auto_backend(int(request->given.integer("device"))).backend == "cuda")),
+      settings(request->reduction, request->given, starts_on_gpu),
+      windows(settings, nobody, starts_on_gpu ? gpu_for(request->given, true) : nullptr,
               [](const std::string&) {})
 {
     unread.data.resize(request->reduction.input_types.size());
@@ -80,8 +83,8 @@ std::uint64_t array_stream::impl::feed(const std::vector<const void*>& in, std::
     return produced;
 }
 
-array_stream::array_stream(const array_reduction& reduction)
-    : d_impl(std::make_unique<impl>(reduction))
+array_stream::array_stream(const array_reduction& reduction, bool prefers_gpu)
+    : d_impl(std::make_unique<impl>(reduction, prefers_gpu))
 {
 }
 
@@ -114,6 +117,23 @@ std::uint64_t array_stream::flush(const std::vector<void*>& out,
     return d_impl->feed(nothing, 0, true, out, room_for(0));
 }
 
-void array_stream::reset() { d_impl->reset(); }
+found_boxes array_stream::take_boxes()
+{
+    tracker* const tracking = d_impl->windows.tracking();
+    found_boxes taken = tracking ? take_from(*tracking) : found_boxes();
+    for (box& each : taken.boxes)
+        each.offset -= std::int64_t(d_impl->first_item);
+    return taken;
+}
+
+bool array_stream::on_gpu() const { return d_impl->windows.on_gpu(); }
+
+std::uint64_t array_stream::gpu_batches() const { return d_impl->windows.stats().gpu_batches; }
+
+void array_stream::reset()
+{
+    d_impl->reset();
+    take_boxes();
+}
 
 } // namespace gr::cureduce

@@ -8,7 +8,7 @@ namespace gr::cureduce {
 
 /// A machine whose caller waits for every result, and may then reuse its input's memory.
 struct array_stream::impl {
-    explicit impl(const array_reduction& reduction);
+    explicit impl(const array_reduction& reduction, bool prefers_gpu = false);
 
     /// Gives the results that so many more items finish. `out` has room for `room`.
     std::uint64_t feed(const std::vector<const void*>& in, std::uint64_t items, bool is_last,
@@ -16,6 +16,7 @@ struct array_stream::impl {
     void reset();
 
     const std::shared_ptr<const array_reduction::request> request;
+    const bool starts_on_gpu;
     const stream_settings settings;
     window_observer nobody;
     machine windows;

@@ -16,7 +16,7 @@ void device_buffer::finish(void* host) const
     cuda::use_device(d_device);
     if (host)
         cuda::make_queue(nullptr, nullptr)->copy(host, data(), d_bytes);
-    cuda::wait_for_default_stream();
+    cuda::wait_for(nullptr);
 }
 
 } // namespace gr::cureduce

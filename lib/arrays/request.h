@@ -17,8 +17,9 @@ struct array_reduction::request {
     std::uint64_t tail_rows(std::uint64_t items) const
     {
         const std::uint64_t rows = reduction.rows_in(items);
-        return reduction.emits_tail ? rows - std::min(rows, grid.first_row_of(grid.ended_by(rows)))
-                                    : 0;
+        return reduction.reads_tail()
+                   ? rows - std::min(rows, grid.first_row_of(grid.ended_by(rows)))
+                   : 0;
     }
 
     std::uint64_t results_in(std::uint64_t items) const
@@ -34,5 +35,13 @@ struct array_reduction::request {
                 " inputs and " + std::to_string(reduction.outputs.size()) + " outputs");
     }
 };
+
+inline found_boxes take_from(tracker& tracking)
+{
+    found_boxes taken{{tracking.found.begin(), tracking.found.end()}, tracking.forced_out};
+    tracking.found.clear();
+    tracking.forced_out = 0;
+    return taken;
+}
 
 } // namespace gr::cureduce

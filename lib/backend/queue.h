@@ -59,6 +59,9 @@ public:
     virtual backend_memory allocate(std::size_t bytes) = 0;
     /// Host memory that copy() reaches without waiting. It may outlive the queue.
     virtual backend_memory allocate_on_host(std::size_t bytes) { return allocate(bytes); }
+    /// Host memory that kernels write in place, so that only what they write crosses the link. It
+    /// must not outlive the queue.
+    virtual backend_memory allocate_mapped(std::size_t bytes) { return allocate(bytes); }
     /// Between places that kernels can use, and that do not overlap.
     virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
 

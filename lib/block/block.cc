@@ -97,7 +97,10 @@ public:
     statistics stats() const override { return d_engine.shared().stats(); }
     std::string error() const override { return d_engine.shared().error(); }
     const std::vector<port_info>& ports() const override { return d_recipe.outputs; }
-    std::uint64_t window() const override { return d_engine.shared().window(); }
+    std::uint64_t window() const override
+    {
+        return d_recipe.fixed_window.value_or(d_engine.shared().window());
+    }
 
     result last(int port) const override
     {
@@ -127,6 +130,8 @@ public:
 
     void set_window(std::uint64_t window) override
     {
+        if (d_recipe.fixed_window)
+            refuse("window", window, d_recipe.name + " cannot change it while running");
         request([&](std::uint64_t item) { d_engine.shared().request_window(item, window); });
     }
 
@@ -182,8 +187,9 @@ public:
 
         // A decimator's upstream block gets a buffer of twice the decimation.
         const stream_settings& settings = d_engine.settings();
-        set_relative_rate(1, outputs > 0 ? settings.half_ring_items(d_recipe, window())
-                                         : settings.call_items);
+        set_relative_rate(1, outputs > 0
+                                 ? settings.half_ring_items(d_recipe, d_engine.shared().window())
+                                 : settings.call_items);
         // GNU Radio records a buffer's size as its port's maximum, and on a second start that
         // hides the minimum asked for above.
         for (int port = 0; detail() && port < detail()->noutputs(); ++port)

@@ -62,10 +62,13 @@ void add(pmt::pmt_t& dict, const std::string& key, const pmt::pmt_t& value)
 pmt::pmt_t to_pmt(const timed_detection& found)
 {
     pmt::pmt_t dict = pmt::make_dict();
-    for (const auto& [key, value] : found.values) {
-        const long* whole = std::get_if<long>(&value);
-        add(dict, key, whole ? pmt::from_long(*whole) : pmt::from_double(std::get<double>(value)));
-    }
+    for (const auto& [key, value] : found.values)
+        if (const long* whole = std::get_if<long>(&value))
+            add(dict, key, pmt::from_long(*whole));
+        else if (const bool* flag = std::get_if<bool>(&value))
+            add(dict, key, pmt::from_bool(*flag));
+        else
+            add(dict, key, pmt::from_double(std::get<double>(value)));
     if (found.time)
         add(dict, "time", to_pmt(*found.time));
     return dict;
@@ -77,13 +80,13 @@ publisher::publisher(basic_block& owner, engine& source, const recipe& reduction
     : d_owner(owner), d_source(source), d_recipe(reduction)
 {
     owner.message_port_register_out(d_port);
-    if (d_recipe.detect)
+    if (d_recipe.has_detections())
         owner.message_port_register_out(d_detection_port);
 }
 
 void publisher::look_for_listeners()
 {
-    if (d_recipe.detect)
+    if (d_recipe.has_detections())
         d_source.listen_for_detections(pmt::is_pair(d_owner.message_subscribers(d_detection_port)));
 }
 

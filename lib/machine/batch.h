@@ -27,6 +27,7 @@ struct batch {
     std::uint64_t first_item = 0; ///< from which the first result's positions count
     std::uint64_t dropped_items = 0;
     result_label newest;
+    bool ends_run = false;
 
     bool needs_executor() const
     {
@@ -96,7 +97,8 @@ struct queued_batch {
     result_layout layout;
     std::vector<direct_output> direct_outputs;
     checkpoint changes;
-    result_pointers results{}; ///< once it is done
+    void* tile_states = nullptr; ///< in host memory, for a tracker
+    result_pointers results{};   ///< once it is done
     bool is_done = false;
     std::uint64_t given = 0; ///< results
 };

@@ -265,8 +265,8 @@ batch batcher::open_batch(std::uint64_t tiles) const
         d_route == route::panes ? cell_row : d_earlier_rows + d_run_results * d_tiles.origin_step;
     const std::uint64_t from = takes_any_rows(d_route) ? rows() : cell_row;
     work.rows = {d_run, d_grid, from, from, 0, d_earlier_rows};
-    work.first_item =
-        items(d_recipe.cumulative ? d_afresh : at(d_grid.first_row_of(d_run_results)));
+    const bool counts_from_reset = d_recipe.cumulative || d_recipe.is_tracked();
+    work.first_item = items(counts_from_reset ? d_afresh : at(d_grid.first_row_of(d_run_results)));
     return work;
 }
 
@@ -308,7 +308,7 @@ batch batcher::close_window()
 {
     // A tail is whole rows; the samples after them are dropped.
     const std::uint64_t start = d_grid.first_row_of(d_run_results);
-    const std::uint64_t tail = d_recipe.emits_tail ? rows() - std::min(rows(), start) : 0;
+    const std::uint64_t tail = d_recipe.reads_tail() ? rows() - std::min(rows(), start) : 0;
     batch work = open_batch(tail > 0 && d_kept_samples >= samples(1) ? 1 : 0);
     window_observer::windows last = coming_windows();
     last.end = kernels::never;
@@ -319,26 +319,30 @@ batch batcher::close_window()
         work.tiles.per_window = d_tiles.first + work.tiles.count;
         work.samples = samples(work.tiles.rows());
         work.rows.is_tail = true;
-        work.results = 1;
         work.first_result_items =
             items(std::min(at(rows() + d_recipe.computed.frames.lookahead) - d_accounted,
                            d_recipe.samples_for(tail)));
+        d_kept_in_use |= work.tiles.count > 0;
+    }
+    // A tracked run that is shorter than a window gives a result all the same.
+    if (tail > 0 && (d_recipe.emits_tail || d_run_results == 0)) {
+        work.results = 1;
         const std::uint64_t earlier =
             d_recipe.cumulative ? d_earlier_rows + d_run_results * d_grid.length : 0;
         work.newest =
             d_observer.label(d_next_result, (earlier + tail) / d_recipe.step_rows, last.start);
         d_observer.add_count(d_next_result++, work.newest.count);
-        d_kept_in_use |= work.tiles.count > 0;
     } else {
         d_observer.drop(d_next_result);
     }
     work.dropped_items = items(d_taken - d_accounted) - work.first_result_items;
+    work.ends_run = true;
     if (work.history) {
         work.history->end += work.samples;
         work.history->next_from = d_taken;
     }
     // The next result follows at the usual distance only if this one would have begun here.
-    if (window_is_open() || d_taken + d_recipe.lag_samples != at(d_run_results * d_grid.hop))
+    if (d_taken > d_accounted || d_taken + d_recipe.lag_samples != at(d_run_results * d_grid.hop))
         d_observer.break_timeline();
     begin_afresh(d_taken);
     return work;

@@ -44,8 +44,11 @@ public:
 
     /// Samples that are in a batch, kept or skipped.
     std::uint64_t position() const { return d_taken; }
-    /// Some of them are in no result yet.
-    bool window_is_open() const { return d_taken > d_accounted; }
+    /// Some of them are in no result yet, or may be in a box that a tracker still holds.
+    bool window_is_open() const
+    {
+        return d_taken > (d_recipe.is_tracked() ? d_afresh : d_accounted);
+    }
     /// It has a batch that needs no more input.
     bool has_work_left() const
     {

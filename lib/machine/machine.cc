@@ -21,7 +21,8 @@ machine::machine(const stream_settings& settings, window_observer& observer,
                  executor_factory make_gpu, logger warn)
     : d_settings(settings), d_recipe(settings.choices.reduction), d_make_gpu(std::move(make_gpu)),
       d_warn(std::move(warn)), d_batcher(settings, d_memory, observer),
-      d_host_carry(d_recipe, d_host)
+      d_host_carry(d_recipe, d_host),
+      d_tracker(d_recipe.is_tracked() ? d_recipe.computed.make_tracker() : nullptr)
 {
     for (const sample_type type : d_recipe.input_types)
         d_memory.kept_tile.emplace_back(settings.tile_samples * size_of(type));
@@ -105,7 +106,7 @@ void machine::submit(std::size_t slot, const input_view& in, bool is_paced)
         return;
     d_batcher.locate(next.work, in, d_submission);
     d_submission.direct_outputs = next.direct_outputs;
-    d_submission.answer_bytes = next.layout.bytes();
+    d_submission.answer_bytes = d_tracker ? 0 : next.layout.bytes();
     d_submission.is_paced = is_paced;
     d_executor->submit(slot, d_submission);
 }
@@ -132,10 +133,28 @@ void machine::wait(const input_view& in)
         if (work.is_kept)
             d_batcher.release_kept_tile();
     }
+    if (d_tracker)
+        track(oldest);
     oldest.is_done = true;
     oldest.results = oldest.layout.pointers(d_memory.answers[d_front].data());
     for (std::size_t p = 0; p < oldest.direct_outputs.size(); ++p)
         oldest.results[p] = oldest.direct_outputs[p].to;
+}
+
+void machine::track(const queued_batch& done)
+{
+    const batch& work = done.work;
+    if (std::exchange(d_tracked_run, work.rows.run) != work.rows.run)
+        d_tracker->begin(work.first_item);
+    d_tracker->threshold = work.setup.threshold;
+    kernels::job tiles = d_recipe.make_job(work.tiles);
+    tiles.states = done.tile_states;
+    tiles.to = done.layout.destination(d_memory.answers[d_front].data(), work.setup.gain);
+    d_tracker->add(tiles);
+    if (work.ends_run)
+        d_tracker->end();
+    if (work.ends_run && work.results > 0)
+        d_tracker->give(tiles.to, 0);
 }
 
 std::uint64_t machine::give(const output_view& out, std::uint64_t produced)

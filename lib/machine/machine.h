@@ -34,6 +34,8 @@ public:
 
     batcher& cutter() { return d_batcher; }
     const batcher& cutter() const { return d_batcher; }
+    /// Null unless the recipe has one.
+    tracker* tracking() { return d_tracker.get(); }
     bool on_gpu() const { return d_make_gpu != nullptr; }
     /// It keeps the figures of batches, transfers and memory, and the caller may keep the rest.
     statistics& stats()
@@ -73,6 +75,7 @@ private:
     std::size_t slot_of(std::size_t place) const { return (d_front + place) % slots; }
     void place_in_output(queued_batch& next, const output_view& out, std::uint64_t produced) const;
     void submit(std::size_t slot, const input_view& in, bool is_paced);
+    void track(const queued_batch& done);
     void make_executor();
     void fall_back(const gpu_error& failure);
     void take_over(const gpu_error& failure, const input_view& in);
@@ -86,6 +89,8 @@ private:
     batcher d_batcher;
     cpu::cpu_queue d_host;
     carry d_host_carry;
+    const std::unique_ptr<tracker> d_tracker;
+    std::uint64_t d_tracked_run = kernels::never;
     batch_slots d_slots;
     std::shared_ptr<executor> d_executor;
     std::size_t d_front = 0;

@@ -20,6 +20,9 @@ public:
     {
         if (d_own_carry)
             d_carry.reserve_history(settings.history_samples, settings.largest_batch_samples());
+        for (std::size_t slot = 0; slot < slots && d_recipe.is_tracked(); ++slot)
+            d_tile_states[slot] =
+                backend.allocate_mapped(settings.most_tiles() * d_recipe.computed.tile_bytes());
     }
 
     void run(std::size_t slot, const input_pointers& in, std::byte* answer)
@@ -29,6 +32,7 @@ public:
         pass whole{in, d_recipe.make_job(work.tiles), work.setup.table, work.taken, work.rows};
         if (work.setup.parameters)
             whole.job.parameters = work.setup.parameters.get();
+        whole.job.states = next.tile_states = d_tile_states[slot].get();
         whole.job.to = next.layout.destination(answer, work.setup.gain);
         for (std::size_t p = 0; p < next.direct_outputs.size() && !d_own_carry; ++p)
             whole.job.to.port[d_recipe.operator_ports[p]] = next.direct_outputs[p].to;
@@ -71,6 +75,7 @@ private:
     std::optional<carry> d_own_carry;
     carry& d_carry;
     pipeline d_pipeline;
+    std::array<backend_memory, slots> d_tile_states; ///< for a tracker
 };
 
 } // namespace gr::cureduce

@@ -158,8 +158,9 @@ stream_settings::stream_settings(const recipe& reduction, const arguments& given
 
     const std::uint64_t a_batch = std::clamp<std::uint64_t>(
         batch_samples / reduction.row_samples / grid.hop, 1, batch_results);
-    has_bulky_results = one_result >= least_direct_bytes ||
-                        a_batch * one_result >= (on_gpu ? mebibyte : least_direct_bytes);
+    has_bulky_results = !reduction.is_tracked() &&
+                        (one_result >= least_direct_bytes ||
+                         a_batch * one_result >= (on_gpu ? mebibyte : least_direct_bytes));
     const std::uint64_t direct_batches = on_gpu ? gpu_direct_batches : cpu_direct_batches;
     const std::uint64_t fitting_batches = most_direct_bytes / (a_batch * one_result);
     output_items =
@@ -173,6 +174,13 @@ std::uint64_t stream_settings::most_rows() const
     return std::max<std::uint64_t>(
         std::min(largest_batch_samples() / reduction.row_samples, affordable_rows),
         reduction.computed.frames.step);
+}
+
+std::uint64_t stream_settings::most_tiles() const
+{
+    const recipe& reduction = choices.reduction;
+    const kernels::tiling tiles = choices.tiles_of(reduction.grid_of(reduction.first.window));
+    return most_rows() / tiles.tile + most_rows() / tiles.window + 2; // a window's last is short
 }
 
 std::uint64_t stream_settings::half_ring_items(const recipe& reduction, std::uint64_t window) const

@@ -41,6 +41,8 @@ struct stream_settings {
     std::uint64_t largest_batch_samples() const { return std::max(batch_samples, tile_samples); }
     /// The most rows in a batch, on a route that takes any.
     std::uint64_t most_rows() const;
+    /// The most tiles in a batch, if the window cannot change.
+    std::uint64_t most_tiles() const;
 
     /// Half of an upstream buffer in which another reader can wait for a window's result. Past
     /// 2^22 samples a window gets no room of its own.

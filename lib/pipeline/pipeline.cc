@@ -45,9 +45,10 @@ void skip_rows(const recipe& reduction, pass& part, std::uint64_t rows)
 
 pipeline::pipeline(const planner& choices, queue& backend, carry& kept, std::uint64_t batch_rows)
     : d_planner(choices), d_recipe(choices.reduction), d_statistic(d_recipe.computed),
-      d_backend(backend), d_carry(kept), d_batch_rows(batch_rows), d_folder(choices, backend, kept),
-      d_slider(backend, *d_statistic.code, d_statistic.states)
+      d_backend(backend), d_carry(kept), d_batch_rows(batch_rows), d_folder(choices, backend, kept)
 {
+    if (d_statistic.code)
+        d_slider.emplace(backend, *d_statistic.code, d_statistic.states);
     const stage_context context{backend, d_recipe.first.table, choices.longest_tile,
                                 batch_rows > 0 ? batch_rows : recipe::most_rows,
                                 choices.piece_bytes(backend)};
@@ -62,14 +63,15 @@ pipeline::pipeline(const planner& choices, queue& backend, carry& kept, std::uin
 
 void pipeline::reserve()
 {
-    d_backend.load(*d_statistic.code);
+    if (d_statistic.code)
+        d_backend.load(*d_statistic.code);
     if (d_statistic.finish)
         d_statistic.finish(d_backend, {}); // an empty job loads the kernel
     const window_grid grid = d_recipe.grid_of(d_recipe.first.window);
     const route taken = d_planner.route_of(grid);
     const kernels::tiling tiles = d_planner.tiles_of(grid);
     if (taken == route::sweep)
-        return d_slider.reset(grid.length, d_batch_rows);
+        return d_slider->reset(grid.length, d_batch_rows);
     if (taken == route::windows && d_planner.needs_no_fold(tiles))
         return;
 
@@ -83,7 +85,7 @@ void pipeline::reserve()
     d_folder.reserve(tiles.per_window, count);
     if (taken == route::panes) {
         d_carry.reserve_panes(grid.in_panes().length, std::min(count, windows));
-        d_slider.reset(grid.in_panes().length, std::min(count, windows));
+        d_slider->reset(grid.in_panes().length, std::min(count, windows));
     }
 }
 
@@ -91,7 +93,7 @@ void pipeline::run(pass whole)
 {
     const bool has_rows =
         takes_any_rows(whole.taken) ? whole.rows.from < whole.rows.to : whole.job.tiles.count > 0;
-    if (!has_rows && !whole.rows.is_tail)
+    if (!has_rows && (!whole.rows.is_tail || d_recipe.is_tracked()))
         return;
     if (whole.taken == route::sweep)
         sweep(std::move(whole));
@@ -243,8 +245,8 @@ void pipeline::sweep(pass whole)
 void pipeline::slide(const kernels::slide_job& work, const row_span& rows)
 {
     if (std::exchange(d_slid_run, rows.run) != rows.run)
-        d_slider.reset(work.window, work.count * work.hop);
-    d_slider.run(work);
+        d_slider->reset(work.window, work.count * work.hop);
+    d_slider->run(work);
 }
 
 } // namespace gr::cureduce

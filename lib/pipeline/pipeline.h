@@ -44,7 +44,7 @@ private:
     std::uint64_t d_most_rows = kernels::never; ///< that they take at once
     growing_memory d_states;                    ///< of one piece's tiles
     folder d_folder;
-    slider d_slider;
+    std::optional<slider> d_slider;
     std::uint64_t d_slid_run = kernels::never;
     growing_memory d_totals; ///< of windows, for a statistic that has its own finish
 };

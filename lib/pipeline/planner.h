@@ -35,11 +35,11 @@ public:
     };
     spreading spread_of(const window_grid& grid) const;
 
-    /// A tile's kernel gives its window's result, with nothing to fold.
+    /// A tile's kernel gives its window's result, or else a state for a tracker.
     bool needs_no_fold(const kernels::tiling& tiles) const
     {
-        return tiles.per_window == 1 && tiles.first == 0 && !reduction.cumulative &&
-               !reduction.computed.finish;
+        return reduction.is_tracked() || (tiles.per_window == 1 && tiles.first == 0 &&
+                                          !reduction.cumulative && !reduction.computed.finish);
     }
     /// The states in a group. Level 0 groups tiles, and each later level the groups before.
     std::uint64_t group_at(std::size_t level) const;

@@ -25,7 +25,7 @@ using option_setter = std::function<setup_change(const option_value&)>;
 /// Something that a result shows, for a message.
 struct detection {
     std::uint64_t item; ///< at which it starts
-    std::vector<std::pair<const char*, std::variant<long, double>>> values;
+    std::vector<std::pair<const char*, std::variant<long, double, bool>>> values;
 };
 
 /// Consecutive results to look through.
@@ -53,6 +53,8 @@ struct recipe {
     std::uint64_t step_rows = 1;     ///< rows for each 1 of `window`
     std::string row_option = "vlen"; ///< the option to name if rows are too long
     window_setup first;
+    /// The user's `window`, if that is part of a row and so cannot change.
+    std::optional<std::uint64_t> fixed_window;
     std::optional<std::uint64_t> hop; ///< in the units of `window`, which it follows if unset
     bool partial = false;
     bool cumulative = false;
@@ -103,7 +105,7 @@ struct recipe {
     /// The fewest rows that give a result. An emitted tail needs just one.
     std::uint64_t fewest_rows(const window_grid& grid) const
     {
-        return emits_tail ? grid.first_row_of(0) + 1 : grid.end_of(0);
+        return reads_tail() ? grid.first_row_of(0) + 1 : grid.end_of(0);
     }
     /// The rows that so many items complete.
     std::uint64_t rows_in(std::uint64_t items) const
@@ -119,6 +121,10 @@ struct recipe {
 
     /// It keeps no state, so each row gives a result on every port.
     bool is_elementwise() const { return computed.code && computed.state_bytes() == 0; }
+    bool is_tracked() const { return bool(computed.make_tracker); }
+    /// A tracker sees every row, even of a window that gives no result.
+    bool reads_tail() const { return emits_tail || is_tracked(); }
+    bool has_detections() const { return detect || is_tracked(); }
     std::size_t result_bytes(std::size_t port) const
     {
         return size_of(ports[port].type) * ports[port].vlen;

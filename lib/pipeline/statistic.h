@@ -4,6 +4,7 @@
 #include "input_list.h"
 #include "kernels/ops/totals.h"
 #include "stage.h"
+#include "tracker.h"
 
 namespace gr::cureduce {
 
@@ -34,6 +35,8 @@ struct statistic {
     const kernels::kernel_set* code = nullptr;
     /// Null if `code` finishes states. It then does so in whichever kernel comes last.
     std::function<void(queue&, const kernels::ended_windows&)> finish;
+    /// If set, there is no `code`: a tracker reads each tile's states, which are floats.
+    std::function<std::unique_ptr<tracker>()> make_tracker;
 
     std::uint32_t states = 1; ///< that a tile gives, each merged on its own
     std::uint32_t values = 1; ///< in a result
@@ -42,8 +45,8 @@ struct statistic {
     bool merges_in_turn = false;
     framing frames;
 
-    std::size_t tile_bytes() const { return code->tile_bytes * states; }
-    std::size_t state_bytes() const { return code->state_bytes * states; }
+    std::size_t tile_bytes() const { return (code ? code->tile_bytes : sizeof(float)) * states; }
+    std::size_t state_bytes() const { return (code ? code->state_bytes : sizeof(float)) * states; }
 };
 
 /// An operator, with a state for each bin. One that works element by element has no state, and

@@ -55,7 +55,12 @@ struct reducer::impl {
     mutable std::mutex mutex;
     mutable std::map<int, std::shared_ptr<cuda::side_queue>> residents;
 
-    impl(recipe chosen, std::uint64_t tail) : reduction(std::move(chosen)), tail_rows(tail) {}
+    impl(recipe chosen, std::uint64_t tail) : reduction(std::move(chosen)), tail_rows(tail)
+    {
+        if (reduction.is_tracked())
+            refuse("reduction", reduction.name,
+                   "a reducer's results have a fixed size; use array_reduction::boxes_on_device");
+    }
 
     /// Short tiles need scratch memory, which the caller of a window of one tile may not give.
     const kernels::tiling& device_tiles(std::uint64_t windows, const void* scratch) const

@@ -15,6 +15,8 @@ engine::engine(const recipe& reduction, const arguments& given, executor_factory
       d_machine(d_settings, d_tags, std::move(make_gpu), d_warn),
       d_samples_a_second(d_settings.sample_rate * double(reduction.item_samples))
 {
+    if (tracker* tracking = d_machine.tracking())
+        tracking->sends_pieces = true;
     report();
 }
 
@@ -147,8 +149,8 @@ void engine::fill(const input_view& in, const output_view& out, std::uint64_t pr
             d_pacer->sent(end);
         const bool is_paced = backlog(in) < work->samples &&
                               (d_samples_a_second > 0 || 2 * work->samples < d_pacer->target());
-        const bool detects = d_is_listening && work->setup.threshold;
-        if (!detects)
+        const bool detects = d_is_listening && d_recipe.detect && work->setup.threshold;
+        if (d_recipe.detect && !detects)
             work->setup.threshold.reset();
         d_machine.push(std::move(*work), in, out, produced,
                        detects ? d_recipe.ports.size() : out.data.size(), is_paced);
@@ -158,8 +160,12 @@ void engine::fill(const input_view& in, const output_view& out, std::uint64_t pr
 void engine::take_results(const queued_batch& done)
 {
     const batch& work = done.work;
-    if (work.setup.threshold)
+    if (d_recipe.detect && work.setup.threshold)
         find_detections(done);
+    if (tracker* tracking = d_machine.tracking())
+        take_boxes(*tracking);
+    if (work.results == 0) // a tracker may have read a tail that gives none
+        d_counted_items += work.first_result_items;
     d_stats.dropped_items += work.dropped_items;
     d_counted_items += work.dropped_items;
     if (work.results > 0) {
@@ -184,6 +190,23 @@ void engine::find_detections(const queued_batch& done)
     for (detection& each : found) {
         const std::optional<timestamp> time = d_tags.time_of(each.item);
         d_detections.push_back({std::move(each), time});
+    }
+}
+
+void engine::take_boxes(tracker& tracking)
+{
+    d_stats.skipped_detections += std::exchange(tracking.forced_out, 0);
+    for (const box_piece& each : std::exchange(tracking.found, {})) {
+        timed_detection& sent = d_detections.emplace_back();
+        sent.item = each.offset;
+        sent.values = {{"offset", each.offset},      {"count", each.count},   {"low", each.low},
+                       {"high", each.high},          {"snr_db", each.snr_db}, {"power", each.power},
+                       {"continues", each.continues}};
+        sent.time = d_tags.time_of(sent.item);
+        if (const tuning radio = d_tags.tuning_at(sent.item); radio.rate > 0) {
+            sent.values.emplace_back("low_hz", radio.centre + radio.rate * each.low);
+            sent.values.emplace_back("high_hz", radio.centre + radio.rate * each.high);
+        }
     }
 }
 
@@ -218,9 +241,9 @@ void engine::warn_if_no_result() const
         return;
     const window_grid grid = d_recipe.grid_of(d_shared.window());
     const std::uint64_t needed = d_recipe.items_for(d_recipe.fewest_rows(grid));
-    const std::string cure = d_recipe.emits_tail ? ""
-                             : grid.overlaps()   ? "; use a shorter window, or partial=True"
-                                                 : "; use a shorter window, or tail=\"emit\"";
+    const std::string cure = d_recipe.reads_tail() ? ""
+                             : grid.overlaps()     ? "; use a shorter window, or partial=True"
+                                                   : "; use a shorter window, or tail=\"emit\"";
     d_warn("the stream ended with no result: it had " + shown(had) + " items, and a result needs " +
            shown(needed) + (had >= needed ? " with no reset among them" : "") + cure);
 }

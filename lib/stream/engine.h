@@ -87,6 +87,7 @@ private:
     void fill(const input_view& in, const output_view& out, std::uint64_t produced);
     void take_results(const queued_batch& done);
     void find_detections(const queued_batch& done);
+    void take_boxes(tracker& tracking);
     void give(const output_view& out, progress& made, std::vector<tag_t>& tags);
     void warn_if_no_result() const;
     void report()

@@ -68,7 +68,7 @@ void tag_router::restart()
     d_arrived.clear();
     d_held.clear();
     if (!d_rate_changes.empty())
-        d_timeline = timeline(d_sample_rate = d_rate_changes.back().rate);
+        d_timeline.set_rate(d_assigned, d_sample_rate = d_rate_changes.back().rate);
     d_rate_changes.clear();
     d_assigned = 0;
     d_timeline.forget_time();
@@ -281,6 +281,9 @@ void tag_router::assign_tags(std::uint64_t end, const windows& run)
         for (auto tag = d_arrived.begin(); tag != last; ++tag) {
             if (tag->key == key().rate && tag->key != d_rate_key)
                 take_rate(*tag, run.hop);
+            if (const auto centre =
+                    tag->key == key().frequency ? as_number(tag->value) : std::nullopt)
+                d_timeline.set_centre(item, *centre);
             if (const auto time = time_in(*tag))
                 take_time(window, run, *tag, *time);
             else

@@ -60,6 +60,7 @@ public:
     void release(std::uint64_t end, std::vector<tag_t>& out);
 
     std::optional<timestamp> time_of(std::uint64_t item) const { return d_timeline.time_of(item); }
+    tuning tuning_at(std::uint64_t item) const { return d_timeline.tuning_at(item); }
     std::uint64_t dropped() const { return d_dropped; }
 
 private:

@@ -71,6 +71,21 @@ std::optional<timestamp> timeline::time_of(std::uint64_t item) const
     return shifted(last.time, static_cast<long double>(std::int64_t(item - last.item)) / last.rate);
 }
 
+tuning timeline::tuning_at(std::uint64_t item) const
+{
+    const auto is_reached = [&](const retuning& each) { return each.item <= item; };
+    return *--std::partition_point(d_tunings.begin() + 1, d_tunings.end(), is_reached);
+}
+
+tuning& timeline::retune(std::uint64_t item)
+{
+    if (d_tunings.back().item != item)
+        d_tunings.push_back({d_tunings.back(), item});
+    if (d_tunings.size() > most_anchors)
+        d_tunings.pop_front();
+    return d_tunings.back();
+}
+
 void timeline::set_time(std::uint64_t item, const timestamp& time)
 {
     // Without a rate, an anchor tells the time of no other item.
@@ -80,14 +95,14 @@ void timeline::set_time(std::uint64_t item, const timestamp& time)
         d_anchors.pop_front();
         d_known_from = d_anchors.front().item;
     }
-    d_anchors.push_back({item, time, d_rate});
+    d_anchors.push_back({item, time, rate()});
 }
 
 void timeline::set_rate(std::uint64_t item, double rate)
 {
     if (const auto now = time_of(item))
         set_time(item, *now);
-    d_rate = rate;
+    retune(item).rate = rate;
     if (!d_anchors.empty())
         d_anchors.back().rate = rate;
 }

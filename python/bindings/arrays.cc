@@ -108,6 +108,31 @@ void run_on_device(const reducer& self, const py::list& capsules,
     }
 }
 
+/// An array for each of a box's members, and then how many were forced out.
+py::tuple as_columns(const found_boxes& found)
+{
+    const auto column = [&](auto member) {
+        py::array_t<std::decay_t<decltype(box().*member)>> values(py::ssize_t(found.boxes.size()));
+        std::transform(found.boxes.begin(), found.boxes.end(), values.mutable_data(),
+                       std::mem_fn(member));
+        return values;
+    };
+    const py::dict columns("offset"_a = column(&box::offset), "count"_a = column(&box::count),
+                           "low"_a = column(&box::low), "high"_a = column(&box::high),
+                           "snr_db"_a = column(&box::snr_db), "power"_a = column(&box::power));
+    return py::make_tuple(columns, found.forced_out);
+}
+
+py::tuple boxes_on_device(const array_reduction& self, const py::handle& capsule,
+                          std::uint64_t items, std::uintptr_t queue)
+{
+    const std::byte* from = address_in(capsule);
+    return as_columns([&] {
+        const py::gil_scoped_release unlocked;
+        return self.boxes_on_device(from, items, as_pointer<CUstream_st>(queue), signal_check());
+    }());
+}
+
 void bind_arrays(py::module_& module)
 {
     module.def("type_name", [](const std::string& argument, const py::object& name) {
@@ -145,6 +170,7 @@ void bind_arrays(py::module_& module)
         .def("results_in", &array_reduction::results_in)
         .def("item_samples", &array_reduction::item_samples)
         .def("is_slow_to_start", &array_reduction::is_slow_to_start)
+        .def("boxes_on_device", boxes_on_device)
         .def("join",
              [](const array_reduction& self, std::uint64_t items) -> py::object {
                  const std::optional<joined_streams> joined = self.join(items);
@@ -159,8 +185,12 @@ void bind_arrays(py::module_& module)
         .def(py::init<const array_reduction&>())
         .def("run", run_on_host);
     py::class_<array_stream>(module, "stream", py::module_local())
-        .def(py::init<const array_reduction&>(), py::call_guard<py::gil_scoped_release>())
+        .def(py::init<const array_reduction&, bool>(), "chosen"_a, "prefers_gpu"_a = false,
+             py::call_guard<py::gil_scoped_release>())
+        .def("on_gpu", &array_stream::on_gpu)
+        .def("gpu_batches", &array_stream::gpu_batches)
         .def("push", push)
+        .def("take_boxes", [](array_stream& self) { return as_columns(self.take_boxes()); })
         .def("reset", &array_stream::reset, py::call_guard<py::gil_scoped_release>());
 }
 

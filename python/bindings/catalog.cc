@@ -76,6 +76,7 @@ py::dict described(const reduction_info& entry)
     return py::dict("name"_a = entry.name, "label"_a = entry.label, "group"_a = entry.group,
                     "summary"_a = entry.summary, "formula"_a = entry.formula,
                     "inputs"_a = entry.inputs, "ports"_a = ports, "options"_a = options,
+                    "detection"_a = entry.detection, "finds_boxes"_a = entry.finds_boxes,
                     "items"_a = items);
 }
 

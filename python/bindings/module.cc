@@ -69,6 +69,11 @@ void set_threshold(block& self, const py::object& threshold)
     self.set("threshold", value_from("threshold", threshold));
 }
 
+void set_min_snr_db(block& self, const py::object& least)
+{
+    self.set("min_snr_db", value_from("min_snr_db", least));
+}
+
 void set_sample_rate(block& self, const py::object& rate)
 {
     self.set("sample_rate", value_from("sample_rate", rate));
@@ -129,6 +134,10 @@ void bind_block(py::module_& module)
              "Replace correlate's templates with others of the same shape, at the next boundary.")
         .def("set_threshold", set_threshold, "threshold"_a,
              "Change correlate's threshold at the next boundary. None stops detections.")
+        .def("set_min_snr_db", set_min_snr_db, "min_snr_db"_a,
+             "Change the least SNR of detect's boxes when the history ends. None keeps them all.")
+        .def("try_set_min_snr_db", attempt<set_min_snr_db>, "min_snr_db"_a,
+             "As set_min_snr_db, but a refusal is logged and gives False.")
         .def("set_sample_rate", set_sample_rate, "rate"_a,
              "Change the rate for timestamps, pacing and a density. Buffers keep their size.")
         .def("set_limits", set_limits, "low"_a = py::none(), "high"_a = py::none(),

@@ -319,6 +319,69 @@ class cross_spectrum(block):
         super().__init__("cross_spectrum", window, given)
 
 
+class detect(block):
+    """Finds transmissions of any form, and sends a box for each: its start, length, band, SNR and
+    power. It learns the noise floor by itself, and gives that in the units of spectrum.
+
+    a row = spectrum's mean over some frames that overlap by half
+    snr = the signal's mean power in a box / the floor's
+
+    dtype: The input's sample type. Integers count as they are.
+    out: The output's type.
+    fft_size: Samples in a frame, and bins in a result; not only powers of two. Real input gives
+        half as many bins, from DC up.
+    window: Frames in each row of the spectrogram. They overlap by half.
+    sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
+        `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
+    history: Rows from which the floor is learnt. A box comes within so many rows of its end, and
+        one that lasts longer comes in pieces.
+    hold: Gaps of up to so many samples do not end a box, as on-off keying needs.
+    min_snr_db: Weaker boxes are dropped.
+    db: Gives the floor in decibels.
+    full_scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8,
+        2^(bits − 1) for other integers, and 1 for floats.
+    tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
+        emitted with a count tag.
+    reset_tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
+    rate_tag: A tag with this key gives the input's rate, in place of `sample_rate`. Make it empty
+        behind a decimator, since no stock block corrects rx_rate.
+    backend: The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
+    device: The CUDA device's index.
+    max_latency: Seconds that a finished window may wait for a batch to fill.
+    batch_bytes: Bytes of one input in a batch, or 0 for automatic. It also sizes the upstream
+        buffer, in place of `sample_rate`.
+    transfer: A staged transfer copies input through the block's own pinned memory, and never pins
+        the upstream buffer.
+    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+        run on. Results do not depend on it.
+    """
+
+    def __init__(
+        self,
+        fft_size: float,
+        window: float,
+        dtype: DTypeLike = "fc32",
+        history: float = 1024,
+        hold: float = 0,
+        min_snr_db: float | None = None,
+        *,
+        db: bool = False,
+        full_scale: float | str | None = None,
+        **options: Unpack[WindowOptions],
+    ) -> None:
+        given = dict(
+            options,
+            fft_size=fft_size,
+            dtype=dtype,
+            history=history,
+            hold=hold,
+            min_snr_db=min_snr_db,
+            db=db,
+            full_scale=full_scale,
+        )
+        super().__init__("detect", window, given)
+
+
 class distance(block):
     """A norm of the difference between two streams, which never wraps. With average it is the mean
     absolute, mean squared or RMS error.

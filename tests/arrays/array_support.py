@@ -33,6 +33,7 @@ JOBS = [
     ("correlate", 1, {"window": 100, "templates": [[1, 2, 3], [1j, 0, -1]], "tail": "emit"}),
     ("max_every", 2, {}),
 ]
+TWO_TONES = {"fft_size": 256, "window": 4, "history": 250}
 _REAL = ("zero_crossings", "max_every")
 
 
@@ -53,6 +54,14 @@ def signals(count, shape, name=""):
     """Complex noise, unless the block takes only real samples."""
     parts = np.random.default_rng(0).normal(0.1, 0.4, (count, *shape, 2)).astype(np.float32)
     return list(parts[..., 0].copy() if name in _REAL else parts.view(np.complex64)[..., 0])
+
+
+def two_tones():
+    """In noise, for detect with TWO_TONES. The second lasts several histories."""
+    (x,) = signals(1, (700_001,))
+    for start, count, frequency in (50_000, 20_000, 0.1), (200_000, 400_000, -0.3):
+        x[start : start + count] += np.exp(2j * np.pi * frequency * np.arange(count))
+    return x
 
 
 def ports_of(answer):

@@ -5,7 +5,7 @@ from math import inf
 
 import numpy as np
 import pytest
-from array_support import JOBS, Foreign, ports_of, reduce, signals, stream
+from array_support import JOBS, TWO_TONES, Foreign, ports_of, reduce, signals, stream, two_tones
 
 
 class CuPy:
@@ -87,6 +87,20 @@ def test_it_gives_what_numpy_arrays_give(library, name, inputs, options):
     assert_agree(library, name, got, expected)
     assert all(type(port) is type(on_gpu[0]) for port in ports_of(got))
     assert all(port.device == on_gpu[0].device for port in ports_of(got))
+
+
+# With a long history, one window's states cross the link in several pieces.
+@pytest.mark.parametrize(("repeats", "history"), [(1, 250), (1, 16), (15, 20_000)])
+def test_boxes_are_those_of_the_same_gpu_from_the_host(library, repeats, history):
+    x, options = np.tile(two_tones(), repeats), TWO_TONES | {"history": history}
+    on_gpu = library.array(x)
+    with library.side_stream():
+        got = reduce("detect", on_gpu, **options)
+        assert all(type(column) is type(on_gpu) for column in got)
+        got = list(map(library.host, got))
+    assert len(got[0]) >= 2 * repeats
+    for ours, right in zip(got, reduce("detect", x, backend="cuda", **options), strict=True):
+        np.testing.assert_allclose(ours, right, 1e-5)
 
 
 def test_many_inputs_element_by_element(library):

@@ -18,7 +18,7 @@ WINDOWED = [
 
 def build(name, **options):
     sizes = {"min_every": {}, "max_every": {}, "spectrum": {"fft_size": 64, "window": 8}}
-    sizes["cross_spectrum"] = sizes["spectrum"]
+    sizes["cross_spectrum"] = sizes["detect"] = sizes["spectrum"]
     sizes["correlate"] = {"templates": [1, -1], "window": 8}
     options = sizes.get(name, {"window": 8}) | {"backend": "cpu"} | options
     return getattr(cureduce, name)(**options)

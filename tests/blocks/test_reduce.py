@@ -52,6 +52,8 @@ def test_every_variant_has_its_ports_type():
     inputs = {row["name"]: len(row["inputs"]) for row in cureduce._native.reductions()}
     for row in cureduce.variants():
         name, types = row["block"], [row["dtype"], row["dtype_b"] or row["dtype"]]
+        if name == "detect":  # it gives boxes, and not its port
+            continue
         options = {key: row[key] for key in ("dtype", "dtype_b", "out") if row[key]}
         if name.endswith("_every"):
             del options["out"]

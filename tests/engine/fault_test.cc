@@ -8,6 +8,7 @@
 
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
+#include <gnuradio/blocks/message_debug.h>
 #include <gnuradio/blocks/vector_sink.h>
 #include <gnuradio/blocks/vector_source.h>
 #include <gnuradio/cureduce/blocks.h>
@@ -154,6 +155,7 @@ const job jobs[] = {
      10},
     {"zero_crossings", 5001, [](options& o) { o.dtype = "f32"; }},
     {"histogram", 50'001, [](options& o) { o.dtype = "f32", o.bins = 8, o.cumulative = true; }},
+    {"detect", 2, [](options& o) { o.history = 128; }, 256, 0.2},
 };
 
 /// Runs each job with the first, and then the third, use of each of its call sites failing, and
@@ -265,6 +267,44 @@ TEST_F(Gpu, ALoneBatchSurvivesAFailedPoll)
     const outcome got = run(once, "auto");
     EXPECT_EQ(got.results, run(once, "cpu").results);
     EXPECT_EQ(got.stats.fallbacks, 1U);
+}
+
+/// The start of each box in a stream of ten tones, with a fallback count at the end.
+std::vector<double> box_starts(const char* backend)
+{
+    std::vector<float> samples = signal(1'000'000);
+    for (std::size_t i = 0; i < samples.size(); ++i)
+        samples[i] += i % 100'000 / 20'000 == 2 ? float(100 * std::sin(double(i))) : 0;
+    options opts = on(backend);
+    opts.dtype = "f32", opts.history = 256;
+    const auto graph = make_top_block("boxes");
+    const block::sptr detector = block::make("detect", 4, opts, 256);
+    const auto store = blocks::message_debug::make();
+    graph->connect(blocks::vector_source_f::make(samples), 0, detector, 0);
+    graph->msg_connect(detector, "detection", store, "store");
+    graph->run();
+    std::vector<double> starts(store->num_messages());
+    for (std::size_t i = 0; i < starts.size(); ++i)
+        starts[i] =
+            pmt::to_double(pmt::dict_ref(store->get_message(i), pmt::mp("offset"), pmt::PMT_NIL));
+    starts.push_back(double(detector->stats().fallbacks));
+    return starts;
+}
+
+TEST_F(Gpu, ATakeoverLosesAndDoublesNoBox)
+{
+    for (const int use : {3, 10, 17, 30, 45}) {
+        int left = use;
+        const injecting fault([&](const char* call) {
+            return std::string(call) == "cudaLaunchKernel" && --left == 0 ? cudaErrorLaunchFailure
+                                                                          : cudaSuccess;
+        });
+        const std::vector<double> starts = box_starts("auto");
+        ASSERT_EQ(starts.size(), 11U) << "launch " << use;
+        for (std::size_t i = 0; i < 10; ++i)
+            EXPECT_NEAR(starts[i], 40'000 + 100'000 * double(i), 600);
+        EXPECT_EQ(starts.back(), 1);
+    }
 }
 
 /// Three sums of one stream, whose values round differently on the two backends.
@@ -419,7 +459,7 @@ TEST_F(Gpu, NothingIsAllocatedWhileStreaming)
             const std::string call = text;
             attached |= call == "cudaSetDevice(d_device)";
             streaming |= attached && call == "cudaLaunchKernel";
-            for (const char* allocator : {"Malloc", "Register", "Create", "MakePlan"})
+            for (const char* allocator : {"Malloc", "HostAlloc", "Register", "Create", "MakePlan"})
                 EXPECT_FALSE(streaming && call.find(allocator) != std::string::npos) << call;
             return 0;
         });

@@ -4,6 +4,7 @@
 
 #include "lib/backend/cpu/cpu.h"
 
+#include <cmath>
 #include <cstring>
 
 namespace gr::cureduce::test {
@@ -58,6 +59,18 @@ private:
     std::array<submission, slots> d_pending;
 };
 
+std::vector<std::byte> bytes_of(const std::vector<timed_detection>& boxes)
+{
+    if (boxes.size() < 5)
+        throw std::logic_error("there are too few boxes to show anything");
+    std::vector<double> values;
+    for (const timed_detection& each : boxes)
+        for (const auto& field : each.values)
+            values.push_back(std::visit([](auto value) { return double(value); }, field.second));
+    const auto* first = reinterpret_cast<const std::byte*>(values.data());
+    return {first, first + values.size() * sizeof(double)};
+}
+
 } // namespace
 
 executor_factory late_executors(fault_plan& faults)
@@ -90,6 +103,8 @@ std::vector<std::vector<std::byte>> reduce_floats(const std::string& name, const
     std::minstd_rand random(1);
     std::vector<float> stream(samples + inputs * inputs);
     std::generate(stream.begin(), stream.end(), [&] { return float(random() % 1000) - 500; });
+    for (std::size_t i = 0; i < samples && reduction.is_tracked(); ++i)
+        stream[i] += i / (samples / 31) % 3 == 1 ? float(300 * std::sin(double(i))) : 0;
     random.seed(chunk_seed + 1);
 
     engine machine(reduction, given, std::move(make_gpu), [](const std::string&) {});
@@ -122,6 +137,8 @@ std::vector<std::vector<std::byte>> reduce_floats(const std::string& name, const
         throw std::logic_error("the stream is too short to show anything");
     for (std::size_t p = 0; p < ports.size(); ++p)
         ports[p].resize(results * reduction.result_bytes(p));
+    if (reduction.is_tracked())
+        ports.push_back(bytes_of(machine.detections()));
     return ports;
 }
 

@@ -47,7 +47,8 @@ private:
 };
 
 /// The bytes of each port, for streams of f32 noise that come in random chunks. An item near
-/// the middle has a "retune" tag.
+/// the middle has a "retune" tag. For a block that finds boxes the noise has tones in it, and the
+/// boxes come as a last port.
 std::vector<std::vector<std::byte>> reduce_floats(const std::string& name, const keywords& named,
                                                   executor_factory make_gpu, std::size_t samples,
                                                   unsigned chunk_seed);

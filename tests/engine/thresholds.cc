@@ -10,6 +10,7 @@ using change = std::function<void(options&)>;
 
 constexpr std::int64_t kibibyte = 1 << 10, mebibyte = 1 << 20;
 constexpr double fft_tolerance = 1e-4;
+constexpr double floor_tolerance = 0.2; // a last bit may decide whether a strip counts as noise
 
 /// The job with f32 samples, in batches of that size.
 job batched(job work, std::int64_t bytes)
@@ -150,6 +151,15 @@ std::vector<threshold_job> threshold_jobs()
     by_job("fused_templates", 40'000, 32 * kibibyte,
            {"correlate", 3001, templates_of(32, 50), 0, fft_tolerance},
            {"correlate", 3001, templates_of(33, 50), 0, fft_tolerance});
+
+    // detect's strips have 32 rows or, past 64 frames in a row, one. A batch may hold part of a
+    // strip, or several histories.
+    const change history = [](options& o) { o.history = 256; };
+    by_batch("histories", 1'000'000, {"detect", 4, history, 256, floor_tolerance}, 16 * kibibyte,
+             2 * mebibyte);
+    const change few_rows = [](options& o) { o.history = 17; };
+    by_job("strips", 2'000'000, 300 * kibibyte, {"detect", 64, few_rows, 100, floor_tolerance},
+           {"detect", 65, few_rows, 100, floor_tolerance});
     return all;
 }
 

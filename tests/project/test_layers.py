@@ -11,8 +11,8 @@ import pytest
 CHECKOUT = Path(__file__).resolve().parents[2]
 
 # Each may include only those before it.
-LAYERS = ["kernels", "lib/base", "lib/backend", "lib/pipeline", "lib/catalog", "lib/reducer",
-          "lib/machine", "lib/arrays", "lib/stream", "lib/block"]  # fmt: skip
+LAYERS = ["kernels", "lib/base", "lib/backend", "lib/pipeline", "lib/bursts", "lib/catalog",
+          "lib/reducer", "lib/machine", "lib/arrays", "lib/stream", "lib/block"]  # fmt: skip
 # Of GNU Radio, the core knows nothing, and lib/stream only tags.
 IN_CORE = r"gnuradio/cureduce/(?!block)\w+\.h"
 ALLOWED = {"lib/block": ".*", "lib/stream": IN_CORE + r"|gnuradio/tags\.h|pmt/pmt\.h"}

@@ -11,10 +11,11 @@ from pathlib import Path
 import pmt
 from gnuradio import blocks, cureduce, gr
 
+from .boxes import add_detector
 from .checker import RATE, Checker
 from .meters import LOOP_TAG, make_meters
 from .pattern import make_pattern
-from .sliders import RepeatChecker, make_sliders
+from .sliders import make_sliders
 
 STALL_SECONDS = 60
 SECONDS_BETWEEN_CHANGES = 0.01
@@ -47,10 +48,11 @@ class Soak:
                 self.top.connect(source, (block, port))
             for port in range(checker.ports):
                 self.top.connect((block, port), (checker, port))
+        self.chains.append(add_detector(self.top, source, pattern, backend))
 
     def meddle(self):
         block, checker = self.random.choice(self.chains)
-        if isinstance(checker, RepeatChecker):
+        if not isinstance(checker, Checker):
             checker.meddle(self.random)
             return
         choice = self.random.random()

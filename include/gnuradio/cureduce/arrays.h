@@ -2,10 +2,17 @@
 #pragma once
 
 #include <gnuradio/cureduce/reducer.h>
+#include <gnuradio/cureduce/results.h>
 
 namespace gr::cureduce {
 
 struct joined_streams;
+
+/// What `detect` has found, in the order in which it did. No box is in pieces.
+struct found_boxes {
+    std::vector<box> boxes;
+    std::uint64_t forced_out = 0; ///< those that came in too great a flood to be kept
+};
 
 /// A block's reduction of whole arrays, chosen by keywords, with no flowgraph. Python's
 /// `cureduce.reduce` is made of it. It is immutable, so threads may share one.
@@ -42,6 +49,12 @@ public:
     /// For inputs of so many items. Their emitted tail, if they have one, is each run's last
     /// result.
     reducer on_device(std::uint64_t items) const;
+
+    /// It finds boxes. Those of host memory come from an array_stream, and run() refuses it.
+    bool finds_boxes() const;
+    /// Those of one input on the current device. It waits for `stream`.
+    found_boxes boxes_on_device(const void* in, std::uint64_t items, CUstream_st* stream,
+                                const std::function<void()>& between = {}) const;
 
     /// How streams of so many items each can be reduced as one, unless they would affect each
     /// other.
@@ -85,8 +98,9 @@ private:
 class CUREDUCE_API array_stream
 {
 public:
+    /// \param prefers_gpu makes `backend` "auto" mean what it does for a block, and not the CPU
     /// \throws std::runtime_error if `backend` is "cuda" and no GPU is usable
-    explicit array_stream(const array_reduction& reduction);
+    explicit array_stream(const array_reduction& reduction, bool prefers_gpu = false);
     ~array_stream();
 
     /// The results for which a push of so many items needs room. A flush needs that of 0 items.
@@ -99,6 +113,10 @@ public:
                        const std::vector<void*>& out, const std::function<void()>& between = {});
     /// Ends the stream as `tail` says, and likewise gives its last results.
     std::uint64_t flush(const std::vector<void*>& out, const std::function<void()>& between = {});
+    /// The boxes that have ended since the last call, if it finds any.
+    found_boxes take_boxes();
+    bool on_gpu() const;
+    std::uint64_t gpu_batches() const;
     /// Forgets all that it has taken, and begins a new stream.
     void reset();
 

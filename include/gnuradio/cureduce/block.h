@@ -12,8 +12,8 @@
 namespace gr::cureduce {
 
 /// What every block of the module offers. Each method is safe from any thread.
-/// Blocks also have the message ports `reset` (in) and `result` (out), and correlate has
-/// `detection` (out).
+/// Blocks also have the message ports `reset` (in) and `result` (out), and correlate and detect
+/// have `detection` (out).
 class CUREDUCE_API block : virtual public gr::block
 {
 public:
@@ -52,6 +52,11 @@ public:
     {
         set("threshold", threshold ? option_value(*threshold) : option_value());
     }
+    /// Likewise the least SNR of detect's boxes. With none, it sends them all.
+    void set_min_snr_db(std::optional<double> least)
+    {
+        set("min_snr_db", least ? option_value(*least) : option_value());
+    }
     /// For timestamps, pacing and a density, after the items that have arrived. Buffers keep their
     /// size.
     void set_sample_rate(double rate) { set("sample_rate", rate); }
@@ -82,6 +87,10 @@ public:
     bool try_set_threshold(std::optional<double> threshold)
     {
         return attempt([&] { set_threshold(threshold); });
+    }
+    bool try_set_min_snr_db(std::optional<double> least)
+    {
+        return attempt([&] { set_min_snr_db(least); });
     }
     bool try_set_sample_rate(double rate)
     {

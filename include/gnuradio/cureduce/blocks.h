@@ -68,6 +68,12 @@ struct cross_spectrum : framed<cross_spectrum> {
     static constexpr const char* name = "cross_spectrum";
 };
 
+/// Finds transmissions of any form, and sends a box for each: its start, length, band, SNR and
+/// power. It learns the noise floor by itself, and gives that in the units of spectrum.
+struct detect : framed<detect> {
+    static constexpr const char* name = "detect";
+};
+
 /// A norm of the difference between two streams, which never wraps. With average it is the mean
 /// absolute, mean squared or RMS error.
 struct distance : windowed<distance> {

@@ -93,6 +93,8 @@ struct reduction_info {
     std::vector<std::string> inputs{"in"};
     std::vector<port_rule> ports;
     std::vector<option_info> options;
+    std::string detection = {}; ///< what its `detection` port sends, if it has one
+    bool finds_boxes = false;   ///< arrays give those, and a reducer refuses it
 
     /// One of its options, or null.
     const option_info* find(const std::string& option) const

@@ -32,7 +32,7 @@ struct reduction_options {
     /// √(V[i, i]·V[j, j]), and gives 0 where that is 0. dot_product, false unless set: Divides by
     /// ‖a‖·‖b‖, and gives 0 where that is 0.
     defaulted_flag normalize;
-    /// power, spectrum: Gives 10·log10 of the scaled result.
+    /// detect: Gives the floor in decibels. power, spectrum: Gives 10·log10 of the scaled result.
     bool db = false;
     /// min_max: Adds ports with the position of each, as s64: the first of equals, counted from the
     /// window's start (from the reset, if `cumulative`).
@@ -102,9 +102,9 @@ struct reduction_options {
     /// clip_count: Which limits count. With high alone it counts the values that reach a threshold,
     /// as for levels in decibels.
     std::string side = "both";
-    /// correlate, covariance, cross_spectrum, distance, dot_product, mean, mean_stddev, min_max,
-    /// norm, power, spectrum, stddev, sum: Samples are divided by it, so decibels are dBFS. With
-    /// "auto" it is 127.5 for cu8, 2^(bits − 1) for other integers, and 1 for floats.
+    /// correlate, covariance, cross_spectrum, detect, distance, dot_product, mean, mean_stddev,
+    /// min_max, norm, power, spectrum, stddev, sum: Samples are divided by it, so decibels are
+    /// dBFS. With "auto" it is 127.5 for cu8, 2^(bits − 1) for other integers, and 1 for floats.
     real_or_auto full_scale;
     /// correlate, histogram, mean_stddev, min_max, spectrum: The names of the stream ports to have,
     /// in order; all if unset.
@@ -112,6 +112,13 @@ struct reduction_options {
     /// The most threads that the CPU backend may use, or 0 for every core that the process may run
     /// on. Results do not depend on it.
     std::int64_t threads = 0;
+    /// detect: Rows from which the floor is learnt. A box comes within so many rows of its end, and
+    /// one that lasts longer comes in pieces.
+    std::int64_t history = 1024;
+    /// detect: Gaps of up to so many samples do not end a box, as on-off keying needs.
+    std::int64_t hold = 0;
+    /// detect: Weaker boxes are dropped.
+    std::optional<double> min_snr_db;
 };
 
 /// Calls `visit(name, member)` for each.
@@ -155,6 +162,9 @@ void for_each_option(const reduction_options& opts, Visit visit)
     visit("full_scale", opts.full_scale);
     visit("outputs", opts.outputs);
     visit("threads", opts.threads);
+    visit("history", opts.history);
+    visit("hold", opts.hold);
+    visit("min_snr_db", opts.min_snr_db);
 }
 
 /// What to compute, and how a block treats the stream.

@@ -21,6 +21,16 @@ struct CUREDUCE_API result {
     std::complex<double> value(std::size_t bin = 0) const;
 };
 
+/// A transmission that `detect` has found.
+struct box {
+    std::int64_t offset = 0; ///< its first input item
+    std::int64_t count = 0;
+    double low = 0; ///< its band's edges, in cycles a sample
+    double high = 0;
+    double snr_db = 0; ///< its mean power over that of the noise in the box
+    double power = 0;  ///< its mean power, in the units of the `power` block
+};
+
 /// Counted since the block was made.
 struct statistics {
     std::uint64_t items = 0;            ///< items of each input that were read or discarded
@@ -36,7 +46,8 @@ struct statistics {
     std::string transfer = "none";      ///< "in_place", "staged" or "none"
     /// Input that this block sent over the link. Blocks that read one stream send each byte once.
     std::uint64_t uploaded_bytes = 0;
-    std::uint64_t skipped_detections = 0; ///< `detection` messages kept from a slow subscriber
+    /// `detection` messages kept from a slow subscriber, and boxes that a flood forced out.
+    std::uint64_t skipped_detections = 0;
 };
 
 } // namespace gr::cureduce

@@ -17,7 +17,7 @@ void cuda::launch(const std::function<int()>&) { throw gpu_error(no_cuda); }
 int cuda::current_device() { throw gpu_error(no_cuda); }
 void cuda::use_device(int) { throw gpu_error(no_cuda); }
 std::shared_ptr<void> cuda::allocate_on(int, std::size_t) { throw gpu_error(no_cuda); }
-void cuda::wait_for_default_stream() { throw gpu_error(no_cuda); }
+void cuda::wait_for(CUstream_st*) { throw gpu_error(no_cuda); }
 std::shared_ptr<cuda::side_queue> cuda::make_side_queue() { throw gpu_error(no_cuda); }
 
 } // namespace gr::cureduce

@@ -33,7 +33,7 @@ int current_device();
 void use_device(int device);
 /// Makes that device current. Any thread may free the memory.
 std::shared_ptr<void> allocate_on(int device, std::size_t bytes);
-void wait_for_default_stream();
+void wait_for(CUstream_st* stream);
 
 /// On the current device.
 std::shared_ptr<side_queue> make_side_queue();

@@ -84,7 +84,7 @@ std::shared_ptr<void> allocate_on(int device, std::size_t bytes)
     return allocate(std::max<std::size_t>(bytes, 1), counted);
 }
 
-void wait_for_default_stream() { CUREDUCE_CUDA_CALL(cudaStreamSynchronize(nullptr)); }
+void wait_for(CUstream_st* stream) { CUREDUCE_CUDA_CALL(cudaStreamSynchronize(stream)); }
 
 std::shared_ptr<CUstream_st> upload_stream()
 {

@@ -36,6 +36,14 @@ public:
         return {owner, owner->data()};
     }
 
+    backend_memory allocate_mapped(std::size_t bytes) override
+    {
+        void* address = nullptr;
+        CUREDUCE_CUDA_CALL(cudaHostAlloc(&address, bytes, cudaHostAllocMapped));
+        d_pinned_bytes += bytes;
+        return {static_cast<std::byte*>(address), destroyed_by<cudaFreeHost>()};
+    }
+
     void copy(void* to, const void* from, std::size_t bytes) override
     {
         CUREDUCE_CUDA_CALL(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, d_stream));

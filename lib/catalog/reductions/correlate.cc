@@ -192,6 +192,8 @@ catalog_entry correlate()
     entry.formula = "c = Σ x[n + m] · conj(h[m] · e^(2πj·f·m))\n"
                     "score = |c|² / (Σ|x[n + m]|² · Σ|h[m]|²)";
     entry.ports = {{"peak"}, {"index", port_kind::position}, {"frequency"}, {"phase"}};
+    entry.detection = "a dict for each peak that reaches Threshold: template, offset, score, "
+                      "frequency, phase, and time where known.";
     entry.options = all_options();
     entry.items = {"1", "len($rows)", "", ""};
     entry.degree = 2;

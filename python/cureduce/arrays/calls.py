@@ -11,7 +11,7 @@ import numpy as np
 from .. import _arrays
 from .elements import PARTS, WHOLE, Reading, options_of, readings_of
 from .keeping import kept
-from .libraries import Library
+from .libraries import GpuLibrary, Library
 from .results import tuple_type
 from .shapes import Shape, shape_of_samples, streams_in
 
@@ -61,6 +61,13 @@ class Inputs:
             arrays = [self._arranged(library, array, reading) for array, reading in pairs]
         return [library.contiguous(each) for each in arrays]
 
+    def aligned(self, library: GpuLibrary, arrays: Sequence[Any]) -> list[Any]:
+        """A slice of flat IQ can start in the middle of a sample's word."""
+        return [
+            library.copy(each) if library.address(each) % size else each
+            for each, size in zip(arrays, self.sample_bytes, strict=True)
+        ]
+
     def _arranged(self, library: Library, array: Any, reading: Reading) -> Any:
         if order := self.streams.order:
             array = array.reshape(self.shape + (2,) * reading.is_pairs)
@@ -83,6 +90,7 @@ class Ports:
             for _, dtype, vlen in ports
         ]
         self.result_bytes = [_bytes_of(dtype) * vlen for _, dtype, vlen in ports]
+        self.models = [np.empty((0, *shape), element) for shape, element in self.forms]
         self._tuple = tuple_type(name, tuple(port for port, *_ in ports))
 
     def answer(self, arrays: list[Any]) -> Any:

@@ -57,6 +57,11 @@ def options_of(name: str) -> set[str]:
 
 
 @cache
+def finds_boxes(name: str) -> bool:
+    return any(row["finds_boxes"] for row in _arrays.reductions() if row["name"] == name)
+
+
+@cache
 def _variants_of(name: str) -> list[tuple[str, str, str]]:
     """The types of its first input, its later ones and its output."""
     rows = (row for row in _arrays.variants() if row["block"] == name)

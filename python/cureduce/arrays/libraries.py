@@ -154,6 +154,9 @@ class CuPy(GpuLibrary):
         cuda = self.module.cuda
         return nullcontext() if cuda.runtime.getDevice() == device else cuda.Device(device)
 
+    def from_numpy(self, array: Any) -> Any:
+        return self.module.asarray(array)
+
     def stream(self) -> int:
         return int(self.module.cuda.get_current_stream().ptr)
 
@@ -186,6 +189,9 @@ class Torch(HostTorch, GpuLibrary):
 
     def using(self, device: int) -> Any:
         return self.module.cuda.device(device)
+
+    def from_numpy(self, array: Any) -> Any:
+        return super().from_numpy(array).cuda()
 
     def stream(self) -> int:
         return int(self.module.cuda.current_stream().cuda_stream)
@@ -256,6 +262,9 @@ class Jax(AnyOnGpu):
 
     def using(self, device: int) -> Any:
         return _HOST_JAX.wide()
+
+    def from_numpy(self, array: Any) -> Any:
+        return self.module.asarray(array)
 
     def address(self, array: Any) -> int:
         is_ours = isinstance(array, dlpack.Owned)

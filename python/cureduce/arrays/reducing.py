@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 
 from .. import _arrays
+from .boxes import find_boxes
 from .calls import Call, call_for, forms_of
+from .elements import finds_boxes
 from .keeping import MOST_HEAVY
 from .libraries import NUMPY, GpuLibrary, library_of
 
@@ -24,6 +26,8 @@ def reduce(
     The first axis of the answer counts results. With no `window` there is one result of
     everything, and no such axis. Several ports come as a named tuple.
 
+    `detect` gives a named tuple of columns, with a row for each box.
+
     With `axis`, that axis is time and the others are separate streams. Results take its place.
 
     Arrays in the host's memory are reduced on the CPU, unless `backend` is "cuda". Those on a GPU
@@ -34,13 +38,15 @@ def reduce(
         options["window"] = window
     if axis is not None:
         options["axis"] = axis
+    if isinstance(library, GpuLibrary):
+        _require_device(options, device := library.device_of(arrays[0]))
+    if finds_boxes(name):
+        return find_boxes(name, library, arrays, options)
     if not isinstance(library, GpuLibrary):
         hosted = [library.to_numpy(each) for each in arrays]
         call = call_for(name, forms_of(hosted), options)
         return call.ports.answer([library.from_numpy(port) for port in _on_host(call, hosted)])
 
-    device = library.device_of(arrays[0])
-    _require_device(options, device)
     with library.using(device):
         taken = [library.taken(each) for each in arrays]
         call = call_for(name, forms_of(taken), options)
@@ -76,11 +82,7 @@ def _on_device(call: Call, library: GpuLibrary, device: int, arrays: Sequence[An
     arrays = call.inputs.prepared(library, arrays)
     if run.items_each != call.items:
         arrays = [_resized(library, each, call, run.items_each) for each in arrays]
-    # A slice of flat IQ can start in the middle of a sample's word.
-    arrays = [
-        library.copy(each) if library.address(each) % size else each
-        for each, size in zip(arrays, call.inputs.sample_bytes, strict=True)
-    ]
+    arrays = call.inputs.aligned(library, arrays)
     reducer, scratch_bytes = run.for_device
     reducer = _kept_reducer(run.reduction, run.items_with_tail) if reducer is None else reducer
     ports = [library.empty(shape, element, device) for shape, element in run.forms]

@@ -5,12 +5,11 @@ import copy
 import threading
 from typing import Any
 
-import numpy as np
-
 from .. import _arrays
 from .calls import Forms, Inputs, Ports, forms_of
-from .elements import options_of
+from .elements import finds_boxes, options_of
 from .libraries import NUMPY, GpuLibrary, Library, library_of
+from .results import boxes_from
 
 # The options that a stream's first arrays settle.
 _SETTLED = ("dtype", "dtype_b", "vlen", "inputs")
@@ -81,12 +80,13 @@ class stream:
 
     def _start(self, reduction: _arrays.reduction, inputs: int) -> None:
         self._ports = Ports(self._name, reduction, inputs)
-        self._models = [np.empty((0, *shape), element) for shape, element in self._ports.forms]
         self._native = _arrays.stream(reduction)
 
     def _feed(self, arrays: list[Any], items: int) -> Any:
         assert self._native is not None
-        ports = self._native.push(arrays, items, self._models)
+        ports = self._native.push(arrays, items, self._ports.models)
+        if finds_boxes(self._name):
+            return boxes_from(self._name, self._native.take_boxes(), self._library.from_numpy)
         return self._ports.answer([self._library.from_numpy(port) for port in ports])
 
 

@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// Eight floats at once. At a GPU's rate the host has a few nanoseconds for each bin of a strip.
+
+#include "kernels/cpu/dispatch.h"
+#include "kernels/portable.h"
+
+#include <cstring>
+
+namespace gr::cureduce::bursts {
+
+using kernels::cpu::dispatch;
+
+constexpr std::size_t lanes = 8;
+using eight = float __attribute__((vector_size(lanes * sizeof(float))));
+
+CUREDUCE_INLINE eight load(const float* from)
+{
+    eight values;
+    std::memcpy(&values, from, sizeof values);
+    return values;
+}
+
+CUREDUCE_INLINE void store(float* to, eight values) { std::memcpy(to, &values, sizeof values); }
+CUREDUCE_INLINE eight lower(eight x, eight y) { return x < y ? x : y; }
+CUREDUCE_INLINE eight higher(eight x, eight y) { return x > y ? x : y; }
+
+template <class Combine>
+CUREDUCE_INLINE float across(eight x, Combine combine)
+{
+    using four = float __attribute__((vector_size(sizeof x / 2)));
+    const four half = combine(four{x[0], x[1], x[2], x[3]}, four{x[4], x[5], x[6], x[7]});
+    const four quarter = combine(half, four{half[2], half[3], half[0], half[1]});
+    return combine(quarter[0], quarter[1]);
+}
+
+CUREDUCE_INLINE float sum_of(eight x)
+{
+    return across(x, [](auto a, auto b) { return a + b; });
+}
+
+CUREDUCE_INLINE float peak_of(eight x)
+{
+    return across(x, [](auto a, auto b) { return a > b ? a : b; });
+}
+
+/// The value that would have that place if they were sorted. None may be NaN. With no branches, it
+/// is several times as quick as std::nth_element.
+template <std::size_t Count>
+CUREDUCE_INLINE float ranked(const float (&values)[Count], std::size_t place)
+{
+    int below[Count] = {};
+    for (const float other : values)
+        for (std::size_t i = 0; i < Count; ++i)
+            below[i] += int(other < values[i]);
+    float candidates[Count];
+    for (std::size_t i = 0; i < Count; ++i)
+        candidates[i] = below[i] <= int(place) ? values[i] : 0;
+    eight peaks{};
+    for (std::size_t i = 0; i < Count; i += lanes)
+        peaks = higher(peaks, load(candidates + i));
+    return peak_of(peaks);
+}
+
+} // namespace gr::cureduce::bursts

@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "noise_floor.h"
+
+#include "gains.h"
+#include "lanes.h"
+#include "noise_law.h"
+#include "steady_signals.h"
+
+#include <cfloat>
+
+namespace gr::cureduce::bursts {
+
+namespace {
+
+// Of the strongest steady bin. Below it lies only the rounding of a signal that has no noise.
+constexpr float dynamic_range = 1e-12F;
+// A DC offset lifts its bin by the first factor at least, and may wander up to the second.
+constexpr float least_dc = 1.15F, dc_margin = 3;
+constexpr std::uint32_t most_dc_reach = 3;
+// With so many strips, a bin's lowest level is passed over, since it may be a stray.
+constexpr std::size_t fewest_for_second = 8;
+
+struct scaled_strips {
+    std::vector<const float*> levels;
+    const std::vector<float>& scales;
+    bool skips_lowest;
+    float reaches[2]; ///< above the lowest level, and then above the first mean
+};
+
+/// Starts from each bin's lowest level, and takes in those that noise could have given beside it.
+CUREDUCE_INLINE void average_lowest_of(const scaled_strips* strips, float* means, std::size_t bins)
+{
+    const auto for_each_level = [&](std::size_t bin, const auto& use) {
+        for (std::size_t i = 0; i < strips->levels.size(); ++i) {
+            use(0, load(strips->levels[i] + bin) * strips->scales[i]);
+            use(1, load(strips->levels[i] + bin + lanes) * strips->scales[i]);
+        }
+    };
+    const eight none = eight{} + INFINITY;
+    for (std::size_t bin = 0; bin < bins; bin += patch_bins) {
+        eight lowest[2] = {none, none}, second[2] = {none, none};
+        for_each_level(bin, [&](int half, eight level) {
+            second[half] = lower(second[half], higher(lowest[half], level));
+            lowest[half] = lower(lowest[half], level);
+        });
+        eight mean[2];
+        for (int half = 0; half < 2; ++half)
+            mean[half] = strips->skips_lowest ? second[half] : lowest[half];
+        for (const float reach : strips->reaches) {
+            const eight limits[2] = {mean[0] * reach, mean[1] * reach};
+            eight sums[2] = {}, counts[2] = {};
+            for_each_level(bin, [&](int half, eight level) {
+                sums[half] += level < limits[half] ? level : 0;
+                counts[half] += level < limits[half] ? eight{} + 1 : 0;
+            });
+            for (int half = 0; half < 2; ++half)
+                mean[half] = sums[half] / higher(counts[half], eight{} + 1);
+        }
+        store(means + bin, mean[0]);
+        store(means + bin + lanes, mean[1]);
+    }
+}
+
+CUREDUCE_INLINE void limit_range(float* levels, std::size_t bins)
+{
+    eight peaks{};
+    for (std::size_t bin = 0; bin < bins; bin += lanes)
+        peaks = higher(peaks, load(levels + bin));
+    const eight least = eight{} + std::max(peak_of(peaks) * dynamic_range, FLT_MIN);
+    for (std::size_t bin = 0; bin < bins; bin += lanes)
+        store(levels + bin, higher(load(levels + bin), least));
+}
+
+} // namespace
+
+void noise_floor::average_lowest(const std::vector<const strip*>& strips,
+                                 const std::vector<float>& scales)
+{
+    const std::size_t rank = strips.size() >= fewest_for_second ? 2 : 1;
+    const double powers = independent_powers(double(strips[0]->rows) * d_grid.frames, 1);
+    const double lowest = -std::max(std::sqrt(2 * std::log(strips.size() / rank)) - 0.5, 0.0);
+    scaled_strips all{
+        {}, scales, rank == 2, {quantile_ratio(powers, 2.5, lowest), quantile_ratio(powers, 3, 0)}};
+    for (const strip* each : strips)
+        all.levels.push_back(each->levels.data());
+    d_background.resize(d_grid.strip.padded_bins());
+    dispatch<average_lowest_of>(&all, d_background.data(), d_background.size());
+    dispatch<limit_range>(d_background.data(), d_background.size());
+    d_background.resize(d_grid.bins());
+    uncertainty = float(1 / std::sqrt(powers * double(strips.size())));
+}
+
+/// Measures the gains against the last background, and then the background without the gains.
+bool noise_floor::learn_background(const strip_list& strips)
+{
+    std::vector<float> inverse(d_grid.bins()), measured;
+    std::transform(d_background.begin(), d_background.end(), inverse.begin(),
+                   [](float level) { return 1 / level; });
+    for (const strip& each : strips) // a run's last strip may be too short to trust
+        measured.push_back(2 * each.rows >= strips.front().rows ? level_over(each, inverse, d_grid)
+                                                                : INFINITY);
+    const float least = *std::min_element(measured.begin(), measured.end());
+    if (!(least > 0 && least < INFINITY))
+        return false;
+    for (float& level : measured) // so that neither factor creeps out of range
+        level /= least;
+    gains = gains_from(measured, d_grid, strips.front().first_row == 0);
+
+    std::vector<const strip*> alive;
+    std::vector<float> scales;
+    for (std::size_t i = 0; i < strips.size(); ++i)
+        if (measured[i] < INFINITY) {
+            alive.push_back(&strips[i]);
+            scales.push_back(1 / std::min(measured[i], gains[i]));
+        }
+    average_lowest(alive, scales);
+    return true;
+}
+
+void noise_floor::learn(const strip_list& strips)
+{
+    if (!is_known() || !learn_background(strips)) {
+        std::vector<const strip*> all;
+        for (const strip& each : strips)
+            if (2 * each.rows >= strips.front().rows)
+                all.push_back(&each);
+        average_lowest(all, std::vector<float>(all.size(), 1));
+        // That first guess has the gains in it, so it takes two more.
+        if (!learn_background(strips) || !learn_background(strips))
+            return forget();
+    }
+    levels = d_background;
+    uncertainty = remove_steady_signals(levels, uncertainty);
+    find_dc();
+}
+
+void noise_floor::find_dc()
+{
+    const auto stands_out = [&](std::uint32_t bin) {
+        return d_background[bin] > levels[bin] * (least_dc + 2 * uncertainty);
+    };
+    const std::uint32_t centre = d_grid.dc_bin();
+    dc_levels.clear();
+    if (!stands_out(centre))
+        return;
+    // The taper spreads it over the next bins, and its own noise perhaps over a few more.
+    const auto falls = [&](std::uint32_t bin, std::uint32_t inner) {
+        return stands_out(bin) && d_background[bin] < d_background[inner];
+    };
+    std::uint32_t reach = 1;
+    while (reach < most_dc_reach && falls(centre + reach + 1, centre + reach) &&
+           (centre == 0 || falls(centre - reach - 1, centre - reach)))
+        ++reach;
+    first_dc_bin = centre - std::min(centre, reach);
+    for (std::uint32_t bin = first_dc_bin; bin <= centre + reach; ++bin)
+        dc_levels.push_back(dc_margin * std::max(d_background[bin] - levels[bin], 0.0F));
+}
+
+} // namespace gr::cureduce::bursts
