@@ -90,6 +90,25 @@ def test_live_windows_come_out_while_the_pipe_is_open(backend):
         assert process.poll() is None
 
 
+def test_live_boxes_come_as_they_end_and_ctrl_c_gives_the_last():
+    arguments = "--format", "cs16", "--fft-size", 64, "--window", 2, "--jsonl"
+    with started("detect", "-", *arguments) as process:
+        # A history is 65,536 samples, so the longer burst is still open.
+        process.stdin.write(files.two_bursts()[:70_000].tobytes())
+        process.stdin.flush()
+        first = json.loads(read_until(process.stdout.fileno(), b"}\n"))
+        process.send_signal(signal.SIGINT)
+        last = json.loads(read_until(process.stdout.fileno(), b"}\n"))
+        assert process.wait(PATIENCE) == 0
+    assert (first["start"], last["start"]) == pytest.approx((40_000, 20_000), abs=100)
+
+
+def test_a_pipe_cannot_be_annotated(tmp_path):
+    with started("detect", "-", "--format", "cs16", "--annotate", tmp_path / "a.sigmf-meta") as run:
+        assert b"save the stream to a file" in run.communicate(CS16, PATIENCE)[1]
+    assert run.returncode == 1
+
+
 @pytest.mark.parametrize("style", ["--json", "--jsonl"])
 def test_a_live_json_row_ends_its_line_at_once(style):
     with started("stats", "-", "--format", "cs16", "--window", 5000, style) as process:

@@ -18,6 +18,15 @@ def counts(samples=5000, seed=1):
     return np.random.default_rng(seed).integers(-90, 120, (samples, 2))
 
 
+def two_bursts(samples=150_000):
+    """I and Q with a tone of amplitude 40 at 0.1, within a longer one at −0.2."""
+    parts = np.random.default_rng(1).normal(0, 8, (samples, 2))
+    for start, count, frequency in (20_000, 60_000, -0.2), (40_000, 10_000, 0.1):
+        tone = 40 * np.exp(2j * np.pi * frequency * np.arange(count))
+        parts[start : start + count] += tone.view("f8").reshape(-1, 2)
+    return parts.round().astype("<i2")
+
+
 def as_complex(parts):
     return parts[:, 0] + 1j * parts[:, 1]
 

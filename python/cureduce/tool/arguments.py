@@ -5,18 +5,18 @@ import argparse
 import contextlib
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, NoReturn
 
 from .. import __version__
 from .._native import reductions, whole_number
-from . import compare, find, info, spectrum, stats
+from . import compare, detect, find, info, spectrum, stats
+from .duration import Duration
 from .flowgraph import MAX_WINDOW
-from .messages import ToolError, say
+from .messages import say
 from .readers.names import FORMAT_HINT, Format, parse_format
-from .recording import MOST_CHANNELS, Recording
+from .recording import MOST_CHANNELS
 
 USAGE_ERROR = 2
 _MULTIPLIERS = {"": 1, "k": 10**3, "K": 10**3, "M": 10**6, "G": 10**9}
@@ -78,32 +78,12 @@ def _whole(least: int, most: int) -> Callable[[str], int]:
 _index = _whole(0, 2**31 - 1)
 
 
-@dataclass(frozen=True)
-class Duration:
-    """A --window that was given as a time."""
-
-    text: str
-    seconds: Decimal
-    least: int
-
-    def samples_of(self, recording: Recording) -> int:
-        if recording.sample_rate is None:
-            raise ToolError(
-                f"--window {self.text} needs --sample-rate, which {recording.name} lacks"
-            )
-        samples = round(self.seconds * Decimal(recording.sample_rate))
-        if not self.least <= samples <= MAX_WINDOW:
-            raise ToolError(
-                f"--window {self.text} is {samples:,} samples, not {self.least} to 2^40"
-            )
-        return samples
-
-
-def _window(least: int) -> Callable[[str], int | Duration]:
+def _span(option: str, least: int) -> Callable[[str], int | Duration]:
     def parse(text: str) -> int | Duration:
         for unit, seconds in _SECONDS.items():
             if text.endswith(unit):
-                return Duration(text, _quantity(text.removesuffix(unit).strip()) * seconds, least)
+                count = _quantity(text.removesuffix(unit).strip())
+                return Duration(f"{option} {text}", count * seconds, least)
         return _whole(least, MAX_WINDOW)(text)
 
     return parse
@@ -157,7 +137,7 @@ def _add_reading_command(
 def _add_window(parser: argparse.ArgumentParser, least: int) -> None:
     parser.add_argument(
         "--window",
-        type=_window(least),
+        type=_span("--window", least),
         metavar="N",
         help="give a result for every N samples, such as 1e6, or for every time, such as 10ms",
     )
@@ -171,6 +151,12 @@ def _add_levels(parser: argparse.ArgumentParser) -> None:
         type=_whole(2, 64),
         metavar="N",
         help="the converter's width, which sets its rails",
+    )
+
+
+def _add_frequency(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--frequency", type=_real, metavar="HZ", help="the centre frequency, such as 1090M"
     )
 
 
@@ -218,7 +204,7 @@ def _add_spectrum(commands: Any) -> None:
     add("--waterfall", type=Path, metavar="OUT.png", help="draw power against frequency and time")
     _add_window(parser, least=1)
     _add_levels(parser)
-    add("--frequency", type=_real, metavar="HZ", help="the centre frequency, such as 1090M")
+    _add_frequency(parser)
 
 
 def _add_compare(commands: Any) -> None:
@@ -244,9 +230,25 @@ def _add_find(commands: Any) -> None:
     add("--centre", type=_real, default=0, metavar="HZ", help="of the offsets (default: 0)")
     add("--threshold", type=_score, metavar="SCORE",
         help="the least score, up to 1 (default: above the recording's background)")  # fmt: skip
-    add("--window", type=_window(1), metavar="N",
+    add("--window", type=_span("--window", 1), metavar="N",
         help="keep a template's best match in N samples or a time (default: half its length)",
     )  # fmt: skip
+
+
+def _add_detect(commands: Any) -> None:
+    summary = "every transmission, of any form: its time, band, SNR and power"
+    parser = _add_reading_command(commands, "detect", detect.run, summary)
+    add = parser.add_argument
+    add("file", metavar="FILE", help=_FILE_HELP)
+    add("--fft-size", type=_whole(16, 2**20), metavar="N",
+        help="more gives finer bands and coarser times (default: from the length)")  # fmt: skip
+    add("--window", type=_span("--window", 1), metavar="N",
+        help="a row of the spectrogram: samples, a time, or a few frames such as 4")  # fmt: skip
+    add("--hold", type=_span("--hold", 0), default=0, metavar="N",
+        help="bridge gaps of up to N samples, or a time such as 2ms")  # fmt: skip
+    add("--min-snr", type=_real, metavar="DB", help="leave weaker ones out")
+    add("--annotate", type=Path, metavar="OUT.sigmf-meta", help="save them as SigMF annotations")
+    _add_frequency(parser)
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -261,6 +263,7 @@ def make_parser() -> argparse.ArgumentParser:
     _add_spectrum(commands)
     _add_compare(commands)
     _add_find(commands)
+    _add_detect(commands)
     summary = "the GPUs, the backend that auto picks, and why"
     _add_command(commands, "info", info.run, summary, ("json",))
     return parser

@@ -9,7 +9,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TextIO
 
-from .arguments import Duration, make_parser
+from .arguments import make_parser
+from .duration import in_samples
 from .inputs import STANDARD_INPUT, open_recording, refuse_overwriting
 from .messages import ToolError, say
 from .readers import raw
@@ -89,6 +90,14 @@ def _set_bits(recording: Recording, bits: int) -> None:
     recording.bits = bits
 
 
+def _tune(recording: Recording, frequency: float | None) -> None:
+    if frequency is None:
+        return
+    if recording.sample_rate is None:
+        raise ToolError(f"--frequency needs --sample-rate, which {recording.name} lacks")
+    recording.frequency = frequency
+
+
 def _open_inputs(arguments: Namespace) -> list[Recording]:
     if arguments.command == "info":
         return []
@@ -105,8 +114,9 @@ def _open_inputs(arguments: Namespace) -> list[Recording]:
         recording.sample_rate = arguments.sample_rate or recording.sample_rate
     if bits := getattr(arguments, "bits", None):
         _set_bits(recordings[0], bits)
-    if isinstance(arguments.window, Duration):
-        arguments.window = arguments.window.samples_of(recordings[0])
+    _tune(recordings[0], getattr(arguments, "frequency", None))
+    if arguments.window and arguments.command != "detect":  # there it may count frames
+        arguments.window = in_samples(arguments.window, recordings[0])
     if arguments.command == "find":
         recordings += [_open_template(name, arguments) for name in arguments.template]
     return recordings

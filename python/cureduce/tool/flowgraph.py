@@ -33,6 +33,10 @@ class Run:
     gpu_batches: int
 
 
+def device_name(index: int) -> str:
+    return str(devices()[index]["name"])
+
+
 class Flowgraph:
     """Feeds every block that is added from the same sources, in one pass."""
 
@@ -150,6 +154,6 @@ class Flowgraph:
 
     def _summary(self, seconds: float) -> Run:
         backends = sorted({each.backend() for each in self._blocks})
-        device = str(devices()[self._options["device"]]["name"]) if "cuda" in backends else None
+        device = device_name(self._options["device"]) if "cuda" in backends else None
         gpu_batches = sum(int(each.stats()["gpu_batches"]) for each in self._blocks)
         return Run(self._samples(), seconds, "+".join(backends), device, gpu_batches)

@@ -119,3 +119,10 @@ def refuse_overwriting(output: str, target: Path | int, recordings: list[Recordi
         for file in recording.files:
             if file.exists() and os.path.samestat(os.stat(target), file.stat()):
                 raise ToolError(f"{output} is the input {recording.name}; not overwriting it")
+
+
+def require_writable(path: Path) -> None:
+    if not path.parent.is_dir():
+        raise ToolError(f"{path}: the directory {path.parent} does not exist")
+    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise ToolError(f"{path}: cannot be written")

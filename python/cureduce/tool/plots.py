@@ -2,7 +2,6 @@
 """Draws results into an image file. matplotlib is imported only when a plot is asked for."""
 
 import io
-import os
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +11,7 @@ import numpy as np
 
 from .encoding import Array
 from .endpoints import Columns
-from .inputs import refuse_overwriting
+from .inputs import refuse_overwriting, require_writable
 from .messages import ToolError, si_prefix
 from .recording import Recording
 from .report import describe
@@ -65,10 +64,7 @@ class Plot:
         refuse_overwriting(str(path), path, recordings)
         if path.suffix.lower() not in _IMAGE_TYPES:
             raise ToolError(f"{path}: a plot's name must end in {', '.join(_IMAGE_TYPES)}")
-        if not path.parent.is_dir():
-            raise ToolError(f"{path}: the directory {path.parent} does not exist")
-        if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
-            raise ToolError(f"{path}: cannot be written")
+        require_writable(path)
         try:
             from matplotlib.figure import Figure
         except ImportError as error:
@@ -111,7 +107,13 @@ class Plot:
         self._save(detail)
 
     def draw_waterfall(
-        self, levels: Array, frequency: Array, samples: int, label: str, detail: str
+        self,
+        levels: Array,
+        frequency: Array,
+        samples: int,
+        label: str,
+        detail: str,
+        boxes: Columns | None = None,
     ) -> None:
         """The rows of `levels` share `samples` equally, and its columns `frequency`."""
         rate = self._recordings[0].sample_rate
@@ -128,6 +130,8 @@ class Plot:
             vmin=floor,
             vmax=finite.max(),
         )
+        if boxes:
+            _outline(axes, boxes, _frequency_scale(frequency)[0], rate or 1)
         axes.set_ylabel("Time (s)" if rate else "Sample")
         axes.ticklabel_format(useOffset=False)
         self._figure.colorbar(image, label=label)
@@ -174,7 +178,7 @@ class Plot:
         self._save(detail)
 
     def _frequency_axis(self, axes: Any, frequency: Array) -> Array:
-        scale, prefix = si_prefix(min(np.abs(frequency).max(), 1e6))  # tuning is quoted in MHz
+        scale, prefix = _frequency_scale(frequency)
         unit = f"{prefix}Hz" if self._recordings[0].sample_rate else "cycles a sample"
         axes.set_xlabel(f"Frequency ({unit})")
         return frequency / scale
@@ -199,6 +203,20 @@ class Plot:
             self.path.write_bytes(picture.getvalue())
         except OSError as error:
             raise ToolError(f"{self.path}: {error.strerror}") from error
+
+
+def _frequency_scale(frequency: Array) -> tuple[float, str]:
+    return si_prefix(min(np.abs(frequency).max(), 1e6))  # tuning is quoted in MHz
+
+
+def _outline(axes: Any, boxes: Columns, frequency_unit: float, rate: float) -> None:
+    from matplotlib.collections import PolyCollection
+
+    x = np.array([boxes["low_frequency"], boxes["high_frequency"]]) / frequency_unit
+    y = np.array([boxes["start"], boxes["start"] + boxes["samples"]]) / rate
+    corners = np.array([x[[0, 1, 1, 0]], y[[0, 0, 1, 1]]]).T
+    outlines = PolyCollection(corners, facecolors="none", edgecolors="red", linewidths=0.7)
+    axes.add_collection(outlines, autolim=False)
 
 
 def _as_text(words: str) -> str:

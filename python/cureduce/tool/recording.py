@@ -4,6 +4,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -23,6 +24,9 @@ class Recording:
     size: int | None  # bytes in all the chunks; None for a pipe or a compressed stream
     files: tuple[Path, ...] = ()  # everything that is read, so must never be written
     contiguous: tuple[Path, int] | None = None  # file and offset, if the bytes lie in one run
+    # The file, and the offset and size of each run of bytes in it, unless they are compressed.
+    runs: tuple[Path, Callable[[], Iterable[tuple[int, int]]]] | None = None
+    sigmf: dict[str, Any] | None = None  # its own metadata
     channels: int = 1
     channel: int = 0
     sample_rate: float | None = None

@@ -16,6 +16,7 @@ Facts = dict[str, Any]
 Lines = list[tuple[str, str]]
 
 _COLUMN_WIDTH = 12  # fits -1.23456e-07
+_TUNED_COLUMNS = ("peak_frequency", "low_frequency", "high_frequency")  # need more digits
 
 
 def number(value: complex) -> str:
@@ -166,7 +167,7 @@ class RowWriter:
         else:
             widths = {name: max(len(name), _COLUMN_WIDTH) for name in columns}
             header = " ".join(name.rjust(width) for name, width in widths.items())
-            digits = {name: ".10g" if name == "peak_frequency" else ".6g" for name in columns}
+            digits = {name: ".10g" if name in _TUNED_COLUMNS else ".6g" for name in columns}
             template = " ".join(
                 f"%{width}{'d' if columns[name].dtype.kind == 'i' else digits[name]}"
                 for name, width in widths.items()

@@ -17,8 +17,19 @@ from .plots import Plot, power_unit
 from .recording import Recording
 from .waterfall import MOST_ROWS, Waterfall
 
-_TYPES = ("cu8", "sc8", "sc16", "fc32", "s8", "s16", "f32")
+FRAME_TYPES = ("cu8", "sc8", "sc16", "fc32", "s8", "s16", "f32")
 _UNSIZED_WATERFALL_FRAMES = 16  # in each spectrum, where the length is unknown
+
+
+def in_hertz(recording: Recording, cycles: Array) -> Array:
+    """Frequencies stay in cycles a sample if the rate is unknown."""
+    rate = recording.sample_rate
+    return (recording.frequency or 0) + cycles * rate if rate else cycles
+
+
+def frequencies_of(recording: Recording, size: int) -> Array:
+    bins = np.arange(size) - size // 2 if recording.encoding.is_complex else np.arange(size // 2)
+    return in_hertz(recording, bins / size)
 
 
 class _Spectrometer:
@@ -41,15 +52,11 @@ class _Spectrometer:
 
     @property
     def dtype(self) -> str:
-        return self.recording.encoding.single_dtype(_TYPES)
+        return self.recording.encoding.single_dtype(FRAME_TYPES)
 
     @property
     def frequencies(self) -> Array:
-        is_complex, rate = self.recording.encoding.is_complex, self.recording.sample_rate
-        bins = np.arange(self.size) - self.size // 2 if is_complex else np.arange(self.size // 2)
-        return (
-            (self.recording.frequency or 0) + bins / self.size * rate if rate else bins / self.size
-        )
+        return frequencies_of(self.recording, self.size)
 
     @property
     def unit(self) -> str:
@@ -148,17 +155,8 @@ def _write_total(
         )
 
 
-def _tune(recording: Recording, frequency: float | None) -> None:
-    if frequency is None:
-        return
-    if recording.sample_rate is None:
-        raise ToolError(f"--frequency needs --sample-rate, which {recording.name} lacks")
-    recording.frequency = frequency
-
-
 def run(recordings: list[Recording], arguments: Namespace, out: TextIO) -> None:
     (recording,) = recordings
-    _tune(recording, arguments.frequency)
     meter = _Spectrometer(recording, arguments)
     if recording.samples is not None:
         meter.frames_in(recording.samples)

@@ -102,7 +102,7 @@ class Metadata:
         extents = self._extents(dataset) if dataset.size else []
         recording = dataset.recording(self.encoding, lambda: extents)
         recording.name, recording.channels = name, self._channels
-        recording.states_channels = True
+        recording.states_channels, recording.sigmf = True, self._document.values
         recording.bits = self._if_sound(self._bits, None)
         rate = self._global.values.get("core:sample_rate") or None
         apply_captures(recording, chain([Capture(0, rate=rate)], self._captures()))

@@ -88,14 +88,17 @@ class Source:
         count = size = offset = 0
         for offset, each in extents():  # noqa: B007
             count, size = count + 1, size + each
-        in_one_run = count == 1 and not self.is_packed
+        in_one_run, place = count == 1 and not self.is_packed, self.place or 0
         return Recording(
             str(self.path),
             encoding,
             lambda: self._read(extents()),
             size,
             files=(self.path,),
-            contiguous=(self.path, (self.place or 0) + offset) if in_one_run else None,
+            contiguous=(self.path, place + offset) if in_one_run else None,
+            runs=None
+            if self.is_packed
+            else (self.path, lambda: ((place + at, n) for at, n in extents())),
         )
 
     def recording_from(self, encoding: Encoding, offset: int) -> Recording:
