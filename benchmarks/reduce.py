@@ -18,6 +18,7 @@ from peers import Case, Figures, require_close
 
 HOST_SAMPLES, SMALL_SAMPLES, SMALL_CALLS = 1 << 25, 1024, 1000
 SPECTRUM_FRAMES = 256
+NOISE_SAMPLES, NOISE_ARRAYS = 10**10, 40
 
 # Each job's element type, its keywords, and the plain NumPy expression.
 ON_HOST: dict[str, tuple[str, dict[str, str], Callable[..., Any]]] = {
@@ -128,6 +129,17 @@ def measure_small(reduce: Any, ours: bool) -> Figures:
     return {"microseconds": 1e6 * seconds / SMALL_CALLS}
 
 
+def measure_false_boxes(reduce: Any) -> Figures:
+    """Of Gaussian noise that never repeats, in arrays of several gains."""
+    cupy, boxes = peers.CuPy().cupy, 0
+    random = cupy.random.default_rng(0)
+    for gain in range(NOISE_ARRAYS):
+        x = random.standard_normal(2 * NOISE_SAMPLES // NOISE_ARRAYS, "float32").view("complex64")
+        x *= 2.0 ** (gain - NOISE_ARRAYS // 2)
+        boxes += len(reduce("detect", x, fft_size=1024, window=4).offset)
+    return {"boxes": boxes}
+
+
 def all_cases() -> Iterator[Case]:
     for job in ON_HOST:
         for who in ("cpu", "numpy"):
@@ -146,6 +158,7 @@ def all_cases() -> Iterator[Case]:
             yield "reduce_spectrum", f"spectrum {dtype} {bins}", who, run
     for who in ("cuda", "cupy"):
         yield "reduce_small", "sum f32", who, partial(measure_small, ours=who == "cuda")
+    yield "reduce_noise", "detect fc32", "cuda", measure_false_boxes
 
 
 @cache

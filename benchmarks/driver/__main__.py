@@ -29,7 +29,15 @@ WITH_PEERS = [
     "pairs_device",
     "histogram_device",
 ]
-REDUCE = ["reduce_device", "reduce_running", "reduce_spectrum", "reduce_small", "reduce_host"]
+REDUCE = [
+    "reduce_device",
+    "reduce_running",
+    "reduce_spectrum",
+    "reduce_small",
+    "reduce_noise",
+    "reduce_host",
+]
+DETECT = ["detect", "detect_scores", "detect_a_core"]
 CORES = ["reduce_cores", "reduce_a_core"]
 CALLS = ["reduce_repeated", "reduce_waiting", "reduce_axis", "reduce_pieces"]
 KERNELS = ["ceilings", "kernels", "short", "bins", "npp", "npp_short", "sliding_totals"]
@@ -47,6 +55,7 @@ FLOWGRAPH = [
     "pairs",
     "fx",
     "fed",
+    "detect",
     "shared",
     "memory",
     "paced",
@@ -64,6 +73,7 @@ CPU = [
     "reduce_host",
     *CORES,
     *CALLS,
+    *DETECT[1:],
     "tool",
 ]
 RAISED_BUFFERS = "GR_CONF_DEFAULT_BUFFER_SIZE=4194304"
@@ -133,7 +143,7 @@ def measure(options: argparse.Namespace, results: Results) -> None:
     if not device.exists() and not flowgraph.exists():
         raise ValueError(f"{folder} has neither bench_device nor bench_flowgraph")
     chosen = set(options.only)
-    if chosen & {*DEVICE, "link", "overlap", "spectrometer", "pairs", "fx", "shared"}:
+    if chosen & {*DEVICE, "link", "overlap", "spectrometer", "pairs", "fx", "shared", "detect"}:
         chosen.add("ceilings")
 
     def run(name: str, command: list[str], sections: list[str]) -> None:
@@ -149,7 +159,7 @@ def measure(options: argparse.Namespace, results: Results) -> None:
         run("The kernels", [*options.wrapper, str(device)], DEVICE)
     elif "ceilings" in chosen:
         results.note("skipped: the GPU's kernels: this build has no CUDA")
-    usual = [section for section in FLOWGRAPH if section != "raised"]
+    usual = [section for section in FLOWGRAPH if section not in ("raised", "detect")]
     run("The flowgraphs", [*options.wrapper, str(flowgraph)], usual)
     run("Raised buffers", ["env", RAISED_BUFFERS, *options.wrapper, str(flowgraph)], ["raised"])
     if results.of("ceilings"):
@@ -158,6 +168,9 @@ def measure(options: argparse.Namespace, results: Results) -> None:
     run("reduce", [options.peer_python, str(ROOT / "benchmarks" / "reduce.py")], REDUCE)
     run("reduce on every core", [options.peer_python, str(ROOT / "benchmarks" / "cores.py")], CORES)
     run("Ways to call", [options.peer_python, str(ROOT / "benchmarks" / "calls.py")], CALLS)
+    # A wrapper brings a Python of its own, which has GNU Radio.
+    python = [*options.wrapper, "python3"] if options.wrapper else [sys.executable]
+    run("detect", [*python, str(ROOT / "benchmarks" / "detect.py")], DETECT)
     run("The tool", [sys.executable, str(ROOT / "benchmarks" / "tool.py")], ["tool"])
     run("The CPU backend", [*options.wrapper, str(flowgraph)], CPU)
 

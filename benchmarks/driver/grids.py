@@ -182,6 +182,11 @@ def all_grids(results: Results) -> list[Grid]:
         by_contender("A repeated call, µs", results, ["reduce_repeated"], "microseconds"),
         by_contender("A call behind other work, ms", results, ["reduce_waiting"], "milliseconds"),
         by_contender("Axes and pieces, MS/s", results, ["reduce_axis", "reduce_pieces"]),
+        by_contender("detect in flowgraphs, MS/s", results, ["detect"]),
+        by_contender("detect and spectrum, MS/s a core", results, ["detect_a_core"], "msps_a_core"),
+        by_contender(
+            "Bursts that detect gets right, %", results, ["detect_scores"], "right_percent"
+        ),
         of_figures("The tool, GB/s", results, "tool", {"gbps": "this", "plain_gbps": "plain"}),
         of_target("CPU backend by window, over VOLK", targets.VOLK, results, in_manual=True),
     ]

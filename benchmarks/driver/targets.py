@@ -91,13 +91,13 @@ def share_of_read(section: str) -> Callable[[Results], Values]:
     return values
 
 
-def share_of_link(section: str) -> Callable[[Results], Values]:
+def share_of_link(section: str, starts: str = "") -> Callable[[Results], Values]:
     def values(results: Results) -> Values:
         ceiling = results.ceiling("link")
         return {
             m.name: 100 * m.figure("gbps") / ceiling.figure("gbps")
             for m in results.of(section, "cuda")
-            if ceiling and not is_elementwise(m)
+            if ceiling and not is_elementwise(m) and m.name.startswith(starts)
         }
 
     return values
@@ -172,13 +172,23 @@ def spectra_over_torch(results: Results) -> Values:
     }
 
 
-def over_other_way(section: str, way: str, other_way: str) -> Callable[[Results], Values]:
+def over_other_way(
+    section: str, way: str, other_way: str, key: str = "msps"
+) -> Callable[[Results], Values]:
     """A case's last word is its way."""
     return lambda results: {
-        m.name: m.figure("msps") / other.figure("msps")
+        m.name: m.figure(key) / other.figure(key)
         for m in results.of(section)
         if m.name.endswith(way)
         and (other := results.find(section, m.name.removesuffix(way) + other_way, m.who))
+    }
+
+
+def scores(key: str, crowded: bool = False) -> Callable[[Results], Values]:
+    return lambda results: {
+        f"{m.name} {m.who}": m.figure(key)
+        for m in results.of("detect_scores")
+        if (m.name == "crowded") == crowded
     }
 
 
@@ -466,6 +476,25 @@ TARGETS = [
     Target("An axis, over one stream", 0.9, "x", over_other_way("reduce_axis", "axis", "flat")),
     Target("stream, over reduce", 0.8, "x", over_other_way("reduce_pieces", "pieces", "whole")),
     Target("The tool's bytes a second, of a plain file's", 0.5, "x", over_plain_file),
+    Target("detect: bursts that are right", 95, "%", scores("right_percent")),
+    Target("detect: the same in a crowded band", 90, "%", scores("right_percent", crowded=True)),
+    Target("detect: false boxes in a scene", 1, "", scores("false"), at_most=True),
+    Target("detect: median error of the SNR", 1, " dB", scores("snr_error_db"), at_most=True),
+    Target(
+        "detect: boxes in 10^10 samples of noise",
+        10,
+        "",
+        figure("reduce_noise", "boxes", ""),
+        at_most=True,
+    ),
+    Target("detect on noise, of pinned link", 80, "%", share_of_link("detect", "noise")),
+    Target("detect on the scene", 2000, " MS/s", figure("detect", "msps", "plain")),
+    Target(
+        "CPU detect, over spectrum, for each core",
+        0.5,
+        "x",
+        over_other_way("detect_a_core", "detect", "spectrum", "msps_a_core"),
+    ),
 ]
 
 
