@@ -44,13 +44,13 @@ def transmission(random: Any, box: Box, kind: str = "noise") -> Any:
         x = (1j ** random.integers(0, 4, box.samples))[n // round(1.2 / width)]
     else:
         x = np.exp(2j * np.pi * np.cumsum(width * (n % 1500 / 1500 - 0.5)))
-    x = np.fft.ifft(np.fft.fft(x) * (abs(np.fft.fftfreq(box.samples)) <= width / 2))
+    x = np.fft.ifft(np.fft.fft(x) * (abs(np.fft.fftfreq(box.samples, 1)) <= width / 2))
     gain = np.sqrt(width * 10 ** (box.snr_db / 10) / np.mean(abs(x) ** 2))
     return x * gain * np.exp(1j * np.pi * (box.low + box.high) * n)
 
 
 def _received(x: Any, drift_db: float) -> Any:
-    shape, padded = passband(np.fft.fftfreq(2 * PIECE)), np.pad(x, PIECE // 2, "wrap")
+    shape, padded = passband(np.fft.fftfreq(2 * PIECE, 1)), np.pad(x, PIECE // 2, "wrap")
     for at in range(0, len(x), PIECE):
         drift = drift_db * np.sin(2 * np.pi * np.arange(at, at + PIECE) / 4e7)
         filtered = np.fft.ifft(np.fft.fft(padded[at : at + 2 * PIECE]) * shape)
@@ -88,7 +88,7 @@ def scene(
 
 def rounded(x: Any, part: type) -> Any:
     """As integer I and Q."""
-    limits = np.iinfo(part)
+    limits: Any = np.iinfo(part)
     return np.clip(np.rint(x.view("f4")), limits.min, limits.max).astype(part).reshape(-1, 2)
 
 

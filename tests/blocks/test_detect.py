@@ -164,6 +164,6 @@ def test_refusals(make, arguments, options, words):
 
 
 def test_the_window_cannot_change(detector):
-    with pytest.raises(ValueError, match="window=8.*while running"):
+    with pytest.raises(ValueError, match=r"window=8.*while running"):
         (block := detector()).set_window(8)
     assert block.window() == FRAMES

@@ -64,7 +64,9 @@ class Detector:
     def __init__(self, recording: Recording, shared: dict[str, Any], own: dict[str, Any]) -> None:
         """`own` has the block's keywords, and `shared` those that a waterfall needs too."""
         self._recording = recording
-        self._options = shared | {"dtype": recording.encoding.single_dtype(FRAME_TYPES)}
+        self._options: dict[str, Any] = shared | {
+            "dtype": recording.encoding.single_dtype(FRAME_TYPES)
+        }
         self._bins = shared["fft_size"] // (1 if recording.encoding.is_complex else 2)
         self._boxes = _Stream("detect", self._options | own, self._bins)
         self._spectra: _Stream | None = None
