@@ -53,8 +53,8 @@ def measure_core(module: Any, scene: str, name: str) -> Figures:
     return {"msps_a_core": len(x) / statistics.median(times) / 1e6}
 
 
-def looping_source(gr: Any, items: Any) -> Any:
-    """Fills a buffer of just their size once, and then gives it again and again unwritten."""
+def looping_source(gr: Any, items: Any, keeps_all: bool) -> Any:
+    """Writes the items once, and then gives its buffer again and again unwritten."""
 
     class Source(gr.sync_block):  # type: ignore[misc]
         def work(self, _inputs: Any, outputs: Any) -> int:
@@ -63,7 +63,8 @@ def looping_source(gr: Any, items: Any) -> Any:
             return len(outputs[0])
 
     source = Source("looping", None, [(np.uint8, (items.shape[1],))])
-    source.set_min_output_buffer(0, len(items))
+    if keeps_all:
+        source.set_min_output_buffer(0, len(items))
     return source
 
 
@@ -72,7 +73,11 @@ def measure_flowgraph(module: Any, scene: str, dtype: str, backend: str) -> Figu
 
     x, truth = signal(scene)
     items = (x if dtype == "fc32" else bursts.rounded(x, np.int16)).view("u1").reshape(len(x), -1)
-    top, source, store = gr.top_block(), looping_source(gr, items), blocks.message_debug()
+    top, source, store = (
+        gr.top_block(),
+        looping_source(gr, items, bool(truth)),
+        blocks.message_debug(),
+    )
     block = module.detect(dtype=dtype, backend=backend, **OPTIONS)
     top.connect(source, block)
     top.msg_connect(block, "detection", store, "store")
@@ -97,7 +102,7 @@ def measure_flowgraph(module: Any, scene: str, dtype: str, backend: str) -> Figu
     return {
         "msps": rate / 1e6,
         "gbps": rate * items.shape[1] / 1e9,
-        "memory_mib": (stats["pinned_bytes"] + stats["device_bytes"] - items.nbytes) / 2**20,
+        "memory_mib": (stats["pinned_bytes"] + stats["device_bytes"]) / 2**20,
     }
 
 

@@ -20,6 +20,9 @@ constexpr std::uint64_t gpu_batch_bytes = 6 * mebibyte;
 constexpr std::uint64_t cpu_batch_bytes = 1 * mebibyte;
 constexpr std::uint64_t least_batch_bytes = 32 << 10; // half of GNU Radio's smallest buffer
 
+// A tracker's rounds hold up the thread that submits, so the batches in flight must outlast them.
+constexpr std::uint64_t gpu_tracked_bytes = 12 * mebibyte;
+
 // Many inputs share this, since each one's upload should be long and each costs several calls.
 constexpr std::uint64_t gpu_ports_bytes = 48 * mebibyte;
 // Each batch adds to what the backend holds and sends it back, which must take far less time than
@@ -75,6 +78,8 @@ std::uint64_t usual_batch_bytes(const recipe& reduction, bool on_gpu)
     if (!on_gpu) // many inputs share the threads' caches
         return std::min(cpu_batch_bytes * growth_for_threads(reduction),
                         cpu_batch_bytes * std::max(reduction.threads, 2U) / inputs);
+    if (reduction.is_tracked())
+        return gpu_tracked_bytes;
     const std::size_t checkpoint_bytes =
         reduction.computed.finish ? reduction.computed.state_bytes() : 0;
     return std::max(std::min(gpu_batch_bytes, gpu_ports_bytes / inputs),
