@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-// Twice in each history, the floor is learnt anew and the newest rows are searched. A round settles
-// all but the last few of those, and sees as many on either side of what it settles:
+// Twice in each history, the floor is brought up to date and the newest rows are searched. A round
+// settles all but the last few of those, and sees as many on either side of what it settles:
 //
 //     round 1    | settles           | ... |
 //     round 2                  | ... | settles           | ... |
@@ -11,6 +11,7 @@
 
 #include "box_tracker.h"
 
+#include "lanes.h"
 #include "sightings.h"
 
 #include <list>
@@ -53,21 +54,30 @@ public:
     {
         const std::int64_t history = d_grid.history;
         for (std::uint64_t tile = 0, results = 0; tile < work.tiles.count; ++tile) {
-            add_strip(static_cast<const float*>(work.states) + tile * d_grid.strip.floats(),
-                      work.tiles.locate(tile).rows);
+            const float* state =
+                static_cast<const float*>(work.states) + tile * d_grid.strip.floats();
+            if (tile + 1 < work.tiles.count) // a GPU wrote it, so it is in no cache
+                prefetch(state + d_grid.strip.floats(), d_grid.strip.cells_of(0));
+            add_strip(state, work.tiles.locate(tile).rows);
             const bool is_halfway =
                 d_searched > 0 && d_searched % history == 0 && d_rows - d_searched >= history / 2;
-            if (d_rows % history == 0 || is_halfway)
+            if (d_rows % history == 0) {
+                d_floor.learn(d_strips);
                 settle(d_rows - d_context);
-            if (d_rows % history == 0)
                 give(work.to, results++);
+            } else if (is_halfway) {
+                d_floor.learn_gains(d_strips);
+                settle(d_rows - d_context);
+            }
         }
     }
 
     void end() override
     {
-        if (d_rows > 0)
+        if (d_rows > 0) {
+            d_floor.learn(d_strips);
             settle(d_rows);
+        }
         for (track& each : d_tracks)
             send(each, false);
         d_tracks.clear();
@@ -102,7 +112,6 @@ private:
 
     std::vector<sighting> search(const span& settling)
     {
-        d_floor.learn(d_strips);
         if (!d_floor.is_known())
             return {};
         std::size_t first = 0;

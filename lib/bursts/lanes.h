@@ -26,6 +26,13 @@ CUREDUCE_INLINE void store(float* to, eight values) { std::memcpy(to, &values, s
 CUREDUCE_INLINE eight lower(eight x, eight y) { return x < y ? x : y; }
 CUREDUCE_INLINE eight higher(eight x, eight y) { return x > y ? x : y; }
 
+CUREDUCE_INLINE void prefetch(const float* from, std::size_t count)
+{
+    constexpr std::size_t line_floats = 16, to_second_cache = 2;
+    for (std::size_t i = 0; i < count; i += line_floats)
+        __builtin_prefetch(from + i, 0, to_second_cache);
+}
+
 template <class Combine>
 CUREDUCE_INLINE float across(eight x, Combine combine)
 {

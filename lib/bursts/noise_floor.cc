@@ -91,8 +91,8 @@ void noise_floor::average_lowest(const std::vector<const strip*>& strips,
     uncertainty = float(1 / std::sqrt(powers * double(strips.size())));
 }
 
-/// Measures the gains against the last background, and then the background without the gains.
-bool noise_floor::learn_background(const strip_list& strips)
+/// Each strip's level over the last background. It is empty if none has one.
+std::vector<float> noise_floor::measure(const strip_list& strips) const
 {
     std::vector<float> inverse(d_grid.bins()), measured;
     std::transform(d_background.begin(), d_background.end(), inverse.begin(),
@@ -101,8 +101,16 @@ bool noise_floor::learn_background(const strip_list& strips)
         measured.push_back(2 * each.rows >= strips.front().rows ? level_over(each, inverse, d_grid)
                                                                 : INFINITY);
     const float least = *std::min_element(measured.begin(), measured.end());
-    if (!(least > 0 && least < INFINITY))
+    return least > 0 && least < INFINITY ? measured : std::vector<float>();
+}
+
+/// Measures the gains against the last background, and then the background without the gains.
+bool noise_floor::learn_background(const strip_list& strips)
+{
+    std::vector<float> measured = measure(strips);
+    if (measured.empty())
         return false;
+    const float least = *std::min_element(measured.begin(), measured.end());
     for (float& level : measured) // so that neither factor creeps out of range
         level /= least;
     gains = gains_from(measured, d_grid, strips.front().first_row == 0);
@@ -133,6 +141,14 @@ void noise_floor::learn(const strip_list& strips)
     levels = d_background;
     uncertainty = remove_steady_signals(levels, uncertainty);
     find_dc();
+}
+
+void noise_floor::learn_gains(const strip_list& strips)
+{
+    const std::vector<float> measured = is_known() ? measure(strips) : std::vector<float>();
+    if (measured.empty())
+        return learn(strips);
+    gains = gains_from(measured, d_grid, strips.front().first_row == 0);
 }
 
 void noise_floor::find_dc()

@@ -12,6 +12,8 @@ public:
     explicit noise_floor(const resolution& grid) : d_grid(grid) {}
 
     void learn(const strip_list& strips);
+    /// Quicker: it keeps the levels, if it has any.
+    void learn_gains(const strip_list& strips);
     void forget() { d_background.clear(); }
     /// It is not if the strips held only silence and NaN.
     bool is_known() const { return !d_background.empty(); }
@@ -24,6 +26,7 @@ public:
     std::uint32_t first_dc_bin = 0;
 
 private:
+    std::vector<float> measure(const strip_list& strips) const;
     bool learn_background(const strip_list& strips);
     void average_lowest(const std::vector<const strip*>& strips, const std::vector<float>& scales);
     void find_dc();

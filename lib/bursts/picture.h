@@ -64,6 +64,11 @@ public:
         const std::int32_t place = d_places[strip * d_grid.strip.patches() + patch];
         return place == strip::steady ? nullptr : &d_cells[place];
     }
+    /// A steady patch's value for each bin.
+    const float* levels_of(std::size_t strip, std::size_t patch) const
+    {
+        return &d_steady[strip * d_grid.strip.padded_bins() + patch * patch_bins];
+    }
     /// Its greatest value, before anything was masked.
     float first_peak_of(std::size_t strip, std::size_t patch) const
     {

@@ -111,6 +111,9 @@ CUREDUCE_INLINE void seed_finder::search(const candidate& place, seed& best)
                     sums[run * patch_bins + i] =
                         sums[2 * run * patch_bins + i] + sums[(2 * run + 1) * patch_bins + i];
         }
+    } else if (const float* levels = d_picture.levels_of(place.strip, place.patch);
+               peak_of(higher(load(levels), load(levels + lanes))) <= d_weakest) {
+        return;
     }
 
     std::fill_n(sums, patch_bins, 0);
