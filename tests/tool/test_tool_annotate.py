@@ -85,6 +85,11 @@ def test_channels_and_an_unknown_rate(tool):
     assert "core:freq_lower_edge" not in document["annotations"][0]
 
 
+def test_it_warns_of_headers_that_the_sigmf_package_would_read_as_samples(tool):
+    said = [tool("detect", save(n, RECORDINGS[n]()), "--annotate", OUT).err for n in RECORDINGS]
+    assert [n for n, err in zip(RECORDINGS, said, strict=True) if "only one" in err] == ["kiwi.wav"]
+
+
 def test_its_advice_gives_viewers_the_name_that_they_look_for(tool):
     advice = tool("detect", save("a b.cs16", CS16), "--annotate", OUT).err.rpartition("run: ")[2]
     subprocess.run(shlex.split(advice), check=True)

@@ -10,7 +10,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from .messages import ToolError, say
+from .messages import ToolError, say, warn
 from .readers.captures import is_number
 from .readers.names import DATA, META
 from .recording import Recording
@@ -113,6 +113,10 @@ class Dataset:
     def advise_viewers(self) -> None:
         if not self._is_bare:
             say("note", "inspectrum and IQEngine do not skip headers, so they need the samples raw")
+            if not self._recording.contiguous:
+                warn(
+                    "its samples lie between several headers, and the sigmf package skips only one"
+                )
         elif self._name != self._usual:
             link = shlex.join(["ln", "-s", "--", self._name.name, str(self._usual)])
             say("note", f"to open it in inspectrum or IQEngine, first run: {link}")
