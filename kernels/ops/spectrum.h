@@ -7,8 +7,8 @@
 
 namespace gr::cureduce::kernels {
 
-/// Of 2^exponent times a float from 0.707 to 1.414, where the series of atanh is short. It is within
-/// 2e-6 dB before it is rounded, takes a tenth of log10's time, and vectorises.
+/// Of 2^exponent times a float from 0.707 to 1.414, where the series of atanh is short. It is
+/// within 2e-6 dB before it is rounded, takes a tenth of log10's time, and vectorises.
 CUREDUCE_INLINE float rough_decibels(int32_t exponent, uint32_t rest_bits)
 {
     float rest;

@@ -92,7 +92,10 @@ std::vector<std::vector<std::byte>> reduced_by(std::int64_t threads, const thres
         out.push_back(
             ports.emplace_back(reduction.results_in(items) * port.vlen * size_of(port.type))
                 .data());
-    reduction.run(in, items, out);
+    if (reduction.finds_boxes())
+        EXPECT_GT(array_stream(reduction).push(in, items, out), 0U);
+    else
+        reduction.run(in, items, out);
     return ports;
 }
 
