@@ -3,7 +3,6 @@
 #include "batcher.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace gr::cureduce {
 
@@ -172,8 +171,9 @@ void batcher::keep(const input_view& in, std::uint64_t samples)
     const std::uint64_t skipped = d_cursor - in.start * d_recipe.item_samples;
     for (std::size_t i = 0; i < in.data.size(); ++i) {
         const std::size_t bytes = size_of(d_recipe.input_types[i]);
-        std::memcpy(d_memory.kept_tile[i].data() + d_kept_samples * bytes,
-                    in.data[i] + skipped * bytes, samples * bytes);
+        // Not memcpy, which may not be given the null input of a stream's end.
+        std::copy_n(in.data[i] + skipped * bytes, samples * bytes,
+                    d_memory.kept_tile[i].data() + d_kept_samples * bytes);
     }
     d_kept_samples += samples;
     pass_over(samples);
