@@ -71,6 +71,11 @@ parameters:
   hide: ${ 'none' if threshold != None else 'part' }
   options: [None]
   option_labels: [No detections]
+- id: dwells
+  label: Dwells
+  dtype: real
+  default: '1'
+  hide: ${ 'none' if dwells != 1 else 'part' }
 - id: full_scale
   label: Full Scale
   dtype: raw
@@ -199,6 +204,9 @@ asserts:
 - ${ 'Templates times Frequencies is at most 65536' and (len((templates if len(templates) and hasattr(templates[0], '__len__') else [templates])) * len(frequencies) <= 65536) }
 - ${ 'Threshold is 0 or more, and finite' and (threshold is None or 0 <= threshold < 1e999) }
 - ${ 'A normalised Threshold is at most 1' and (threshold is None or not normalize or threshold <= 1) }
+- ${ 'Dwells is a whole number' and (abs(dwells - round(dwells)) <= 1e-13 * max(abs(dwells), 1)) }
+- ${ 'Dwells is 1 to 2^26' and (1 <= round(dwells) <= 67108864) }
+- ${ 'With Dwells, Window times Dwells is at most 2^26, and so is Window times Templates times Frequencies' and (round(dwells) == 1 or round(window) * max(round(dwells), len((templates if len(templates) and hasattr(templates[0], '__len__') else [templates])) * len(frequencies), len((templates if len(templates) and hasattr(templates[0], '__len__') else [templates]))) <= 2**26) }
 - ${ "Full Scale is 'auto' or a positive number" and (full_scale in (None, 'auto') or 1e-50 <= full_scale <= 1e+50) }
 - ${ 'A normalised result has no Full Scale' and (full_scale is None or not normalize) }
 - ${ 'CUDA Device is 0 to 2^31 − 1' and (0 <= device <= 2147483647) }
@@ -222,6 +230,7 @@ templates:
         frequencies=${ frequencies if len(frequencies()) > 0 else None },
         normalize=${normalize},
         threshold=${ threshold if threshold() is not None else None },
+        dwells=${dwells},
         full_scale=${ full_scale if full_scale() is not None else None },
         cumulative=${cumulative},
         tail="${tail}",
@@ -242,6 +251,7 @@ templates:
   - warn_of_fixed("${ 'OUTPUTS'.casefold() }", (${ context['OUTPUTS'.casefold()] }))
   - warn_of_fixed("${ 'FREQUENCIES'.casefold() }", (${ context['FREQUENCIES'.casefold()] }))
   - warn_of_fixed("${ 'NORMALIZE'.casefold() }", (${ context['NORMALIZE'.casefold()] }))
+  - warn_of_fixed("${ 'DWELLS'.casefold() }", (${ context['DWELLS'.casefold()] }))
   - warn_of_fixed("${ 'FULL_SCALE'.casefold() }", (${ context['FULL_SCALE'.casefold()] }))
   - warn_of_fixed("${ 'CUMULATIVE'.casefold() }", (${ context['CUMULATIVE'.casefold()] }))
   - warn_of_fixed("${ 'RESET_TAG'.casefold() }", (${ context['RESET_TAG'.casefold()] }))
@@ -269,6 +279,7 @@ cpp_templates:
     % if threshold() is not None:
     ${id}_options.threshold = ${ threshold if any(map(str.isalpha, threshold)) else threshold() };
     % endif
+    ${id}_options.dwells = ${ dwells if dwells.isdigit() else 'cureduce::whole_number("dwells", %s)' % (dwells if any(map(str.isalpha, dwells)) else dwells()) };
     % if full_scale() is not None:
     ${id}_options.full_scale = ${ '"auto"' if full_scale() == 'auto' else 'double(%s)' % (full_scale if any(map(str.isalpha, full_scale)) else full_scale()) };
     % endif
@@ -291,6 +302,7 @@ cpp_templates:
   - warn_of_fixed("${ 'OUTPUTS'.casefold() }" /* ${ context['OUTPUTS'.casefold()] } */)
   - warn_of_fixed("${ 'FREQUENCIES'.casefold() }" /* ${ context['FREQUENCIES'.casefold()] } */)
   - warn_of_fixed("${ 'NORMALIZE'.casefold() }" /* ${ context['NORMALIZE'.casefold()] } */)
+  - warn_of_fixed("${ 'DWELLS'.casefold() }" /* ${ context['DWELLS'.casefold()] } */)
   - warn_of_fixed("${ 'FULL_SCALE'.casefold() }" /* ${ context['FULL_SCALE'.casefold()] } */)
   - warn_of_fixed("${ 'CUMULATIVE'.casefold() }" /* ${ context['CUMULATIVE'.casefold()] } */)
   - warn_of_fixed("${ 'RESET_TAG'.casefold() }" /* ${ context['RESET_TAG'.casefold()] } */)
@@ -325,6 +337,7 @@ documentation: |-
   • Outputs: The names of the stream ports to have, in order; all if unset. Write them as ['a', 'b'], in the order of the ports.
   • Frequencies: The offsets to try, in cycles a sample: hertz over the sample rate. If unset, 0 alone.
   • Normalize: Scores run from 0 to 1 at any gain, and are 0 over silence. If off, the score is |c|².
+  • Dwells: A result covers so many windows, and is the best of each position's mean score over them. That finds a weak signal that repeats once a window. Above 1, Window cannot change.
   • Full Scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8, 2^(bits − 1) for other integers, and 1 for floats.
   • Cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
   • Unfinished Window: An unfinished window at the end of the stream or at a reset is dropped and counted, or emitted with a count tag.

@@ -10,7 +10,7 @@
 //   gather    the pieces of each window, over all offsets, join its match
 //
 // `fuse` does mix, multiply and scan, with both FFTs, in a core's cache or a GPU's shared memory.
-// Only a GPU's long frames take those steps apart.
+// Only a GPU's long frames take those steps apart. A search with dwells ends as dwells.h says.
 
 #include "kernel.h"
 #include "ops/match.h"
@@ -96,6 +96,7 @@ struct bank_job {
     candidate* candidates; ///< by offset, template and then piece
     uint32_t fused_bytes;  ///< as the probe gave it
     const cpu::frame_fft* transform;
+    fc32* values; ///< if set, `fuse` writes each row's conj(c) here, and does not scan
 
     CUREDUCE_INLINE candidate* pieces_of(uint32_t offset, uint32_t which) const
     {
@@ -123,6 +124,7 @@ struct row_job : gather_job {
 /// Asks whether `fuse` takes frames of a size, and loads the kernels.
 struct probe_job {
     uint32_t size;
+    bool scans;
     uint32_t* fused_bytes; ///< the shared memory that it then needs, or 0 if it does not
 };
 

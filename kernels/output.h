@@ -9,13 +9,13 @@
 
 namespace gr::cureduce::kernels {
 
-constexpr int max_ports = 4;
+constexpr int max_ports = 5;
 constexpr uint64_t never = ~0ULL;
 
 struct destination {
     void* port[max_ports] = {};
     /// Each port is computed from this value's index on, so an unused one costs nothing.
-    uint64_t from[max_ports] = {never, never, never, never};
+    uint64_t from[max_ports] = {never, never, never, never, never};
     sample_type number = sample_type::f32; ///< the type of one part of a result
     int scale = 0;
     double factor = 1; ///< 2^-scale

@@ -17,6 +17,7 @@ _TYPES = {
     "complex_rows": "template_list",
     "real_or_auto": "real_or_auto",
     "names": "name_list",
+    "range": "lag_range",
 }
 
 
@@ -78,7 +79,7 @@ def options(earlier: str) -> str:
     order = re.findall(r'visit\("(\w+)"', earlier)
     derived = re.findall(r'visit\("(\w+)"', earlier.partition("struct options")[2])
     members = sorted(
-        (each for each in catalog.options().values() if each.is_list or not each.example),
+        (each for each in catalog.options().values() if each.kind != "count" or not each.example),
         key=lambda each: order.index(each.name) if each.name in order else len(order),
     )
 
@@ -145,12 +146,24 @@ struct searching {
         opts.templates = std::move(templates);
         return block::make(Block::name, window, opts);
     }
+};
+
+/// Likewise for a block that compares two streams at some lags: `{low, high}`, or n each way.
+template <class Block>
+struct lagging {
+    using sptr = block::sptr;
+    static sptr make(std::uint64_t window, lag_range lags, options opts = {})
+    {
+        opts.lags = lags;
+        return block::make(Block::name, window, opts);
+    }
 };"""
 _SHAPE_OF = {
     (): "elementwise",
     ("window",): "windowed",
     ("fft_size", "window"): "framed",
     ("templates", "window"): "searching",
+    ("window", "lags"): "lagging",
 }
 
 

@@ -7,7 +7,7 @@ from . import NOTICE
 from .callbacks import cpp_callbacks, python_callbacks
 from .catalog import Reduction
 from .documentation import documentation
-from .expressions import Fields, as_names, check, in_template, live, template_if
+from .expressions import CELLS, Fields, as_names, check, in_template, live, template_if
 from .parameters import Parameter, asserts, parameters
 from .sample_types import SAMPLE_TYPES
 from .type_menus import HAS_TAPS, TypeMenus, type_menus
@@ -55,6 +55,9 @@ def _outputs(reduction: Reduction, menus: TypeMenus) -> list[Fields]:
         elif port.kind == "level":
             lanes = f"len(@{port.option}) * (2 if '64' in @dtype else 1)"
             stream |= {"dtype": "'float'", "vlen": live(f"max({samples} // #bins * {lanes}, 1)")}
+        elif port.kind == "map":
+            stream["dtype"] = "'float' if @db else 'complex'"
+            stream["vlen"] = live(f"max({CELLS}, 1) * {menus.out}.lanes")
         elif port.kind != reduction.ports[0].kind:
             stream["dtype"] = f"{menus.out}.part_port"
             stream["vlen"] = live(f"{samples} * {menus.out}.part_lanes")

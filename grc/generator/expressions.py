@@ -5,7 +5,8 @@ The generator writes a parameter's value as `@id`. Companion spells that `id` in
 `hide`, but `id()` in code templates, where a plain `id` is the text that the user typed.
 `#id` is a count's value, rounded. In an option's rule `$samples` is the samples in a result,
 `$result_bytes` is its size, `$out` is its type, `$overlaps` is whether windows do, `$panes` is the
-states that they then keep, and `$rows` is the templates as a list of lists.
+states that they then keep, `$rows` is the templates as a list of lists, `$lags` is the lowest and
+highest lag, and `$cells` is the size of a map.
 """
 
 import re
@@ -17,6 +18,8 @@ OVERLAPS = "(@hop is not None and #hop < #window)"
 TEMPLATE_ROWS = (
     "(@templates if len(@templates) and hasattr(@templates[0], '__len__') else [@templates])"
 )
+LAGS = "(@lags if hasattr(@lags, '__len__') else (-@lags, @lags))"
+CELLS = f"(2 * #dopplers + 1) * round({LAGS}[-1] - {LAGS}[0] + 1)"
 
 
 def _spelled(expression: str, call: str) -> str:

@@ -9,6 +9,8 @@ from string import Template
 from .catalog import Option, Reduction
 from .documentation import range_text
 from .expressions import (
+    CELLS,
+    LAGS,
     OVERLAPS,
     TEMPLATE_ROWS,
     Fields,
@@ -146,6 +148,16 @@ def _names(option: Option) -> Parameter:
     return _number(option, "raw", "cureduce::name_list" + in_template(f"'{{%s}}' % {quoted}"))
 
 
+def _range(option: Option) -> Parameter:
+    """In C++ it is written as its values, since Companion has no variable that holds a pair."""
+    name = option.name
+    ends = f"', '.join(map(lambda end: str(round(end)), @{name} if hasattr(@{name}, '__len__')"
+    cpp = "cureduce::lag_range(" + in_template(f"{ends} else [@{name}]))") + ")"
+    if option.example:
+        return Parameter(_fields(option, "raw"), _as_typed(option), cpp)
+    return _number(option, "raw", cpp)
+
+
 def _text(option: Option) -> Parameter:
     name = option.name
     raw_string = f"""'R"(%s)"' % @{name}"""
@@ -188,6 +200,7 @@ _BY_KIND: dict[str, Callable[[Option], Parameter]] = {
     "complex_rows": _rows,
     "real_or_auto": _real_or_auto,
     "names": _names,
+    "range": _range,
 }
 
 # The conditions under which a parameter means anything.
@@ -257,6 +270,8 @@ def asserts(reduction: Reduction, result_bytes: str, out: str) -> list[str]:
         "out": out,
         "rows": TEMPLATE_ROWS,
         "result_bytes": result_bytes,
+        "lags": LAGS,
+        "cells": CELLS,
     }
     found = []
     for option in reduction.options.values():

@@ -17,6 +17,7 @@ _TYPES = {
     "complex_rows": "ArrayLike",
     "real_or_auto": "float | str",
     "names": "Sequence[str]",
+    "range": "float | Sequence[float]",
     "type": "DTypeLike",
 }
 

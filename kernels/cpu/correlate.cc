@@ -123,6 +123,10 @@ void search_items(const bank_job& work, uint32_t together, uint64_t from, uint64
             cpu::dispatch<multiply_row>(own[row - first],
                                         work.spectra + (work.first_template + which) * size, before,
                                         size);
+            if (work.values) {
+                transform(before, work.values + (size_t(row) * work.templates + which) * size);
+                continue;
+            }
             transform(before, after);
             cpu::dispatch<scan_row>(&work, after, row, which);
         }

@@ -12,6 +12,7 @@ namespace gr::cureduce::kernels::cpu {
 namespace {
 
 constexpr size_t cache_line = 64;
+constexpr int most_timed_points = 1 << 20; // timing the plans for more would take minutes
 
 /// Timing FFTW's plans for a large size takes seconds, so what it learns is kept between processes.
 std::filesystem::path wisdom_path()
@@ -36,6 +37,8 @@ fftwf_plan make_plan(int size)
     fftwf_init_threads();
     fftwf_make_planner_thread_safe();
     fftwf_plan_with_nthreads(1);
+    if (size > most_timed_points)
+        return fftwf_plan_dft_1d(size, in, out, FFTW_FORWARD, FFTW_ESTIMATE);
     if (fftwf_plan known =
             fftwf_plan_dft_1d(size, in, out, FFTW_FORWARD, FFTW_MEASURE | FFTW_WISDOM_ONLY))
         return known;

@@ -194,7 +194,7 @@ constexpr size_t least_card_bytes = 48 << 10;
 static_assert(sizeof(block_fft<4096>::memory) <= least_card_bytes);
 
 /// A block takes one offset of one frame, and keeps its spectrum in registers for `each` templates.
-template <uint32_t Size>
+template <uint32_t Size, bool Scans>
 __global__ __launch_bounds__(block_fft<Size>::threads, 8192 / Size) void fuse_steps(bank_job work,
                                                                                     uint32_t each)
 {
@@ -215,7 +215,7 @@ __global__ __launch_bounds__(block_fft<Size>::threads, 8192 / Size) void fuse_st
 #endif
 
     for (uint32_t at = max(start, work.span.from) + threadIdx.x;
-         has_room && at < min(start + work.span.step(), work.span.to); at += fft::threads)
+         Scans && has_room && at < min(start + work.span.step(), work.span.to); at += fft::threads)
         shared.weights[at - start] = work.weights[at];
     typename fft::points spectrum, x;
     CUREDUCE_UNROLL
@@ -241,6 +241,16 @@ __global__ __launch_bounds__(block_fft<Size>::threads, 8192 / Size) void fuse_st
         for (uint32_t i = 0; i < fft::radix; ++i)
             x[i] = conjugate(spectrum[i]) * x[i];
         transform(x);
+        if constexpr (!Scans) {
+            float2* to = as_points(work.values) + (size_t(row) * work.templates + which) * Size;
+            CUREDUCE_UNROLL
+            for (uint32_t i = 0; i < fft::radix; ++i)
+                if (const uint32_t at = threadIdx.x + i * fft::threads; at < work.span.step())
+                    to[at] = x[i];
+            if (which + 1 < end)
+                fetch_template();
+            continue;
+        }
         __syncthreads();
         CUREDUCE_UNROLL
         for (uint32_t i = 0; i < fft::radix; ++i)
@@ -275,12 +285,14 @@ __global__ __launch_bounds__(block_threads) void gather_pieces(gather_job work, 
 grid threads(uint64_t count) { return {divide_up(count, block_threads)}; }
 
 template <class Action>
-int with_fused_size(uint32_t size, Action action)
+int with_fused_size(uint32_t size, bool scans, Action action)
 {
     if (size == 4096)
-        return action(fuse_steps<4096>, block_fft<4096>::threads, sizeof(fused_memory<4096>));
+        return action(scans ? fuse_steps<4096, true> : fuse_steps<4096, false>,
+                      block_fft<4096>::threads, sizeof(fused_memory<4096>));
     if (size == 8192)
-        return action(fuse_steps<8192>, block_fft<8192>::threads, sizeof(fused_memory<8192>));
+        return action(scans ? fuse_steps<8192, true> : fuse_steps<8192, false>,
+                      block_fft<8192>::threads, sizeof(fused_memory<8192>));
     return cudaSuccess;
 }
 
@@ -291,7 +303,7 @@ int probe_on_cuda(const probe_job& work, CUstream_st*)
     *work.fused_bytes = 0;
     if (const int status = load_kernels(mix_rows, multiply_rows, scan_rows, gather_pieces))
         return status;
-    return with_fused_size(work.size, [&](auto* code, uint32_t, size_t bytes) {
+    return with_fused_size(work.size, work.scans, [&](auto* code, uint32_t, size_t bytes) {
         cudaFuncAttributes built;
         if (const cudaError_t status = cudaFuncGetAttributes(&built, code))
             return status;
@@ -334,7 +346,7 @@ int fuse_on_cuda(const bank_job& work, CUstream_st* stream)
         greater(divide_up(work.templates, fused_templates),
                 lesser(divide_up(fewest_fused_blocks, rows), divide_up(work.templates, 4)));
     const auto each = uint32_t(divide_up(work.templates, groups));
-    return with_fused_size(work.span.size, [&](auto* code, uint32_t size, size_t) {
+    return with_fused_size(work.span.size, !work.values, [&](auto* code, uint32_t size, size_t) {
         return launch(code, {rows * divide_up(work.templates, each), size, work.fused_bytes},
                       stream, work, each);
     });

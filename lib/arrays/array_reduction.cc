@@ -7,12 +7,6 @@ namespace gr::cureduce {
 
 namespace {
 
-[[noreturn]] void refuse_short(const recipe& reduction, std::uint64_t items, std::uint64_t rows)
-{
-    throw std::invalid_argument("the array is too short: it has " + shown(items) +
-                                " items, and a result needs " + shown(reduction.items_for(rows)));
-}
-
 // Streams are not joined if more than this many results would be worked out for each that is kept.
 constexpr std::uint64_t most_joined_results = 4;
 
@@ -29,18 +23,19 @@ array_reduction::array_reduction(const std::string& reduction, const keywords& g
     const arguments checked(entry, all);
     if (is_whole && checked.is_set("hop"))
         refuse("hop", checked.integer("hop"), "it needs a window");
-    d_request = std::make_shared<request>(request{checked});
-    if (!is_whole)
-        return;
-
-    // Only a recipe knows how many items a frame, a template or a lag takes.
-    const recipe& trial = d_request->reduction;
-    const std::uint64_t window = trial.rows_in(items) / trial.step_rows;
-    if (window == 0)
-        refuse_short(trial, items, trial.step_rows);
+    std::uint64_t window = is_whole && entry.window_for ? entry.window_for(checked, items) : 0;
+    if (window == 0) {
+        d_request = std::make_shared<request>(request{checked});
+        // Only a recipe knows how many items a frame, a template or a lag takes.
+        const recipe& trial = d_request->reduction;
+        window = trial.rows_in(items) / trial.step_rows;
+        if (is_whole && window == 0)
+            refuse_short(items, trial.items_for(trial.step_rows));
+        if (!is_whole || window == items)
+            return;
+    }
     all["window"] = std::int64_t(window);
-    if (window != items)
-        d_request = std::make_shared<request>(request{{entry, all}});
+    d_request = std::make_shared<request>(request{{entry, all}});
 }
 
 void array_reduction::check_keywords(const std::string& reduction, const keywords& given)
@@ -71,7 +66,7 @@ std::uint64_t array_reduction::results_in(std::uint64_t items) const
 {
     const std::uint64_t results = d_request->results_in(items);
     if (const recipe& reduction = d_request->reduction; results == 0)
-        refuse_short(reduction, items, reduction.fewest_rows(d_request->grid));
+        refuse_short(items, reduction.items_for(reduction.fewest_rows(d_request->grid)));
     return results;
 }
 

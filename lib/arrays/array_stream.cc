@@ -66,6 +66,7 @@ std::uint64_t array_stream::impl::feed(const std::vector<const void*>& in, std::
                 std::optional<batch> work = windows.cutter().next(unread, true);
                 if (!work)
                     break;
+                work->omits_map = true;
                 windows.push(std::move(*work), unread, unwritten, produced, out.size(), false);
             }
             if (windows.queued() == 0)

@@ -4,6 +4,7 @@
 // What a backend offers to a pipeline.
 
 #include "kernels/kernel_set.h"
+#include "kernels/team.h"
 
 #include <functional>
 #include <memory>
@@ -54,6 +55,13 @@ public:
         launch([&](CUstream_st* stream) { return code.cuda(work, stream); });
     }
 
+    /// A job of kernels/team.h.
+    template <class Job>
+    void run(const Job& work)
+    {
+        run(kernels::in_teams<Job>, work);
+    }
+
     virtual bool on_gpu() const = 0;
     /// Uninitialised. It must not outlive the queue.
     virtual backend_memory allocate(std::size_t bytes) = 0;
@@ -67,6 +75,11 @@ public:
 
     /// Gets an operator ready, so that neither a delay nor a missing kernel surprises a stream.
     virtual void load(const kernels::kernel_set&) {}
+    template <class... Jobs>
+    void load_teams()
+    {
+        (run(Jobs{}), ...);
+    }
     /// Where kernels can read some numbers of the host's, which must then stay as they are. A GPU
     /// keeps them in `copy`, and allocates that if it is null.
     virtual const void* upload(const void* numbers, std::size_t, backend_memory& /* copy */)
@@ -79,6 +92,22 @@ public:
 
 private:
     virtual void launch(const std::function<int(CUstream_st*)>&) {}
+};
+
+/// Uninitialised values in a backend's memory.
+template <class T>
+class backend_array
+{
+public:
+    backend_array() = default;
+    backend_array(queue& backend, std::size_t count) : d_memory(backend.allocate(count * sizeof(T)))
+    {
+    }
+
+    T* get() const { return reinterpret_cast<T*>(d_memory.get()); }
+
+private:
+    backend_memory d_memory;
 };
 
 /// A backend's memory that grows when it has to, and then loses its contents.

@@ -44,6 +44,12 @@ number_list list_of(const std::vector<double>& values)
     return {values.size(), read};
 }
 
+number_list list_of(const lag_range& lags)
+{
+    const auto ends = std::make_shared<tap_list>(tap_list{double(lags.low), double(lags.high)});
+    return {2, [ends] { return number_list::contents{ends, false}; }};
+}
+
 number_list list_of(const template_list& rows)
 {
     const std::size_t size = rows.empty() ? 0 : rows[0].size();

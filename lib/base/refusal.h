@@ -37,6 +37,12 @@ template <class T>
     refuse(argument, shown(size) + " values", allowed);
 }
 
+[[noreturn]] inline void refuse_short(std::uint64_t items, std::uint64_t needed)
+{
+    throw std::invalid_argument("the array is too short: it has " + shown(items) +
+                                " items, and a result needs " + shown(needed));
+}
+
 inline std::string joined(const std::vector<std::string>& words)
 {
     std::string text;

@@ -105,7 +105,7 @@ public:
     result last(int port) const override
     {
         require_range("port", port, 0, std::int64_t(d_recipe.outputs.size()) - 1);
-        return d_engine.shared().last(port);
+        return newest_of(port);
     }
 
     result last(const std::string& port) const override
@@ -113,7 +113,7 @@ public:
         name_list names;
         for (const port_info& each : d_recipe.ports)
             names.push_back(each.name);
-        return d_engine.shared().last(int(require_choice("port", port, names)));
+        return newest_of(require_choice("port", port, names));
     }
 
     double noise_bandwidth() const override
@@ -181,6 +181,9 @@ public:
     /// The last call before GNU Radio sizes the buffers.
     bool check_topology(int, int outputs) override
     {
+        if (d_recipe.map_port && *d_recipe.map_port < std::size_t(outputs))
+            stream_settings::check_map(d_recipe);
+
         // The writers may have gone on after stop(), and unlock() is about to discard that too.
         if (const auto counted = std::exchange(d_counted_items, std::nullopt))
             drop_unread_from(*counted);
@@ -258,6 +261,17 @@ public:
     }
 
 private:
+    result newest_of(std::size_t port) const
+    {
+        const bool is_first_reading = port == d_recipe.map_port && !d_engine.shared().read_map();
+        const bool has_results = is_first_reading && stats().windows > 0;
+        result newest = d_engine.shared().last(int(port));
+        if (has_results && newest.bytes.empty())
+            d_logger->warn("nothing read the map, so it stayed on the GPU, and last() gives NaN "
+                           "until the next result; ask before starting, or connect the port");
+        return newest;
+    }
+
     executor_factory choose_gpu(const arguments& given)
     {
         if (given.text("backend") == "cpu")

@@ -86,6 +86,8 @@ publisher::publisher(basic_block& owner, engine& source, const recipe& reduction
 
 void publisher::look_for_listeners()
 {
+    if (d_recipe.map_port && pmt::is_pair(d_owner.message_subscribers(d_port)))
+        d_source.shared().read_map();
     if (d_recipe.has_detections())
         d_source.listen_for_detections(pmt::is_pair(d_owner.message_subscribers(d_detection_port)));
 }
@@ -133,7 +135,8 @@ pmt::pmt_t publisher::message(const result_label& label) const
     for (std::size_t p = 0; p < d_recipe.ports.size(); ++p) {
         // The key `index` counts results, so correlate's port of that name needs another.
         const std::string& name = d_recipe.ports[p].name;
-        add(dict, name == "index" ? "peak_index" : name, to_pmt(d_source.shared().last(int(p))));
+        if (const result newest = d_source.shared().last(int(p)); !newest.bytes.empty())
+            add(dict, name == "index" ? "peak_index" : name, to_pmt(newest));
     }
     add(dict, "index", pmt::from_long(long(label.index)));
     add(dict, "count", pmt::from_long(long(label.count)));

@@ -83,6 +83,13 @@ option_value as_kind_of(const option_info& row, const option_value& value)
     switch (row.kind) {
     case option_kind::flag:
         return require<bool>(row, value, "True or False");
+    case option_kind::range:
+        if (const auto* ends = std::get_if<number_list>(&value)) {
+            if (ends->size != 2)
+                refuse_value(row.name, value, "it must be a pair of whole numbers, (low, high)");
+            return value;
+        }
+        [[fallthrough]];
     case option_kind::count:
     case option_kind::integer:
         if (const auto* real = std::get_if<double>(&value))
@@ -136,10 +143,22 @@ arguments::arguments(const catalog_entry& chosen, const keywords& given) : entry
     }
     for (const option_info& row : entry.options)
         if (row.example != 0 || is_set(row.name)) {
-            if (given.count(row.name) == 0)
+            if (given.count(row.name) == 0 || (row.kind == option_kind::range && !is_set(row.name)))
                 refuse_value(row.name, {}, entry.name + " has no default for it");
             check_range(row, value(row.name));
         }
+}
+
+lag_range arguments::range(const std::string& name) const
+{
+    if (std::holds_alternative<std::int64_t>(value(name))) {
+        if (integer(name) < 0)
+            refuse(name, integer(name), "one number counts the lags each way, so it is at least 0");
+        return integer(name);
+    }
+    const auto ends = list(name).read().values;
+    return {whole_number(name + "[0]", (*ends)[0].real()),
+            whole_number(name + "[1]", (*ends)[1].real())};
 }
 
 const option_value& arguments::value(const std::string& name) const

@@ -33,6 +33,7 @@ public:
     {
         return std::get<number_list>(value(name));
     }
+    lag_range range(const std::string& name) const;
     std::optional<double> real_if_set(const std::string& name) const
     {
         return is_set(name) ? std::optional(real(name)) : std::nullopt;

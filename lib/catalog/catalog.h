@@ -28,6 +28,7 @@ struct draft : recipe {
     std::string operators;
     int degree = 0;
     std::uint32_t levels = 0; ///< values in a result of a port of that kind
+    std::uint32_t cells = 0;  ///< likewise of a map
     std::string qualifier; ///< such as " with taps", for the message if no operator has the types
 };
 
@@ -69,6 +70,9 @@ struct catalog_entry : reduction_info {
     int degree = 0;
     /// Applies its own options. May be null.
     void (*prepare)(const arguments& given, draft& made) = nullptr;
+    /// The window whose one result reads so many items, or 0 to have a recipe for a window of
+    /// `items` say. May be null.
+    std::uint64_t (*window_for)(const arguments& given, std::uint64_t items) = nullptr;
     std::vector<npp_function> npp;
     item_shape items{"#vlen", "(#vlen if @per_bin else 1)", "vlen", ""};
 

@@ -179,8 +179,7 @@ fft_frames cut_frames(const arguments& given, const input_wiring& inputs, draft&
     made.row_samples = step * inputs.stride();
     made.row_option = "fft_size";
     made.row_cost = std::uint64_t(size) * inputs.count;
-    made.lag_samples = frames.lead();
-    made.is_timed_from_lag = true;
+    made.lag_samples = made.timed_lag = frames.lead();
     made.holds_memory = true;
     made.bins = frames.bins;
     return frames;

@@ -141,6 +141,20 @@ void apply_full_scale(const arguments& given, draft& made)
         made.format.factor /= full_scale_of(given, made.dtype_b.value_or(made.dtype));
 }
 
+port_info port_of(const port_rule& port, const draft& made, sample_type in, sample_type out)
+{
+    switch (port.kind) {
+    case port_kind::level:
+        return {port.name, level_type(in), made.levels};
+    case port_kind::map:
+        return {port.name, made.format.db ? out : out == t::f32 ? t::fc32 : t::fc64, made.cells};
+    case port_kind::position:
+        return {port.name, t::s64, made.computed.values};
+    default:
+        return {port.name, port.kind == port_kind::real ? part_of(out) : out, made.computed.values};
+    }
+}
+
 /// Moves the chosen ports to the front, where the engine expects those that are connected.
 void choose_outputs(const arguments& given, draft& made)
 {
@@ -222,19 +236,15 @@ recipe make_recipe(const arguments& given)
     if (in.code)
         made.computed = statistic_of(*in.code, made.bins);
     made.format.number = part_of(out);
-    for (const port_rule& port : given.entry.ports) {
-        if (!port.option.empty() && !given.is_set(port.option))
-            continue;
-        const sample_type type = port.kind == port_kind::position ? t::s64
-                                 : port.kind == port_kind::real   ? part_of(out)
-                                                                  : out;
-        made.ports.push_back(port.kind == port_kind::level
-                                 ? port_info{port.name, level_type(in.a), made.levels}
-                                 : port_info{port.name, type, made.computed.values});
-    }
+    for (const port_rule& port : given.entry.ports)
+        if (port.option.empty() || given.is_set(port.option))
+            made.ports.push_back(port_of(port, made, in.a, out));
     require_memory_fits(given, made);
     apply_full_scale(given, made);
     choose_outputs(given, made);
+    for (std::size_t p = 0; p < made.ports.size(); ++p)
+        if (given.entry.ports[made.operator_ports[p]].kind == port_kind::map)
+            made.map_port = p;
     made.grid_of(made.first.window);
     return std::move(static_cast<recipe&>(made));
 }

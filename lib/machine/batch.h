@@ -28,6 +28,7 @@ struct batch {
     std::uint64_t dropped_items = 0;
     result_label newest;
     bool ends_run = false;
+    bool omits_map = false; ///< unless a stream reads it
 
     bool needs_executor() const
     {
@@ -35,7 +36,7 @@ struct batch {
     }
 };
 
-/// Where each port's first result is, or would be if it were computed.
+/// Where each port's first result is, or would be if it were computed. It is null if none is.
 using result_pointers = std::array<const std::byte*, kernels::max_ports>;
 
 /// Where a batch's results lie in a buffer: port after port, with no gaps to transfer. Of a port
@@ -45,12 +46,15 @@ class result_layout
 public:
     result_layout() = default;
 
-    result_layout(const recipe& reduction, std::uint64_t results, std::size_t connected)
+    result_layout(const recipe& reduction, const batch& work, std::size_t connected)
         : d_recipe(&reduction)
     {
+        const std::uint64_t results = work.results;
+        if (work.omits_map && reduction.map_port >= connected)
+            d_omitted = reduction.map_port;
         const bool always = reduction.is_elementwise();
         for (std::size_t p = 0; p < reduction.ports.size() && results > 0; ++p) {
-            d_from[p] = always || p < connected ? 0 : results - 1;
+            d_from[p] = always || p < connected ? 0 : results - (p != d_omitted);
             d_offset[p] = kernels::round_up(d_bytes, 16);
             d_bytes = d_offset[p] + (results - d_from[p]) * reduction.result_bytes(p);
         }
@@ -62,7 +66,7 @@ public:
     {
         result_pointers first{};
         for (std::size_t p = 0; p < d_recipe->ports.size(); ++p)
-            first[p] = buffer + offset(p, 0);
+            first[p] = p == d_omitted ? nullptr : buffer + offset(p, 0);
         return first;
     }
 
@@ -89,6 +93,7 @@ private:
     std::array<std::size_t, kernels::max_ports> d_offset{};
     std::array<std::uint64_t, kernels::max_ports> d_from{};
     std::size_t d_bytes = 0;
+    std::optional<std::size_t> d_omitted;
 };
 
 /// A batch that has been given to an executor.

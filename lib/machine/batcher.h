@@ -80,8 +80,7 @@ private:
     /// The item whose time a result of the run has.
     std::uint64_t timed_item(std::uint64_t result) const
     {
-        return items(at(d_grid.timed_row_of(result)) -
-                     (d_recipe.is_timed_from_lag ? d_recipe.lag_samples : 0));
+        return items(at(d_grid.timed_row_of(result)) - d_recipe.timed_lag);
     }
 
     void begin_run(std::uint64_t origin);

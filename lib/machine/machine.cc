@@ -74,7 +74,7 @@ void machine::push(batch work, const input_view& in, const output_view& out, std
 {
     const std::size_t slot = slot_of(d_queued);
     queued_batch& next = d_slots[slot];
-    next.layout = result_layout(d_recipe, work.results, ports);
+    next.layout = result_layout(d_recipe, work, ports);
     next.work = std::move(work);
     if (d_may_write_direct && next.layout.bytes() >= stream_settings::least_direct_bytes)
         place_in_output(next, out, produced);

@@ -102,7 +102,20 @@ void stream_settings::check(const recipe& reduction, const arguments& given, std
     for (sample_type type : reduction.input_types)
         check_ring(size_of(type) * reduction.item_samples);
     for (std::size_t port = 0; port < reduction.ports.size(); ++port)
-        check_ring(reduction.result_bytes(port));
+        if (port != reduction.map_port)
+            check_ring(reduction.result_bytes(port));
+}
+
+void stream_settings::check_map(const recipe& reduction, std::uint64_t page)
+{
+    const std::size_t port = reduction.map_port.value();
+    if (const std::uint64_t bytes = std::lcm(reduction.result_bytes(port), page);
+        bytes > most_ring_bytes)
+        throw std::invalid_argument(
+            reduction.name + "'s map of " + shown(reduction.ports[port].vlen) +
+            " cells cannot be connected: GNU Radio would round its buffer up to " +
+            shown(bytes / mebibyte) +
+            " MiB, and the limit is 1 GiB; use a number of lags with more factors of two");
 }
 
 stream_settings::stream_settings(const recipe& reduction, const arguments& given, bool on_gpu)

@@ -19,6 +19,9 @@ struct stream_settings {
     static void check(const recipe& reduction, const arguments& given,
                       std::uint64_t page = page_bytes());
 
+    /// Likewise for a map, which check() leaves out since its port may have no buffer.
+    static void check_map(const recipe& reduction, std::uint64_t page = page_bytes());
+
     stream_settings(const recipe& reduction, const arguments& given, bool on_gpu);
 
     planner choices;

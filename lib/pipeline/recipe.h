@@ -61,7 +61,7 @@ struct recipe {
     bool emits_tail = false;
     /// Samples that come before the first window, and stay readable behind each row.
     std::uint64_t lag_samples = 0;
-    bool is_timed_from_lag = false; ///< they count as a result's first samples
+    std::uint64_t timed_lag = 0;    ///< so many of them count as a result's first samples
     bool reads_predecessor = false; ///< a row stays readable behind each but the first
     /// Throws for a window that this reduction cannot have, beyond what none can. May be null.
     std::function<void(std::uint64_t window, std::uint64_t rows)> check_window;
@@ -84,7 +84,9 @@ struct recipe {
     std::vector<port_info> ports;   ///< all that it computes
     std::vector<port_info> outputs; ///< the first of those, which the user has asked for
     /// The operator's number for each port.
-    std::array<std::size_t, kernels::max_ports> operator_ports{0, 1, 2, 3};
+    std::array<std::size_t, kernels::max_ports> operator_ports{0, 1, 2, 3, 4};
+    /// The port, if any, that is so large that it leaves a GPU only if something reads it.
+    std::optional<std::size_t> map_port;
     kernels::destination format; ///< with no port set
     /// Appends what reaches a threshold. May be null.
     std::function<void(const searched_results&, std::vector<detection>&)> detect;

@@ -2,8 +2,8 @@
 
 #include "search.h"
 
-#include "kernels/correlate.h"
 #include "kernels/cpu/fft.h"
+#include "kernels/dwells.h"
 #include "kernels/interruption.h"
 #include "slider.h"
 
@@ -16,6 +16,10 @@ namespace {
 namespace steps = kernels::correlate;
 using kernels::divide_up;
 using kernels::fc32;
+
+// A search with dwells keeps all their sums for a portion of the bank. The more templates that has,
+// the more share a frame's first FFT.
+constexpr std::size_t least_dwell_bytes = 64 << 20;
 
 std::size_t spectra_bytes(const template_bank& bank)
 {
@@ -55,49 +59,58 @@ class correlator
 public:
     correlator(template_bank bank, const stage_context& context)
         : d_bank(std::move(bank)), d_backend(context.backend), d_type(d_bank.type),
-          d_size(d_bank.frame_size()), d_step(d_bank.frames().step),
+          d_size(d_bank.frame_size()), d_step(d_bank.frame_step()),
           d_power(d_backend, kernels::operator_for("power", d_type), 1), d_table(context)
     {
         d_backend.load(kernels::operator_for("power", d_type));
         if (d_backend.on_gpu())
-            d_backend.run(steps::probe, {d_size, &d_fused_bytes});
+            d_backend.run(steps::probe, {d_size, d_bank.dwells == 1, &d_fused_bytes});
         else
             d_on_cpu.emplace(d_size);
         // A GPU takes twice what stays in its cache, since smaller launches cost more than misses.
         const std::size_t room = d_on_cpu ? context.piece_bytes : 2 * d_backend.cached_bytes();
         const std::uint64_t most_rows = std::max<std::size_t>(room / sizeof(fc32) / d_size, 1);
-        d_loaded_frames = std::min(most_rows, context.most_rows / d_step + 2);
-        d_most = {d_bank.templates, std::uint32_t(d_bank.frequencies.size()), d_loaded_frames};
-        if (!d_on_cpu && d_fused_bytes == 0) {
-            d_most = d_most.within(most_rows);
+        const auto offsets = std::uint32_t(d_bank.frequencies.size());
+        const bool is_fused = d_on_cpu || d_fused_bytes > 0;
+        if (d_bank.dwells > 1) {
+            make_room_for_dwells(std::max(2 * context.piece_bytes, least_dwell_bytes), is_fused);
+        } else {
+            d_loaded_frames = std::min(most_rows, context.most_rows / d_step + 2);
+            d_most = {d_bank.templates, offsets, d_loaded_frames};
+            d_most = is_fused ? d_most : d_most.within(most_rows);
+            d_most_candidates =
+                std::clamp<std::uint64_t>(room / sizeof(steps::candidate), pieces_in_frame(1),
+                                          d_most.rows() * pieces_in_frame(1));
+            d_candidates = {d_backend, d_most_candidates};
+        }
+        if (!is_fused) {
             d_forward = d_backend.make_fft(d_size, d_most.frames * d_most.offsets);
             d_inverse = d_backend.make_fft(d_size, d_most.rows());
         }
-        d_most_candidates =
-            std::clamp<std::uint64_t>(room / sizeof(steps::candidate), pieces_in_frame(1),
-                                      d_most.rows() * pieces_in_frame(1));
 
         const std::size_t positions = std::size_t(d_loaded_frames) * d_step;
         d_power.reset(d_bank.length, positions);
-        d_mean_powers = allocate<double>(positions);
-        d_clean = allocate<fc32>(std::size_t(d_loaded_frames) * d_size);
-        d_gains = allocate<float>(d_loaded_frames);
-        d_weights = allocate<float>(positions);
-        d_candidates = allocate<steps::candidate>(d_most_candidates);
-        d_offsets = static_cast<const double*>(
-            d_backend.upload(d_bank.frequencies.data(), d_bank.frequencies.size() * sizeof(double),
-                             d_memory.emplace_back()));
+        d_mean_powers = {d_backend, positions};
+        d_clean = {d_backend, std::size_t(d_loaded_frames) * d_size};
+        d_gains = {d_backend, d_loaded_frames};
+        d_weights = {d_backend, positions};
+        d_offsets = static_cast<const double*>(d_backend.upload(
+            d_bank.frequencies.data(), d_bank.frequencies.size() * sizeof(double), d_offsets_copy));
         d_parameters = kernels::match_parameters{d_offsets, d_bank.normalize};
     }
 
     void run(pass& whole)
     {
         const row_span& rows = whole.rows;
+        const std::uint64_t window = rows.grid.length;
+        whole.job.parameters = &d_parameters;
+        if (d_bank.dwells > 1) {
+            for (std::uint64_t from = rows.from; from < rows.to; from += window)
+                dwell(whole, from, std::min(window, rows.to - from));
+            return;
+        }
         if (std::exchange(d_run, rows.run) != rows.run)
             d_power.reset(d_bank.length, std::uint64_t(d_loaded_frames) * d_step);
-        whole.job.parameters = &d_parameters;
-
-        const std::uint64_t window = rows.grid.length;
         const portion each = d_most.within(d_most_candidates / pieces_in_frame(window));
         for_each_span(rows.from, rows.to, d_loaded_frames, window, [&](const span& loaded) {
             load_frames(whole, loaded.frames, loaded.start);
@@ -108,11 +121,18 @@ public:
     }
 
 private:
-    template <class T>
-    T* allocate(std::size_t count)
+    void make_room_for_dwells(std::size_t bytes, bool is_fused)
     {
-        return reinterpret_cast<T*>(
-            d_memory.emplace_back(d_backend.allocate(count * sizeof(T))).get());
+        d_backend.load_teams<steps::dwell_job, steps::best_dwell_job>();
+        const auto offsets = std::uint32_t(d_bank.frequencies.size());
+        d_loaded_frames = divide_up(d_bank.frames().step, d_step);
+        d_most = portion{d_bank.templates, offsets, 1}.within(bytes / sizeof(fc32) / d_size /
+                                                              d_loaded_frames);
+        d_most.frames = d_loaded_frames;
+        if (is_fused)
+            d_values = {d_backend, d_most.rows() * d_size};
+        d_found = {d_backend,
+                   divide_up(d_bank.window, steps::strip_points) * offsets * d_bank.templates};
     }
 
     std::uint64_t pieces_in_frame(std::uint64_t window) const
@@ -148,7 +168,7 @@ private:
     {
         kernels::slide_job powers;
         powers.a = sample_at(whole, start + frames.from);
-        powers.to.port[0] = d_mean_powers;
+        powers.to.port[0] = d_mean_powers.get();
         powers.to.from[0] = 0;
         powers.to.number = sample_type::f64;
         powers.first = std::int64_t(start + frames.from);
@@ -159,14 +179,13 @@ private:
         const auto known =
             std::uint32_t(std::min(whole.rows.known - start, std::uint64_t(frames.count) * d_size));
         d_backend.run(steps::load, {frames, sample_at(whole, start), d_type, known, d_bank.length,
-                                    d_bank.normalize, d_mean_powers, d_clean, d_gains, d_weights});
+                                    d_bank.normalize, d_mean_powers.get(), d_clean.get(),
+                                    d_gains.get(), d_weights.get()});
     }
 
     /// \param skipped frames that were loaded before these
-    void search(const pass& whole, const span& part, std::size_t skipped, const portion& each)
+    steps::row_job job_for(const pass& whole, const steps::frames& frames, std::size_t skipped)
     {
-        const steps::frames& frames = part.frames;
-        const std::uint64_t window = whole.rows.grid.length, first = part.from() / window;
         const std::byte* table = d_table.address_of(whole.table);
         steps::row_job work{};
         work.span = frames;
@@ -174,38 +193,87 @@ private:
         work.spectra = reinterpret_cast<const fc32*>(table);
         if (!d_bank.normalize)
             work.energies = reinterpret_cast<const double*>(table + spectra_bytes(d_bank));
-        work.clean = d_clean + skipped * d_size;
-        work.gains = d_gains + skipped;
-        work.weights = d_weights + skipped * d_step;
-        work.candidates = d_candidates;
-        work.matches = static_cast<kernels::match*>(whole.job.states) +
-                       (first - whole.rows.from / window) * d_bank.templates;
-        work.goes_on = part.from() > whole.rows.from && part.from() % window > 0;
-        work.all_templates = d_bank.templates;
+        work.clean = d_clean.get() + skipped * d_size;
+        work.gains = d_gains.get() + skipped;
+        work.weights = d_weights.get() + skipped * d_step;
+        work.candidates = d_candidates.get();
+        work.values = d_values.get();
         work.fused_bytes = d_fused_bytes;
         work.transform = d_on_cpu ? &*d_on_cpu : nullptr;
-        work.origin_step = d_bank.cumulative ? 0 : window;
-        work.origin = whole.rows.earlier + part.start - first * work.origin_step;
+        return work;
+    }
 
+    kernels::match* matches_of(const pass& whole, std::uint64_t row) const
+    {
+        const std::uint64_t window = whole.rows.grid.length;
+        return static_cast<kernels::match*>(whole.job.states) +
+               (row / window - whole.rows.from / window) * d_bank.templates;
+    }
+
+    void search(const pass& whole, const span& part, std::size_t skipped, const portion& each)
+    {
+        const std::uint64_t window = whole.rows.grid.length;
+        steps::row_job work = job_for(whole, part.frames, skipped);
+        work.matches = matches_of(whole, part.from());
+        work.goes_on = part.from() > whole.rows.from && part.from() % window > 0;
+        work.all_templates = d_bank.templates;
+        work.origin_step = d_bank.cumulative ? 0 : window;
+        work.origin = whole.rows.earlier + part.start - part.from() / window * work.origin_step;
+        for_each_portion(work, each, [&](const steps::row_job& filtered) {
+            if (d_inverse)
+                d_backend.run(steps::scan, filtered);
+            d_backend.run<steps::gather_job>(steps::gather, filtered);
+        });
+    }
+
+    /// One result's frames count from its own start. A tail has the dwells that are whole, or else
+    /// what there is of the first.
+    void dwell(const pass& whole, std::uint64_t from, std::uint32_t rows)
+    {
+        const std::uint32_t window = std::min(d_bank.window, rows), dwells = rows / window;
+        pass own = whole;
+        own.inputs[0] = sample_at(whole, from);
+        own.rows.from = 0;
+        own.rows.known = window * dwells + d_bank.length - 1;
+        d_power.reset(d_bank.length, std::uint64_t(d_loaded_frames) * d_step);
+        const std::uint64_t origin = d_bank.cumulative ? whole.rows.earlier + from : 0;
+        for_each_span(
+            0, std::uint64_t(window) * dwells, d_loaded_frames, rows, [&](const span& all) {
+                load_frames(own, all.frames, 0);
+                for_each_portion(
+                    job_for(own, all.frames, 0), d_most, [&](const steps::row_job& done) {
+                        d_backend.run(steps::dwell_job{done, d_inverse ? done.in : done.values,
+                                                       window, dwells, d_bank.templates, origin,
+                                                       d_found.get()});
+                    });
+            });
+        const auto each =
+            std::uint32_t(divide_up(window, steps::strip_points) * d_bank.frequencies.size());
+        d_backend.run(
+            steps::best_dwell_job{d_found.get(), each, d_bank.templates, matches_of(whole, from)});
+    }
+
+    /// Filters the frames with each portion of the bank, and then calls `finish`.
+    template <class Finish>
+    void for_each_portion(steps::row_job work, const portion& each, Finish finish)
+    {
         const auto offsets = std::uint32_t(d_bank.frequencies.size());
         for (; work.first_offset < offsets; work.first_offset += each.offsets) {
             work.offsets = std::min(each.offsets, offsets - work.first_offset);
-            const fc32* mixed =
-                d_forward ? transform(*d_forward, steps::mix, work, frames.count * work.offsets)
-                          : nullptr;
+            const std::uint32_t rows = work.span.count * work.offsets;
+            const fc32* mixed = d_forward ? transform(*d_forward, steps::mix, work, rows) : nullptr;
             for (work.first_template = 0; work.first_template < d_bank.templates;
                  work.first_template += each.templates) {
                 kernels::interruptible::check();
                 work.templates = std::min(each.templates, d_bank.templates - work.first_template);
                 if (mixed) {
                     work.in = mixed;
-                    work.count = frames.count * work.offsets * work.templates;
+                    work.count = rows * work.templates;
                     work.in = transform(*d_inverse, steps::multiply, work, work.count);
-                    d_backend.run(steps::scan, work);
                 } else {
                     d_backend.run<steps::bank_job>(steps::fuse, work);
                 }
-                d_backend.run<steps::gather_job>(steps::gather, work);
+                finish(work);
             }
         }
     }
@@ -238,12 +306,14 @@ private:
     const double* d_offsets = nullptr;
     std::any d_parameters;
 
-    std::vector<backend_memory> d_memory;
-    double* d_mean_powers = nullptr;
-    fc32* d_clean = nullptr;
-    float* d_gains = nullptr;
-    float* d_weights = nullptr;
-    steps::candidate* d_candidates = nullptr;
+    backend_memory d_offsets_copy;
+    backend_array<double> d_mean_powers;
+    backend_array<fc32> d_clean;
+    backend_array<float> d_gains;
+    backend_array<float> d_weights;
+    backend_array<steps::candidate> d_candidates;
+    backend_array<fc32> d_values; ///< only dwells need these two
+    backend_array<kernels::match> d_found;
 };
 
 } // namespace
@@ -256,10 +326,10 @@ std::uint32_t template_bank::frame_size() const
                             : 2 * kernels::floor_power_of_two(3 * length - 1);
 }
 
-framing template_bank::frames() const
+std::uint32_t template_bank::frame_step() const
 {
     const std::uint32_t strips = frame_size() / steps::strip_points;
-    return {(frame_size() - length + 1) / strips * strips, length - 1};
+    return (frame_size() - length + 1) / strips * strips;
 }
 
 constants template_bank::table_of(const tap_list& values) const
@@ -295,7 +365,7 @@ statistic template_bank::best_matches() const
     made.code = &kernels::family("match").front();
     made.states = made.values = templates;
     made.frames = frames();
-    made.longest_tile = {made.frames.step};
+    made.longest_tile = {frame_step()};
     return made;
 }
 

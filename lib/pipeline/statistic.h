@@ -31,7 +31,8 @@ struct tile_lengths {
 struct statistic {
     /// Writes the states of a pass's tiles to `job.states`.
     stage_factory reduce;
-    /// Its `fold` and `slide` merge states. Its own `reduce`, if it has one, also reads rows.
+    /// Its `fold` and `slide` merge states. Its own `reduce`, if it has one, also reads rows. It
+    /// may be null if every window is one tile, whose results `reduce` then writes.
     const kernels::kernel_set* code = nullptr;
     /// Null if `code` finishes states. It then does so in whichever kernel comes last.
     std::function<void(queue&, const kernels::ended_windows&)> finish;

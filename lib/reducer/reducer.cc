@@ -38,6 +38,17 @@ public:
     std::size_t bytes = 0;
 };
 
+/// Ports that are left out are null.
+template <class Pointers>
+whole_input::outputs every_port(const Pointers& given)
+{
+    whole_input::outputs all{};
+    if (given.size() > all.size())
+        refuse("out", shown(given.size()) + " pointers", "no reduction has so many ports");
+    std::copy(given.begin(), given.end(), all.begin());
+    return all;
+}
+
 } // namespace
 
 /// What the planner has chosen for one reducer.
@@ -77,7 +88,7 @@ struct reducer::impl {
     }
 
     /// Building a pipeline would add a tenth to the time of a small job.
-    void run_bare(const kernels::tiling& tiles, const inputs& in, const outputs& out,
+    void run_bare(const kernels::tiling& tiles, const inputs& in, const whole_input::outputs& out,
                   std::uint64_t windows, void* scratch, CUstream_st* stream) const
     {
         const kernels::kernel_set& code = *reduction.computed.code;
@@ -187,17 +198,17 @@ void reducer::run(const inputs& in, const outputs& out, std::uint64_t windows, v
 {
     const kernels::tiling& tiles = d_impl->device_tiles(windows, scratch);
     if (windows > 0 && d_impl->is_bare(tiles, windows))
-        d_impl->run_bare(tiles, in, out, windows, scratch, stream);
+        d_impl->run_bare(tiles, in, every_port(out), windows, scratch, stream);
     else
-        run_list(pointer_list(in.begin(), in.end()), out, windows, scratch, stream);
+        run(pointer_list(in.begin(), in.end()), out, windows, scratch, stream);
 }
 
 void reducer::run_on_host(const inputs& in, const outputs& out, std::uint64_t windows) const
 {
-    run_list_on_host(pointer_list(in.begin(), in.end()), out, windows);
+    run_on_host(pointer_list(in.begin(), in.end()), out, windows);
 }
 
-void reducer::run_list(const pointer_list& in, const outputs& out, std::uint64_t windows,
+void reducer::run_list(const pointer_list& in, const output_list& out, std::uint64_t windows,
                        void* scratch, CUstream_st* stream,
                        const std::function<void()>& between) const
 {
@@ -205,8 +216,9 @@ void reducer::run_list(const pointer_list& in, const outputs& out, std::uint64_t
         return;
     const kernels::tiling& tiles = d_impl->device_tiles(windows, scratch);
     if (d_impl->is_bare(tiles, windows) && in.size() == d_impl->reduction.input_types.size())
-        return d_impl->run_bare(tiles, {in.front(), in.back()}, out, windows, scratch, stream);
-    pass whole = d_impl->input.make_pass(d_impl->taken, tiles, in, out, true);
+        return d_impl->run_bare(tiles, {in.front(), in.back()}, every_port(out), windows, scratch,
+                                stream);
+    pass whole = d_impl->input.make_pass(d_impl->taken, tiles, in, every_port(out), true);
     if (d_impl->reduction.holds_memory) {
         const kernels::interruptible stoppable(between);
         return d_impl->run_resident(whole, windows, stream);
@@ -216,14 +228,14 @@ void reducer::run_list(const pointer_list& in, const outputs& out, std::uint64_t
     d_impl->input.run(made.steps, std::move(whole), windows);
 }
 
-void reducer::run_list_on_host(const pointer_list& in, const outputs& out,
+void reducer::run_list_on_host(const pointer_list& in, const output_list& out,
                                std::uint64_t windows) const
 {
     if (windows == 0)
         return;
     const planner choices(d_impl->reduction, {false, true});
-    pass whole = d_impl->input.make_pass(choices.route_of(d_impl->grid),
-                                         choices.tiles_of(d_impl->grid), in, out, false);
+    pass whole = d_impl->input.make_pass(
+        choices.route_of(d_impl->grid), choices.tiles_of(d_impl->grid), in, every_port(out), false);
     const kernels::cpu::thread_limit limit(d_impl->reduction.threads);
     cpu::cpu_queue backend;
     lone_pipeline made(choices, backend);

@@ -152,6 +152,7 @@ void engine::fill(const input_view& in, const output_view& out, std::uint64_t pr
         const bool detects = d_is_listening && d_recipe.detect && work->setup.threshold;
         if (d_recipe.detect && !detects)
             work->setup.threshold.reset();
+        work->omits_map = d_recipe.map_port && d_machine.on_gpu() && !d_shared.map_is_read();
         d_machine.push(std::move(*work), in, out, produced,
                        detects ? d_recipe.ports.size() : out.data.size(), is_paced);
     }

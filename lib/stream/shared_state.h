@@ -4,6 +4,7 @@
 #include "lib/machine/batcher.h"
 #include "tags.h"
 
+#include <atomic>
 #include <mutex>
 
 namespace gr::cureduce {
@@ -49,6 +50,10 @@ public:
         enqueue(d_rates, next);
     }
 
+    /// Later results bring their maps from the GPU. It says whether they did already.
+    bool read_map() const { return d_map_is_read.exchange(true); }
+    bool map_is_read() const { return d_map_is_read; }
+
     std::uint64_t window() const { return read(d_latest.window); }
     statistics stats() const { return read(d_report).first; }
     std::string backend() const { return read(d_report).second ? "cuda" : "cpu"; }
@@ -89,9 +94,11 @@ public:
     {
         const lock guard(d_mutex);
         for (std::size_t p = 0; p < d_last.size(); ++p) {
+            d_last[p].bytes.clear();
+            if (!results[p])
+                continue;
             const std::byte* from = results[p] + which * d_recipe.result_bytes(p);
             d_in_place[p] = p < direct ? from : nullptr;
-            d_last[p].bytes.clear();
             if (p >= direct)
                 copy(p, from, d_last[p]);
         }
@@ -142,6 +149,7 @@ private:
     std::vector<rate_change> d_rates;
     std::pair<statistics, bool> d_report; ///< and whether it is on a GPU
     std::string d_error;
+    mutable std::atomic<bool> d_map_is_read{false};
     std::vector<result> d_last;
     result_pointers d_in_place{}; ///< where not null, these stand for d_last's bytes
 };

@@ -179,6 +179,10 @@ option_value value_from(const std::string& name, py::handle value)
         [[fallthrough]];
     case option_kind::real:
         return real_from(name, value);
+    case option_kind::range:
+        if (is_a(value, "numbers", "Real"))
+            return whole_number(name, value);
+        return list_from(name, value, "iuf", "a pair of whole numbers, (low, high)");
     case option_kind::real_list:
         return list_from(name, value, "iuf", "a list of reals");
     case option_kind::complex_list:

@@ -96,8 +96,8 @@ void run_on_device(const reducer& self, const py::list& capsules,
         from.push_back(address_in(capsule));
     const py::gil_scoped_release unlocked;
     const std::function<void()> between = signal_check();
+    std::vector<void*> to(out.size());
     for (std::uint64_t stream = 0; stream < streams; ++stream) {
-        reducer::outputs to{};
         for (std::size_t p = 0; p < out.size(); ++p)
             to.at(p) = as_pointer<void>(out[p] + stream * steps.at(from.size() + p));
         self.run(from, to, results, as_pointer<void>(scratch), as_pointer<CUstream_st>(queue),

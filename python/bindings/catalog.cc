@@ -43,21 +43,22 @@ py::dict described(const option_info& row)
         choices[py::str(each.value)] = each.label;
     for (const option_info::rule& each : row.rules)
         rules[py::str(each.words)] = each.expression;
-    return py::dict(
-        "name"_a = row.name,
-        "kind"_a = name_in({"flag", "count", "integer", "real", "text", "choice", "type",
-                            "real_list", "complex_list", "complex_rows", "real_or_auto", "names"},
-                           row.kind),
-        "default"_a = plain(row.default_value), "label"_a = row.label, "help"_a = row.help,
-        "least"_a = row.least, "most"_a = row.most, "range_words"_a = row.range_words,
-        "unset_words"_a = row.unset_words, "choices"_a = choices, "suggestions"_a = suggestions,
-        "rules"_a = rules, "list_form"_a = row.list_form,
-        "scope"_a = name_in({"own", "windowed", "all"}, row.scope),
-        "topic"_a = name_in({"computing", "windows", "speed"}, row.topic),
-        "example"_a = row.example, "on_canvas"_a = row.on_canvas, "block_only"_a = row.block_only,
-        "floats_only"_a = row.floats_only, "positional"_a = row.positional,
-        "own_default"_a = row.own_default, "is_live"_a = row.is_live,
-        "example_text"_a = row.example_text);
+    return py::dict("name"_a = row.name,
+                    "kind"_a = name_in({"flag", "count", "integer", "real", "text", "choice",
+                                        "type", "real_list", "complex_list", "complex_rows",
+                                        "real_or_auto", "names", "range"},
+                                       row.kind),
+                    "default"_a = plain(row.default_value), "label"_a = row.label,
+                    "help"_a = row.help, "least"_a = row.least, "most"_a = row.most,
+                    "range_words"_a = row.range_words, "unset_words"_a = row.unset_words,
+                    "choices"_a = choices, "suggestions"_a = suggestions, "rules"_a = rules,
+                    "list_form"_a = row.list_form,
+                    "scope"_a = name_in({"own", "windowed", "all"}, row.scope),
+                    "topic"_a = name_in({"computing", "windows", "speed"}, row.topic),
+                    "example"_a = row.example, "on_canvas"_a = row.on_canvas,
+                    "block_only"_a = row.block_only, "floats_only"_a = row.floats_only,
+                    "positional"_a = row.positional, "own_default"_a = row.own_default,
+                    "is_live"_a = row.is_live, "example_text"_a = row.example_text);
 }
 
 py::dict described(const reduction_info& entry)
@@ -66,7 +67,8 @@ py::dict described(const reduction_info& entry)
     for (const port_rule& port : entry.ports)
         ports.append(py::dict(
             "name"_a = port.name,
-            "kind"_a = name_in({"like_input", "real", "position", "complex", "level"}, port.kind),
+            "kind"_a =
+                name_in({"like_input", "real", "position", "complex", "level", "map"}, port.kind),
             "option"_a = port.option));
     for (const option_info& row : entry.options)
         options.append(described(row));

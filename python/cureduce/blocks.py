@@ -124,6 +124,8 @@ class correlate(block):
     normalize: Scores run from 0 to 1 at any gain, and are 0 over silence. If off, the score is
         |c|².
     threshold: Each peak that reaches it is sent from the detection port.
+    dwells: A result covers so many windows, and is the best of each position's mean score over
+        them. That finds a weak signal that repeats once a window. Above 1, `window` cannot change.
     full_scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8,
         2^(bits − 1) for other integers, and 1 for floats.
     cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
@@ -151,6 +153,7 @@ class correlate(block):
         frequencies: ArrayLike | None = None,
         normalize: bool = True,
         threshold: float | None = None,
+        dwells: float = 1,
         *,
         outputs: Sequence[str] | None = None,
         full_scale: float | str | None = None,
@@ -164,6 +167,7 @@ class correlate(block):
             frequencies=frequencies,
             normalize=normalize,
             threshold=threshold,
+            dwells=dwells,
             full_scale=full_scale,
         )
         super().__init__("correlate", window, given)
@@ -237,6 +241,80 @@ class covariance(block):
             full_scale=full_scale,
         )
         super().__init__("covariance", window, given)
+
+
+class cross_correlate(block):
+    """The dot product of a reference a and a second stream b at every lag and Doppler shift. It
+    gives the greatest |map|², its lag and Doppler row between the cells, its angle, and the map row
+    by row.
+
+    c[k, l] = Σ b[n + l] · conj(a[n]) · e^(−2πj·k·d / D), with n in segment d of D
+    map[k, l] = c[k, l] / √(Σ|a[n]|² · Σ|b[n + l]|²)
+
+    dtype: The input's sample type. Integers count as they are.
+    out: The output's type.
+    outputs: The names of the stream ports to have, in order; all if unset.
+    window: Samples of a in each result. With `dopplers` or `clutter` it is at most 2^24, and cannot
+        change.
+    lags: (low, high), both included, or n for (−n, n). At a positive lag b hears the signal later
+        than a.
+    sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
+        `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
+    dopplers: Doppler rows on each side of zero. Row k is k / `window` cycles a sample.
+    segment: Samples that share one Doppler phase. It divides `window`. If unset, it is the longest
+        that leaves 8 segments for each of `dopplers`.
+    clutter: (low, high): b first loses its least-squares fit by a at these lags, up to 1,024 of
+        them. That removes the direct signal and still reflections.
+    normalize: The map's size runs from 0 to 1 at any gain, and is 0 over silence. If off, the map
+        is c.
+    db: Gives the map as |map|² in decibels, and not as complex numbers.
+    full_scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8,
+        2^(bits − 1) for other integers, and 1 for floats.
+    cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
+    tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
+        emitted with a count tag.
+    reset_tag: A tag with this key, such as rx_freq, resets, and its item starts the next window.
+    rate_tag: A tag with this key gives the input's rate, in place of `sample_rate`. Make it empty
+        behind a decimator, since no stock block corrects rx_rate.
+    backend: The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.
+    device: The CUDA device's index.
+    max_latency: Seconds that a finished window may wait for a batch to fill.
+    batch_bytes: Bytes of one input in a batch, or 0 for automatic. It also sizes the upstream
+        buffer, in place of `sample_rate`.
+    transfer: A staged transfer copies input through the block's own pinned memory, and never pins
+        the upstream buffer.
+    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+        run on. Results do not depend on it.
+    """
+
+    def __init__(
+        self,
+        window: float,
+        lags: float | Sequence[float],
+        dtype: DTypeLike = "fc32",
+        dopplers: float = 0,
+        segment: float | None = None,
+        clutter: float | Sequence[float] | None = None,
+        *,
+        outputs: Sequence[str] | None = None,
+        normalize: bool = True,
+        db: bool = False,
+        full_scale: float | str | None = None,
+        **options: Unpack[WindowOptions],
+    ) -> None:
+        given = dict(
+            options,
+            lags=lags,
+            dtype=dtype,
+            outputs=outputs,
+            dopplers=dopplers,
+            segment=segment,
+            clutter=clutter,
+            normalize=normalize,
+            db=db,
+            full_scale=full_scale,
+        )
+        super().__init__("cross_correlate", window, given)
 
 
 class cross_spectrum(block):

@@ -31,6 +31,10 @@ JOBS = [
     ("spectrum", 1, {"window": 3, "fft_size": 32, "overlap": 0.5, "kurtosis": True}),
     ("cross_spectrum", 2, {"window": 4, "fft_size": 16, "taps_per_bin": 2}),
     ("correlate", 1, {"window": 100, "templates": [[1, 2, 3], [1j, 0, -1]], "tail": "emit"}),
+    ("correlate", 1, {"window": 50, "templates": [1, 2j, 3], "dwells": 3, "tail": "emit"}),
+    ("cross_correlate", 2, {"lags": 5}),
+    ("cross_correlate", 2, {"window": 300, "lags": (-2, 9), "tail": "emit"}),
+    ("cross_correlate", 2, {"window": 256, "lags": 3, "dopplers": 1, "clutter": (0, 2)}),
     ("max_every", 2, {}),
 ]
 TWO_TONES = {"fft_size": 256, "window": 4, "history": 250}

@@ -20,6 +20,7 @@ def build(name, **options):
     sizes = {"min_every": {}, "max_every": {}, "spectrum": {"fft_size": 64, "window": 8}}
     sizes["cross_spectrum"] = sizes["detect"] = sizes["spectrum"]
     sizes["correlate"] = {"templates": [1, -1], "window": 8}
+    sizes["cross_correlate"] = {"lags": 2, "window": 8}
     options = sizes.get(name, {"window": 8}) | {"backend": "cpu"} | options
     return getattr(cureduce, name)(**options)
 

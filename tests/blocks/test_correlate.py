@@ -233,6 +233,50 @@ def test_detections_are_skipped_only_once_65536_wait(make):
     assert subscriber.handled in (65_536, 65_537)
 
 
+def mean_scores(x, start, window, dwells):
+    every = np.array([scores(x, template) for template in TEMPLATES]).T
+    return every[start : start + window * dwells].reshape(dwells, window, 2).mean(0)
+
+
+@pytest.mark.parametrize(("spare", "tail"), [(0, None), (1700, (700, 2)), (300, (300, 1))])
+def test_a_tail_has_its_whole_dwells_or_part_of_the_first(make, spare, tail):
+    x = hiss(2 * 2100 + spare + LENGTH - 1)
+    outputs = run(make("correlate", TEMPLATES, 700, dwells=3, tail="emit"), x)
+    means = [mean_scores(x, start, 700, 3) for start in (0, 2100)]
+    means += [mean_scores(x, 4200, *tail)] if tail else []
+    np.testing.assert_allclose(outputs[0].values(), [each.max(0) for each in means], atol=1e-6)
+    assert outputs[1].values().tolist() == [each.argmax(0).tolist() for each in means]
+
+
+def test_dwells_count_from_a_reset_and_a_nan_spoils_only_its_result(make):
+    x = hiss(20_000)
+    x[9000] = np.nan
+    block = make("correlate", TEMPLATES, 700, dwells=3, reset_tag="retune")
+    peak = run(block, tagged(x, [(5000, "retune", 1)], 8))[0].values()
+    starts = [0, 2100, *range(5000, 17_700, 2100)]
+    right = [mean_scores(x, start, 700, 3).max(0) for start in starts]
+    np.testing.assert_allclose(peak, right, atol=1e-6)
+    assert np.isnan(peak).any(1).tolist() == [start == 7100 for start in starts]
+
+
+def test_a_detection_over_dwells_names_its_first_copy(make):
+    x, graph = hiss(4200 + LENGTH), Graph()
+    for place in (2223, 2923, 3623):
+        x[place : place + LENGTH] += TEMPLATES[1]
+    block = make("correlate", TEMPLATES, 700, dwells=3, threshold=0.3)
+    graph.attach(block, x, ports=0)
+    store = graph.subscribe(block, port="detection")
+    graph.run()
+    assert [(each["template"], each["offset"]) for each in detections(store)] == [(1, 2223)]
+
+
+def test_the_window_of_dwells_is_fixed():
+    block = cureduce.correlate(TEMPLATES, 700, dwells=3, backend="cpu")
+    assert block.window() == 700
+    with pytest.raises(ValueError, match="window=701"):
+        block.set_window(701)
+
+
 def broadcast(*shape):
     """An array that takes no memory, so that reading it would show."""
     return np.broadcast_to(np.float32(1), shape)
@@ -264,6 +308,8 @@ def broadcast(*shape):
         ([1, 2], {"frequencies": [np.nan]}, r"frequencies\[0\]"),
         ([1, 2], {"threshold": 1.5}, "threshold=1.5 .* at most 1"),
         ([1, 2], {"threshold": np.nan}, "threshold="),
+        ([1, 2], {"dwells": 0}, "dwells=0"),
+        ([1, 2], {"dwells": 2**24}, "dwells=16777216 .* at most 6710886"),
         ([1, 2], {"hop": 2}, "hop=2 .* correlate has no such option"),
         ([1, 2], {"vlen": 2}, "vlen=2 .* correlate has no such option"),
     ],
@@ -271,6 +317,11 @@ def broadcast(*shape):
 def test_refusals(templates, options, words):
     with pytest.raises(ValueError, match=words):
         cureduce.correlate(templates, 10, backend="cpu", **options)
+
+
+def test_dwells_keep_at_most_2_to_the_26_scores():
+    with pytest.raises(ValueError, match=r"window=1025 .* at most 1024"):
+        cureduce.correlate([1, 2], 1025, frequencies=broadcast(2**16), dwells=2, backend="cpu")
 
 
 def test_a_refused_change_keeps_the_old_value(log):
@@ -303,6 +354,20 @@ def test_gps_satellites(make, test_data):
     assert index[best[:3]].tolist() == [3705, 686, 1949]
     assert frequency[best[:3]].tolist() == [9750, 9000, 11_750]
     assert peak[best[4]] < 0.0061
+
+
+def test_nine_dwells_find_a_gps_satellite_that_one_cannot(backend, test_data):
+    x = np.fromfile(test_data / "recordings" / "gps_L1_10ms_4M.cf32", np.complex64)
+    options = {"templates": gps_codes(4000), "frequencies": np.arange(-6000, 6001, 500) / 4e6}
+    options |= {"window": 4000, "backend": backend}
+    (peak,), (index,), *_ = cureduce.reduce("correlate", x, dwells=9, **options)
+    best = np.argsort(-peak)
+    assert (best[:7] + 1).tolist() == [12, 32, 31, 25, 11, 22, 2]
+    right = [0.0173, 0.0148, 0.0144, 0.0123, 0.0107, 0.0102, 0.0031]
+    assert peak[best[:7]] == pytest.approx(right, abs=5e-5)
+    assert index[best[:7]].tolist() == [3408, 1340, 1812, 2338, 3273, 2181, 1033]
+    assert peak[best[7]] < 0.0017
+    assert 1 not in np.argsort(-cureduce.reduce("correlate", x, **options).peak[0])[:7]
 
 
 def test_lte_primary_synchronisation(make, test_data):

@@ -28,6 +28,9 @@ CALLS = [
     ("spectrum", 1, {"fft_size": 32, "overlap": 0.5, "kurtosis": True}),
     ("cross_spectrum", 2, {"fft_size": 16, "taps_per_bin": 2}),
     ("correlate", 1, {"templates": [[1, 2, 3], [1j, 0, -1]], "tail": "emit"}),
+    ("correlate", 1, {"templates": [1, 2, 3j], "dwells": 7, "tail": "emit"}),
+    ("cross_correlate", 2, {"lags": (-4, 9), "tail": "emit"}),
+    ("cross_correlate", 2, {"lags": 3, "dopplers": 1, "clutter": (0, 2)}),
 ]
 
 
@@ -46,7 +49,7 @@ def test_it_gives_the_blocks_bits(make, backend, name, inputs, options):
 
 
 def test_every_variant_has_its_ports_type():
-    sizes = {"correlate": {"templates": [1, 2]}} | {
+    sizes = {"correlate": {"templates": [1, 2]}, "cross_correlate": {"lags": 1}} | {
         name: {"fft_size": 16} for name in ("spectrum", "cross_spectrum")
     }
     inputs = {row["name"]: len(row["inputs"]) for row in cureduce._native.reductions()}

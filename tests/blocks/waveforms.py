@@ -43,3 +43,32 @@ def filter_bank_weights(fft_size, taps):
 def in_our_order(bins, fft_size, dtype):
     """SciPy's bins in our order: DC in the centre, or with no Nyquist bin."""
     return np.fft.fftshift(bins, -1) if "c" in dtype else bins[..., : fft_size // 2]
+
+
+def band_noise(count, share, seed=0, centre=0):
+    """Of power 1, and flat over a share of the band. It repeats after `count` samples."""
+    white = np.random.default_rng(seed).standard_normal(2 * count).view(complex)
+    is_inside = abs((np.fft.fftfreq(count) - centre + 0.5) % 1 - 0.5) <= share / 2
+    return np.fft.ifft(np.fft.fft(white) * is_inside) / np.sqrt(2 * share)
+
+
+def delayed(x, samples, centre=0):
+    """Round its end, and by any part of a sample."""
+    frequencies = (np.fft.fftfreq(len(x)) - centre + 0.5) % 1 - 0.5 + centre
+    return np.fft.ifft(np.fft.fft(x) * np.exp(-2j * np.pi * frequencies * samples))
+
+
+def radar(window=1 << 18):
+    """A passive radar's reference, and a channel with still reflections and two moving echoes.
+
+    Each copy has a lag, a Doppler row and a level in decibels.
+    """
+    random, count = np.random.default_rng(0), window + 1024
+    white = lambda: random.normal(0, 0.5**0.5, 2 * count).view(complex)  # noqa: E731
+    a = np.fft.ifft(np.fft.fft(white()) * np.where(abs(np.fft.fftfreq(count)) < 0.4, 1, 0.01))
+    b = 10 ** (-50 / 20) * white()
+    still = (0, 0, 0), (3, 0, -6), (11, 0, -14), (25, 0, -20)
+    for lag, row, level in (*still, (137, 21, -70), (40, -8, -65)):
+        turns = row * np.arange(count) / window + random.random()
+        b += 10 ** (level / 20) * np.roll(a, lag) * np.exp(2j * np.pi * turns)
+    return a.astype(np.complex64), b.astype(np.complex64)

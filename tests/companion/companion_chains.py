@@ -40,7 +40,7 @@ def options_of(block):
 
 def sizes(block):
     """Small values for those that it must be given."""
-    small = {"fft_size": 16, "templates": [[1, 2j, -3], [4, 5, 6]], "window": 5}
+    small = {"fft_size": 16, "templates": [[1, 2j, -3], [4, 5, 6]], "window": 5, "lags": 2}
     return {name: size for name, size in small.items() if name in options_of(block)}
 
 
@@ -176,6 +176,18 @@ def _option_chains():
         chain("mean", "f32", {"hop": "0.3 / 0.1"}, hop=3, partial=True),
         chain("correlate", "sc8", templates=[1, -2j, 3], frequencies=[0, 0.1], threshold=0.5),
         chain("correlate", "fc32", templates=[[1, 2], [3, -4]], normalize=False, tail="emit"),
+        chain("correlate", "fc32", templates=[1, 2], dwells=3),
+        chain("cross_correlate", "sc8", lags=(-1, 3), normalize=False, cumulative=True),
+        chain(
+            "cross_correlate",
+            "fc32",
+            lags=2,
+            window=20,
+            dopplers=1,
+            segment=4,
+            clutter=(0, 1),
+            db=True,
+        ),
         chain("power", "cu8", db=True, scale=-2),
         chain("min_max", "sc8", indices=True, vlen=2),
         chain("clip_count", "s16", low=-50, high=20.5),

@@ -101,6 +101,15 @@ BAD_VALUES = [
     ("correlate", {"templates": [[1, 2]] * 257, "frequencies": [0] * 256}, "at most 65536"),
     ("correlate", {"threshold": 2}, "Threshold is at most 1"),
     ("correlate", {"threshold": -1}, "Threshold is 0 or more"),
+    ("correlate", {"dwells": 2**17}, "Window times Dwells is at most"),
+    ("cross_correlate", {"lags": (3, 2)}, "Lags is n or"),
+    ("cross_correlate", {"lags": 2**20 + 1}, "Lags is n or"),
+    ("cross_correlate", {"lags": 2**20, "dopplers": 4}, "cells"),
+    ("cross_correlate", {"window": 1009, "dopplers": 1}, "Window has a divisor"),
+    ("cross_correlate", {"segment": 7}, "Segment divides Window"),
+    ("cross_correlate", {"clutter": (0, 1024)}, "at most 1024 lags"),
+    ("cross_correlate", {"clutter": (0, 1), "window": 2**25}, "With Dopplers or Clutter, Window"),
+    ("cross_correlate", {"dopplers": 1, "cumulative": True}, "not Cumulative"),
     ("power", {"dtype": "s16", "db": True, "out": "s16"}, "Output Type goes with"),
     ("clip_count", {"low": 2, "high": 1}, "Low Limit is below"),
     ("clip_count", {"high": float("nan")}, "The limits are numbers"),
@@ -183,6 +192,8 @@ def in_python(block, keywords):
         sizes["fft_size"] = 1024
     if block == "correlate":
         sizes["templates"] = [1, -1]
+    if block == "cross_correlate":
+        sizes["lags"] = 64
     return getattr(cureduce, block)(**(sizes | keywords), backend="cpu")
 
 

@@ -9,7 +9,10 @@ from companion_support import CHECKOUT, run, run_python
 
 PAGES = [
     "README.md",
-    *(f"docs/{page}.md" for page in ("recipes", "blocks", "sliding", "detect", "arrays", "npp")),
+    *(
+        f"docs/{page}.md"
+        for page in ("recipes", "blocks", "sliding", "detect", "delays", "arrays", "npp")
+    ),
 ]
 
 PROJECT = """\

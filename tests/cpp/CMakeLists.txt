@@ -5,6 +5,7 @@ add_executable(cureduce_tests
     backend.cc
     correlate_test.cc
     covariance_test.cc
+    cross_correlate_test.cc
     options_test.cc
     oracle.cc
     property_test.cc
@@ -32,8 +33,8 @@ endif()
 
 # The oracle's arithmetic is most of the run time, in any build type. The tests themselves only
 # call it, and compile sooner unoptimised.
-set_source_files_properties(correlate_test.cc covariance_test.cc oracle.cc samples.cc
-    spectra_test.cc trial.cc truth.cc PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(correlate_test.cc covariance_test.cc cross_correlate_test.cc oracle.cc
+    samples.cc spectra_test.cc trial.cc truth.cc PROPERTIES COMPILE_OPTIONS -O2)
 set_source_files_properties(flowgraph_test.cc property_test.cc reducer_test.cc sliding_test.cc
     truth_test.cc PROPERTIES COMPILE_OPTIONS -O0)
 

@@ -118,10 +118,12 @@ byte_vector memory::read(std::size_t position, std::size_t size) const
 }
 
 void launch(backend where, const reducer& reduction, const std::vector<const void*>& in,
-            const reducer::outputs& out, std::uint64_t windows, void* scratch)
+            const std::vector<void*>& out, std::uint64_t windows, void* scratch)
 {
-    if (where == backend::gpu && in.size() <= 2) {
-        reduction.run({in.front(), in.back()}, out, windows, scratch);
+    if (reducer::outputs few{};
+        where == backend::gpu && in.size() <= 2 && out.size() <= few.size()) {
+        std::copy(out.begin(), out.end(), few.begin());
+        reduction.run({in.front(), in.back()}, few, windows, scratch);
     } else if (where == backend::gpu) {
         reduction.run(in, out, windows, scratch);
     } else {
@@ -142,7 +144,7 @@ std::vector<byte_vector> execute(backend where, const reducer& reduction,
 
     const auto& ports = reduction.ports();
     std::vector<std::optional<memory>> targets(ports.size());
-    reducer::outputs out{};
+    std::vector<void*> out(ports.size());
     for (std::size_t i = 0; i < ports.size(); ++i) {
         if ((wanted >> i & 1U) != 0) {
             const std::size_t size = size_of(ports[i].type);

@@ -54,6 +54,6 @@ std::vector<byte_vector> execute(backend where, const reducer& reduction,
 
 /// reducer::run or reducer::run_on_host.
 void launch(backend where, const reducer& reduction, const std::vector<const void*>& in,
-            const reducer::outputs& out, std::uint64_t windows, void* scratch = nullptr);
+            const std::vector<void*>& out, std::uint64_t windows, void* scratch = nullptr);
 
 } // namespace gr::cureduce::test

@@ -23,6 +23,7 @@ struct search {
     std::vector<double> frequencies{0};
     sample_type type = sample_type::fc32;
     bool normalize = true;
+    std::uint64_t dwells = 1;
 };
 
 class Correlate : public testing::TestWithParam<backend>
@@ -37,21 +38,18 @@ protected:
         d_opts.out = "f64";
         d_opts.frequencies = given.frequencies;
         d_opts.normalize = given.normalize;
+        d_opts.dwells = std::int64_t(given.dwells);
         d_opts.templates.emplace(given.templates, tap_list(given.length));
         for (tap_list& row : *d_opts.templates) {
             for (complex& value : row) {
                 value = {double(d_random() % 199) - 99.5, double(d_random() % 199) - 99};
             }
         }
-        const std::size_t count = given.window * given.windows + given.length - 1;
+        const std::size_t count = given.window * given.dwells * given.windows + given.length - 1;
         const pattern kind = is_float(given.type) ? pattern::small : pattern::full_range;
         const samples input = generate(given.type, kind, count, 1, d_random);
         d_input = {input.bytes(), size_of(given.type)};
-        d_x.assign(count, 0);
-        for (std::size_t i = 0; i < count; ++i) {
-            d_x[i] = is_complex(given.type) ? complex(input.value(2 * i), input.value(2 * i + 1))
-                                            : input.value(i);
-        }
+        d_x = values_of(input);
     }
 
     /// c, and its score.
@@ -66,6 +64,16 @@ protected:
         }
         const double norms = d_given.normalize && signal > 0 ? signal * energy : 1;
         return {c, std::norm(c) / norms};
+    }
+
+    /// The first dwell's c, and the mean score.
+    std::pair<complex, double> over_dwells(const tap_list& shifted, std::size_t position) const
+    {
+        auto [c, score] = direct(shifted, position);
+        for (std::uint64_t dwell = 1; dwell < d_given.dwells; ++dwell) {
+            score += direct(shifted, position + dwell * d_given.window).second;
+        }
+        return {c, score / double(d_given.dwells)};
     }
 
     /// The result must be a true score at its own position and offset, and none may be better.
@@ -84,7 +92,8 @@ protected:
                 shifted[m] *= std::polar(1.0, 2 * M_PI * frequency * double(m));
             }
             for (std::uint64_t n = 0; n < d_given.window; ++n) {
-                const auto found = direct(shifted, result * d_given.window + n);
+                const auto found =
+                    over_dwells(shifted, result * d_given.window * d_given.dwells + n);
                 best = std::max(best, found.second);
                 named = n == index && frequency == value(2) ? found : named;
             }
@@ -151,6 +160,27 @@ TEST_P(Correlate, BanksThatAreTakenInPortions)
     expect_right({600, 9, 1, 4200}, 4099);
     expect_right({9, 9, 1, 4200, many}, 997);
     expect_right({5, 4100, 9, 3, many});
+}
+
+TEST_P(Correlate, DwellsAcrossStripsAndFrames)
+{
+    for (const std::uint64_t window : {1, 31, 512, 513, 4063, 4064, 4065, 9000}) {
+        expect_right({2, 33, window, 3, {0, 0.013}, sample_type::fc32, true, 2 + d_random() % 4});
+    }
+    expect_right({2, 33, 100, 2, {0.1}, sample_type::fc32, true, 300});
+    for (const sample_type type : {sample_type::cu8, sample_type::sc16, sample_type::f32}) {
+        expect_right({3, 2 + d_random() % 60, 700, 2, {0.001, 0.25}, type, false, 7});
+    }
+}
+
+TEST_P(Correlate, DwellsAtEveryFrameSizeAndInPortions)
+{
+    for (const std::size_t length : {1024, 1025, 4097}) {
+        expect_right({2, length, 61, 2, {0, 1e-4}, sample_type::fc32, true, 90});
+    }
+    // Their sums take more than the 64 MiB that are kept at once.
+    expect_right({600, 4, 4100, 1, {0, 0.2}, sample_type::fc32, true, 3}, 97);
+    expect_right({600, 4, 4100, 1, {0.2}, sample_type::fc32, true, 4}, 97);
 }
 
 TEST_P(Correlate, ThreadsShareOneReducer)

@@ -80,6 +80,16 @@ whole draw(const alphabet& from, pattern kind, bool starts_window, random_bits& 
 
 } // namespace
 
+std::vector<std::complex<double>> values_of(const samples& input)
+{
+    std::vector<std::complex<double>> values(input.units.size() / input.parts());
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        values[i] = {input.value(i * input.parts()),
+                     input.parts() == 2 ? input.value(2 * i + 1) : 0};
+    }
+    return values;
+}
+
 std::pair<whole, whole> range_of(sample_type type)
 {
     return with_part_type(type, [](auto zero) -> std::pair<whole, whole> {

@@ -4,6 +4,7 @@
 #include <gnuradio/cureduce/sample_type.h>
 
 #include <array>
+#include <complex>
 #include <cstddef>
 #include <cstdint>
 #include <stdexcept>
@@ -99,6 +100,8 @@ struct samples {
 /// \param first the other input, if this is the second
 samples generate(sample_type type, pattern kind, std::size_t count, std::size_t period,
                  random_bits& random, const samples* first = nullptr);
+
+std::vector<std::complex<double>> values_of(const samples& input);
 
 /// The least and greatest value of an integer type's part, as stored.
 std::pair<whole, whole> range_of(sample_type type);

@@ -156,6 +156,18 @@ const job jobs[] = {
     {"zero_crossings", 5001, [](options& o) { o.dtype = "f32"; }},
     {"histogram", 50'001, [](options& o) { o.dtype = "f32", o.bins = 8, o.cumulative = true; }},
     {"detect", 2, [](options& o) { o.history = 128; }, 256, 0.2},
+    {"correlate", 5001,
+     [](options& o) {
+         o.dtype = "f32", o.templates = template_list{{1, 2, -3, 4, 1, -5}}, o.dwells = 3;
+     },
+     0, 1e-4},
+    {"cross_correlate", 70'001, [](options& o) { o.dtype = "f32", o.lags = 9, o.tail = "emit"; }, 0,
+     1e-4},
+    {"cross_correlate", 16'000,
+     [](options& o) {
+         o.dtype = "f32", o.lags = 9, o.dopplers = 2, o.clutter = {0, 3};
+     },
+     0, 1e-3},
 };
 
 /// Runs each job with the first, and then the third, use of each of its call sites failing, and

@@ -71,5 +71,31 @@ TEST(Pipeline, TakesThreeInputsAndRowsLongerThanItsBins)
     }
 }
 
+TEST(Pipeline, AGpuKeepsAMapUntilItIsRead)
+{
+    options opts;
+    opts.dtype = "f32", opts.lags = 1, opts.max_latency = 0;
+    const arguments given(find_reduction("cross_correlate"), keywords_of(opts, 100));
+    const recipe reduction = make_recipe(given);
+    fault_plan none;
+    engine machine(reduction, given, late_executors(none), [](const std::string&) {});
+    machine.start(std::vector<ring>(2, {nullptr, 1 << 20, true, nullptr}), 0);
+
+    const std::vector<float> ones(1000, 1);
+    input_view view;
+    view.data.assign(2, reinterpret_cast<const std::byte*>(ones.data()));
+    std::vector<tag_t> tags;
+    const auto newest_after = [&](std::uint64_t results, int port) {
+        view.end = 100 * results + 2;
+        while (machine.shared().stats().windows < results)
+            view.start += machine.step(view, {{}, 10}, tags).consumed;
+        return machine.shared().last(port).bytes.size();
+    };
+    EXPECT_EQ(newest_after(1, 0), sizeof(float));
+    EXPECT_EQ(newest_after(2, 4), 0U);
+    machine.shared().read_map();
+    EXPECT_EQ(newest_after(3, 4), 6 * sizeof(float));
+}
+
 } // namespace
 } // namespace gr::cureduce::test

@@ -44,6 +44,11 @@ change bins_of(std::int64_t bins)
     return [=](options& o) { o.bins = bins, o.low = -100, o.high = 100, o.out = "f32"; };
 }
 
+change lags_of(lag_range lags, std::int64_t dopplers = 0, std::optional<lag_range> clutter = {})
+{
+    return [=](options& o) { o.lags = lags, o.dopplers = dopplers, o.clutter = clutter; };
+}
+
 change inputs_of(std::int64_t inputs)
 {
     return [=](options& o) { o.inputs = inputs, o.triangle = true; };
@@ -151,6 +156,30 @@ std::vector<threshold_job> threshold_jobs()
     by_job("fused_templates", 40'000, 32 * kibibyte,
            {"correlate", 3001, templates_of(32, 50), 0, fft_tolerance},
            {"correlate", 3001, templates_of(33, 50), 0, fft_tolerance});
+
+    // Dwells have a path of their own.
+    const auto dwells_of = [](std::int64_t dwells) {
+        return [=](options& o) { templates_of(2, 50)(o), o.dwells = dwells; };
+    };
+    by_job("dwells", 100'000, 32 * kibibyte, {"correlate", 3001, dwells_of(1), 0, fft_tolerance},
+           {"correlate", 3001, dwells_of(2), 0, fft_tolerance});
+
+    // cross_correlate adds up tiles of 65,536 samples, but for Doppler rows or clutter it takes
+    // whole windows. It holds 2^22 of their segments' sums at once.
+    by_job("tiles_of_lags", 400'000, 128 * kibibyte,
+           {"cross_correlate", 65'536, lags_of({-9, 40}), 0, fft_tolerance},
+           {"cross_correlate", 65'537, lags_of({-9, 40}), 0, fft_tolerance});
+    by_job("whole_windows", 200'000, 32 * kibibyte,
+           {"cross_correlate", 12'000, lags_of({-9, 40}), 0, fft_tolerance},
+           {"cross_correlate", 12'000, lags_of({-9, 40}, 3, lag_range(-2, 5)), 0, 1e-3});
+    const auto short_segments = [](std::int64_t lags) {
+        return [=](options& o) {
+            lags_of({1, lags}, 1)(o), o.segment = 2, o.outputs = name_list{"peak"};
+        };
+    };
+    by_job("turns_of_lags", 40'000, 32 * kibibyte,
+           {"cross_correlate", 8192, short_segments(1024), 0, fft_tolerance},
+           {"cross_correlate", 8192, short_segments(1025), 0, fft_tolerance});
 
     // detect's strips have 32 rows or, past 64 frames in a row, one. A batch may hold part of a
     // strip, or several histories.

@@ -55,6 +55,32 @@ def _search(x, options):
     return block, RepeatChecker(block, [peaks], 1e-5, meddle)
 
 
+def _dwells(x, options):
+    length, window, dwells = 48, 3001, 7
+    h = x[77 : 77 + length]
+    scores = abs(np.correlate(x, h)) ** 2 / np.correlate(abs(x) ** 2, np.ones(length))
+    whole = scores[: len(scores) - len(scores) % (window * dwells)] / np.vdot(h, h).real
+    peaks = whole.reshape(-1, dwells, window).mean(1).max(1, keepdims=True)
+    block = cureduce.correlate(h, window, dwells=dwells, out="f64", **options)
+    return block, RepeatChecker(block, [peaks], 1e-5, lambda _: block.set_templates(1j * h))
+
+
+def _lags(x, options, window, dopplers, segments):
+    """The map of a stream against itself."""
+    lags, start = np.arange(-2, 6), 2
+    n = start + np.arange((PERIOD - len(lags) + 1) // window * window).reshape(
+        -1, segments, window // segments
+    )
+    sums = np.stack([(x[n + lag] * x[n].conj()).sum(2) for lag in lags], 2)
+    energies = np.stack([(abs(x[n + lag]) ** 2).sum((1, 2)) for lag in lags], 1)
+    rows = np.fft.fft(sums, axis=1)[:, np.arange(-dopplers, dopplers + 1)]
+    maps = (rows / np.sqrt(energies * energies[:, [start]])[:, None]).reshape(len(n), -1)
+    own = {"dopplers": dopplers, "out": "f64", "outputs": ["map"]}
+    block = cureduce.cross_correlate(window, (lags[0], lags[-1]), **options | own)
+    expected = [np.ascontiguousarray(maps).view(np.float64)]
+    return block, RepeatChecker(block, expected, 1e-5, lambda _: block.last("map"))
+
+
 def _spectra(x, options):
     """A filter bank with overlap: alone, and on two ports that carry the same stream."""
     size, taps, step, window = 100, 3, 70, 999
@@ -110,6 +136,9 @@ def make_sliders(pattern, backend):
         (by_rows, RepeatChecker(by_rows, _sums(pattern, 50_021, 13))),
         (by_panes, RepeatChecker(by_panes, _sums(lagged, 8192, 1024, 99))),
         _search(x, options),
+        _dwells(x, options),
+        _lags(x, options, 150_001, 0, 1),
+        _lags(x, options, 48_000, 2, 16),
         *_spectra(x, options),
         _pairs(pattern, options),
         *_statistics(pattern, options),

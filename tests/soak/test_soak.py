@@ -20,7 +20,7 @@ def test_two_seconds(backend):
     figures = r"(\d+) samples, RSS [\d.]+ MiB, pinned [\d.]+ MiB, device [\d.]+ MiB"
     first, last = (re.search(f"{when}: {figures}", done.stdout) for when in ("start", "end"))
     assert int(last[1]) > int(first[1]) > 0
-    assert re.search(rf"checked [1-9]\d* results of 17 blocks on {backend},", done.stdout)
+    assert re.search(rf"checked [1-9]\d* results of 20 blocks on {backend},", done.stdout)
 
 
 def test_one_wrong_bit_in_a_million_samples_fails_it(monkeypatch, capsys):

@@ -45,6 +45,17 @@ struct searching {
     }
 };
 
+/// Likewise for a block that compares two streams at some lags: `{low, high}`, or n each way.
+template <class Block>
+struct lagging {
+    using sptr = block::sptr;
+    static sptr make(std::uint64_t window, lag_range lags, options opts = {})
+    {
+        opts.lags = lags;
+        return block::make(Block::name, window, opts);
+    }
+};
+
 /// How many real values in each window reach a limit. I and Q each count.
 struct clip_count : windowed<clip_count> {
     static constexpr const char* name = "clip_count";
@@ -60,6 +71,13 @@ struct correlate : searching<correlate> {
 /// bin, row by row.
 struct covariance : windowed<covariance> {
     static constexpr const char* name = "covariance";
+};
+
+/// The dot product of a reference a and a second stream b at every lag and Doppler shift. It gives
+/// the greatest |map|², its lag and Doppler row between the cells, its angle, and the map row by
+/// row.
+struct cross_correlate : lagging<cross_correlate> {
+    static constexpr const char* name = "cross_correlate";
 };
 
 /// An FX correlator: the spectrum of each input, and then every pair's mean product. A result is a

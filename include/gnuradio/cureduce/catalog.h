@@ -23,6 +23,7 @@ enum class option_kind : std::uint8_t {
     complex_rows, ///< a list of lists of one length, or one list
     real_or_auto,
     names,
+    range, ///< a list of two whole numbers, or one number for so many each way
 };
 
 /// Which reductions share an option.
@@ -76,6 +77,7 @@ enum class port_kind : std::uint8_t {
     position, ///< s64
     complex,
     level, ///< in the input's units: f64 if its parts are, and otherwise f32
+    map,   ///< a cell for each lag and Doppler row; complex, or real in decibels
 };
 
 struct port_rule {

@@ -23,6 +23,17 @@ using tap_list = std::vector<std::complex<double>>;
 using template_list = std::vector<tap_list>;
 using name_list = std::vector<std::string>;
 
+/// Lags from `low` to `high`, both included.
+struct lag_range {
+    lag_range(std::int64_t each_way = 0) : low(-each_way), high(each_way) {}
+    lag_range(std::int64_t first, std::int64_t last) : low(first), high(last) {}
+
+    std::int64_t count() const { return high - low + 1; }
+
+    std::int64_t low;
+    std::int64_t high;
+};
+
 /// A flag whose default depends on the reduction. Until it is set it reads as false.
 ///
 /// It stands in for a `bool`. It cannot see a write through a `bool&` or a `bool*`, so taking
@@ -101,6 +112,7 @@ CUREDUCE_API std::int64_t whole_number(const std::string& argument, double value
 /// These refer to their argument, and do not copy it.
 CUREDUCE_API number_list list_of(const tap_list& values);
 CUREDUCE_API number_list list_of(const std::vector<double>& values);
+CUREDUCE_API number_list list_of(const lag_range& lags);
 /// Reading it throws std::invalid_argument if the rows' lengths differ.
 CUREDUCE_API number_list list_of(const template_list& rows);
 

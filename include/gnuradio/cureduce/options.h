@@ -29,10 +29,12 @@ struct reduction_options {
     bool conjugate = false;
     /// correlate, true unless set: Scores run from 0 to 1 at any gain, and are 0 over silence. If
     /// off, the score is |c|². covariance, cross_spectrum, false unless set: Divides V[i, j] by
-    /// √(V[i, i]·V[j, j]), and gives 0 where that is 0. dot_product, false unless set: Divides by
-    /// ‖a‖·‖b‖, and gives 0 where that is 0.
+    /// √(V[i, i]·V[j, j]), and gives 0 where that is 0. cross_correlate, true unless set: The map's
+    /// size runs from 0 to 1 at any gain, and is 0 over silence. If off, the map is c. dot_product,
+    /// false unless set: Divides by ‖a‖·‖b‖, and gives 0 where that is 0.
     defaulted_flag normalize;
-    /// detect: Gives the floor in decibels. power, spectrum: Gives 10·log10 of the scaled result.
+    /// cross_correlate: Gives the map as |map|² in decibels, and not as complex numbers. detect:
+    /// Gives the floor in decibels. power, spectrum: Gives 10·log10 of the scaled result.
     bool db = false;
     /// min_max: Adds ports with the position of each, as s64: the first of equals, counted from the
     /// window's start (from the reset, if `cumulative`).
@@ -102,12 +104,13 @@ struct reduction_options {
     /// clip_count: Which limits count. With high alone it counts the values that reach a threshold,
     /// as for levels in decibels.
     std::string side = "both";
-    /// correlate, covariance, cross_spectrum, detect, distance, dot_product, mean, mean_stddev,
-    /// min_max, norm, power, spectrum, stddev, sum: Samples are divided by it, so decibels are
-    /// dBFS. With "auto" it is 127.5 for cu8, 2^(bits − 1) for other integers, and 1 for floats.
+    /// correlate, covariance, cross_correlate, cross_spectrum, detect, distance, dot_product, mean,
+    /// mean_stddev, min_max, norm, power, spectrum, stddev, sum: Samples are divided by it, so
+    /// decibels are dBFS. With "auto" it is 127.5 for cu8, 2^(bits − 1) for other integers, and 1
+    /// for floats.
     real_or_auto full_scale;
-    /// correlate, histogram, mean_stddev, min_max, spectrum: The names of the stream ports to have,
-    /// in order; all if unset.
+    /// correlate, cross_correlate, histogram, mean_stddev, min_max, spectrum: The names of the
+    /// stream ports to have, in order; all if unset.
     std::optional<name_list> outputs;
     /// The most threads that the CPU backend may use, or 0 for every core that the process may run
     /// on. Results do not depend on it.
@@ -119,6 +122,21 @@ struct reduction_options {
     std::int64_t hold = 0;
     /// detect: Weaker boxes are dropped.
     std::optional<double> min_snr_db;
+    /// correlate: A result covers so many windows, and is the best of each position's mean score
+    /// over them. That finds a weak signal that repeats once a window. Above 1, `window` cannot
+    /// change.
+    std::int64_t dwells = 1;
+    /// cross_correlate: (low, high), both included, or n for (−n, n). At a positive lag b hears the
+    /// signal later than a.
+    std::optional<lag_range> lags;
+    /// cross_correlate: Doppler rows on each side of zero. Row k is k / `window` cycles a sample.
+    std::int64_t dopplers = 0;
+    /// cross_correlate: Samples that share one Doppler phase. It divides `window`. If unset, it is
+    /// the longest that leaves 8 segments for each of `dopplers`.
+    std::optional<std::int64_t> segment;
+    /// cross_correlate: (low, high): b first loses its least-squares fit by a at these lags, up to
+    /// 1,024 of them. That removes the direct signal and still reflections.
+    std::optional<lag_range> clutter;
 };
 
 /// Calls `visit(name, member)` for each.
@@ -165,6 +183,11 @@ void for_each_option(const reduction_options& opts, Visit visit)
     visit("history", opts.history);
     visit("hold", opts.hold);
     visit("min_snr_db", opts.min_snr_db);
+    visit("dwells", opts.dwells);
+    visit("lags", opts.lags);
+    visit("dopplers", opts.dopplers);
+    visit("segment", opts.segment);
+    visit("clutter", opts.clutter);
 }
 
 /// What to compute, and how a block treats the stream.

@@ -23,7 +23,7 @@ struct recipe;
 /// An input is items_for(windows) items of `vlen` samples, and an output is `windows` results.
 /// Pointers are aligned to their sample's size. A null output is not computed.
 ///
-/// "correlate", "histogram", "covariance" and those with an FFT hold GPU memory. The first run() on
+/// "histogram", "covariance", the correlators and the spectra hold GPU memory. The first run() on
 /// a device allocates that, a larger run may add to it, and runs on one device take turns.
 class CUREDUCE_API reducer
 {
@@ -74,26 +74,48 @@ public:
              void* scratch, CUstream_st* stream = nullptr,
              const std::function<void()>& between = {}) const
     {
-        run_list(pointer_list(in.begin(), in.end()), out, windows, scratch, stream, between);
+        run_list(pointer_list(in.begin(), in.end()), output_list(out.begin(), out.end()), windows,
+                 scratch, stream, between);
     }
     template <class Sample>
     void run_on_host(const std::vector<Sample*>& in, const outputs& out,
                      std::uint64_t windows = 1) const
     {
-        run_list_on_host(pointer_list(in.begin(), in.end()), out, windows);
+        run_list_on_host(pointer_list(in.begin(), in.end()), output_list(out.begin(), out.end()),
+                         windows);
+    }
+
+    /// Both again, for any number of outputs too. "cross_correlate" has five.
+    template <class Sample, class Value>
+    void run(const std::vector<Sample*>& in, const std::vector<Value*>& out, std::uint64_t windows,
+             void* scratch, CUstream_st* stream = nullptr,
+             const std::function<void()>& between = {}) const
+    {
+        run_list(pointer_list(in.begin(), in.end()), output_list(out.begin(), out.end()), windows,
+                 scratch, stream, between);
+    }
+    template <class Sample, class Value>
+    void run_on_host(const std::vector<Sample*>& in, const std::vector<Value*>& out,
+                     std::uint64_t windows = 1) const
+    {
+        run_list_on_host(pointer_list(in.begin(), in.end()), output_list(out.begin(), out.end()),
+                         windows);
     }
 
 private:
     friend class array_reduction;
     struct impl;
     using pointer_list = std::vector<const void*>;
+    using output_list = std::vector<void*>;
 
     reducer(const recipe& chosen, std::uint64_t tail_rows);
     static std::shared_ptr<const impl> make_impl(const std::string& reduction, std::uint64_t window,
                                                  const options& opts, std::uint64_t fft_size);
-    void run_list(const pointer_list& in, const outputs& out, std::uint64_t windows, void* scratch,
-                  CUstream_st* stream, const std::function<void()>& between = {}) const;
-    void run_list_on_host(const pointer_list& in, const outputs& out, std::uint64_t windows) const;
+    void run_list(const pointer_list& in, const output_list& out, std::uint64_t windows,
+                  void* scratch, CUstream_st* stream,
+                  const std::function<void()>& between = {}) const;
+    void run_list_on_host(const pointer_list& in, const output_list& out,
+                          std::uint64_t windows) const;
 
     std::shared_ptr<const impl> d_impl;
 };

@@ -15,6 +15,7 @@ constexpr std::size_t most_length = 1 << 18;
 constexpr std::size_t most_templates = 1024;
 constexpr std::size_t most_values = 1 << 24;
 constexpr std::size_t most_filters = 1 << 16;
+constexpr std::uint64_t most_dwell_scores = 1 << 26, most_dwell_positions = 1 << 26;
 
 [[noreturn]] void refuse_shape(const number_list& templates, const std::string& allowed)
 {
@@ -103,19 +104,52 @@ void find_peaks(const searched_results& results, std::uint32_t templates,
     }
 }
 
+/// To the machine, all the dwells of a result are its window.
+void add_dwells(std::uint32_t dwells, template_bank& bank, draft& made)
+{
+    const std::uint64_t window = made.first.window;
+    const std::uint64_t filters = bank.templates * bank.frequencies.size();
+    if (window > most_dwell_scores / filters)
+        refuse("window", window,
+               "with dwells it must be at most " + shown(most_dwell_scores / filters) +
+                   ", since templates times frequencies times window is at most 2^26");
+    if (dwells > most_dwell_positions / window)
+        refuse("dwells", dwells,
+               "with window=" + shown(window) + " it must be at most " +
+                   shown(most_dwell_positions / window) +
+                   ", since a result then covers at most 2^26 positions");
+    bank.dwells = dwells;
+    made.fixed_window = bank.window = window;
+    made.first.window *= dwells;
+}
+
+std::uint64_t window_for(const arguments& given, std::uint64_t items)
+{
+    const std::uint64_t dwells = given.integer("dwells");
+    if (dwells == 1 || !given.is_set("templates"))
+        return 0;
+    check_shape(given.list("templates"));
+    const std::uint64_t lookahead = given.list("templates").size - 1;
+    if (items < lookahead + dwells)
+        refuse_short(items, lookahead + dwells);
+    return (items - lookahead) / dwells;
+}
+
 void prepare(const arguments& given, draft& made)
 {
     if (!given.is_set("templates"))
         throw std::invalid_argument("templates must be set: correlate has no default for it");
     const number_list& templates = given.list("templates");
     check_shape(templates);
-    const template_bank bank{std::uint32_t(templates.rows),
-                             std::uint32_t(templates.size),
-                             read_frequencies(given, templates.rows),
-                             made.dtype,
-                             given.flag("normalize"),
-                             made.cumulative,
-                             full_scale_of(given, made.dtype)};
+    template_bank bank{std::uint32_t(templates.rows),
+                       std::uint32_t(templates.size),
+                       read_frequencies(given, templates.rows),
+                       made.dtype,
+                       given.flag("normalize"),
+                       made.cumulative,
+                       full_scale_of(given, made.dtype)};
+    if (given.is_set("dwells"))
+        add_dwells(given.integer("dwells"), bank, made);
     made.degree = 0; // of its ports only the peak grows, so the bank applies full_scale
     made.bins = bank.templates;
     made.computed = bank.best_matches();
@@ -180,6 +214,16 @@ option_list all_options()
              .unset_means("No detections")
              .marked(&option::block_only)
              .marked(&option::is_live)
+             .marked(&option::positional),
+         option::count("dwells", 1, "Dwells",
+                       "A result covers so many windows, and is the best of each position's mean "
+                       "score over them. That finds a weak signal that repeats once a window. "
+                       "Above 1, `window` cannot change.")
+             .from(1, most_dwell_positions)
+             .checked("With Dwells, Window times Dwells is at most 2^26, and so is Window times "
+                      "Templates times Frequencies",
+                      "#dwells == 1 or #window * max(#dwells, len($rows) * len(@frequencies), "
+                      "len($rows)) <= 2**26")
              .marked(&option::positional)});
 }
 
@@ -199,6 +243,7 @@ catalog_entry correlate()
     entry.degree = 2;
     entry.stage_inputs = {t::s16, t::f32, t::cu8, t::sc8, t::sc16, t::fc32};
     entry.prepare = prepare;
+    entry.window_for = window_for;
     return entry;
 }
 

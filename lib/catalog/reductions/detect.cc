@@ -55,8 +55,8 @@ void prepare(const arguments& given, draft& made)
     made.row_samples = grid.frames * grid.step;
     made.row_option = "fft_size";
     made.row_cost = frames * size;
-    made.lag_samples = spectra.lag_samples;
-    made.is_timed_from_lag = made.holds_memory = true;
+    made.lag_samples = made.timed_lag = spectra.lag_samples;
+    made.holds_memory = true;
     made.noise_bandwidth = spectra.noise_bandwidth;
 
     made.computed.reduce = strip_stage(spectra, grid);

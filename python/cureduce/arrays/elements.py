@@ -78,7 +78,7 @@ def exact_range(element: str) -> tuple[int, int]:
 
 def _conversions(name: str, element: str, options: Mapping[str, Any]) -> list[str]:
     takes = options_of(name)
-    if takes & {"fft_size", "templates"} and element in _FOR_AN_FFT:
+    if takes & {"fft_size", "templates", "lags"} and element in _FOR_AN_FFT:
         return _FOR_AN_FFT[element]
     choices = _CONVERSIONS.get(element, [])
     if element not in (*_NARROW_INTEGERS, *_WIDE_INTEGERS) or options.get("dtype"):
