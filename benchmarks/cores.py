@@ -182,8 +182,8 @@ JOBS: dict[str, dict[str, tuple[Callable[[], Job], str]]] = {
 }
 
 
-def rates_of(run: Run, job: Job) -> Figures:
-    got, right = np.ravel(np.asarray(run())), np.ravel(job.right)
+def rates_of(run: Run, samples: int, last: Any) -> Figures:
+    got, right = np.ravel(np.asarray(run())), np.ravel(last)
     if not np.allclose(got[-len(right) :], right, peers.TOLERANCE, 0):
         raise ArithmeticError(f"wrong answer: it ends with {got[-1]}, not {right[-1]}")
     times: list[float] = []
@@ -193,15 +193,17 @@ def rates_of(run: Run, job: Job) -> Figures:
         run()
         times.append(time.perf_counter() - start)
     return {
-        "msps": job.samples / statistics.median(times) / 1e6,
-        "msps_a_core": job.samples * len(times) / (time.process_time() - began) / 1e6,
+        "msps": samples / statistics.median(times) / 1e6,
+        "msps_a_core": samples * len(times) / (time.process_time() - began) / 1e6,
     }
 
 
 def measure(library: Any, make: Callable[[], Job], ours: bool, threads: int) -> Figures:
     job = make()
     runs = [job.ours(partial(library, threads=threads))] if ours else job.theirs(library)
-    return max((rates_of(run, job) for run in runs), key=lambda rates: rates["msps"])
+    return max(
+        (rates_of(run, job.samples, job.right) for run in runs), key=lambda rates: rates["msps"]
+    )
 
 
 def all_cases() -> Iterator[Case]:

@@ -38,10 +38,12 @@ REDUCE = [
     "reduce_host",
 ]
 DETECT = ["detect", "detect_scores", "detect_a_core"]
+LAGS = ["lags_device", "lags_a_core"]
+LAG_FLOWGRAPHS = ["lags", "dwells"]
 CORES = ["reduce_cores", "reduce_a_core"]
 CALLS = ["reduce_repeated", "reduce_waiting", "reduce_axis", "reduce_pieces"]
 KERNELS = ["ceilings", "kernels", "short", "bins", "npp", "npp_short", "sliding_totals"]
-DEVICE = [*KERNELS, *WITH_PEERS, *REDUCE[:-1]]
+DEVICE = [*KERNELS, *WITH_PEERS, *REDUCE[:-1], LAGS[0]]
 FLOWGRAPH = [
     "link",
     "writer",
@@ -56,6 +58,7 @@ FLOWGRAPH = [
     "fx",
     "fed",
     "detect",
+    *LAG_FLOWGRAPHS,
     "shared",
     "memory",
     "paced",
@@ -74,6 +77,7 @@ CPU = [
     *CORES,
     *CALLS,
     *DETECT[1:],
+    LAGS[1],
     "tool",
 ]
 RAISED_BUFFERS = "GR_CONF_DEFAULT_BUFFER_SIZE=4194304"
@@ -143,7 +147,17 @@ def measure(options: argparse.Namespace, results: Results) -> None:
     if not device.exists() and not flowgraph.exists():
         raise ValueError(f"{folder} has neither bench_device nor bench_flowgraph")
     chosen = set(options.only)
-    if chosen & {*DEVICE, "link", "overlap", "spectrometer", "pairs", "fx", "shared", "detect"}:
+    if chosen & {
+        *DEVICE,
+        "link",
+        "overlap",
+        "spectrometer",
+        "pairs",
+        "fx",
+        "shared",
+        "detect",
+        "lags",
+    }:
         chosen.add("ceilings")
 
     def run(name: str, command: list[str], sections: list[str]) -> None:
@@ -159,7 +173,9 @@ def measure(options: argparse.Namespace, results: Results) -> None:
         run("The kernels", [*options.wrapper, str(device)], DEVICE)
     elif "ceilings" in chosen:
         results.note("skipped: the GPU's kernels: this build has no CUDA")
-    usual = [section for section in FLOWGRAPH if section not in ("raised", "detect")]
+    usual = [
+        section for section in FLOWGRAPH if section not in ("raised", "detect", *LAG_FLOWGRAPHS)
+    ]
     run("The flowgraphs", [*options.wrapper, str(flowgraph)], usual)
     run("Raised buffers", ["env", RAISED_BUFFERS, *options.wrapper, str(flowgraph)], ["raised"])
     if results.of("ceilings"):
@@ -168,9 +184,15 @@ def measure(options: argparse.Namespace, results: Results) -> None:
     run("reduce", [options.peer_python, str(ROOT / "benchmarks" / "reduce.py")], REDUCE)
     run("reduce on every core", [options.peer_python, str(ROOT / "benchmarks" / "cores.py")], CORES)
     run("Ways to call", [options.peer_python, str(ROOT / "benchmarks" / "calls.py")], CALLS)
+    run("Lags and dwells", [options.peer_python, str(ROOT / "benchmarks" / "lags.py")], LAGS)
     # A wrapper brings a Python of its own, which has GNU Radio.
     python = [*options.wrapper, "python3"] if options.wrapper else [sys.executable]
     run("detect", [*python, str(ROOT / "benchmarks" / "detect.py")], DETECT)
+    run(
+        "Lags in flowgraphs",
+        [*python, str(ROOT / "benchmarks" / "lag_flowgraphs.py")],
+        LAG_FLOWGRAPHS,
+    )
     run("The tool", [sys.executable, str(ROOT / "benchmarks" / "tool.py")], ["tool"])
     run("The CPU backend", [*options.wrapper, str(flowgraph)], CPU)
 

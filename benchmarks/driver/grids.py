@@ -187,6 +187,9 @@ def all_grids(results: Results) -> list[Grid]:
         by_contender(
             "Bursts that detect gets right, %", results, ["detect_scores"], "right_percent"
         ),
+        by_contender("Lags and dwells on device data, MS/s an input", results, ["lags_device"]),
+        by_contender("Lags and dwells in flowgraphs, MS/s an input", results, ["lags", "dwells"]),
+        by_contender("Lags, MS/s a core", results, ["lags_a_core"], "msps_a_core"),
         of_figures("The tool, GB/s", results, "tool", {"gbps": "this", "plain_gbps": "plain"}),
         of_target("CPU backend by window, over VOLK", targets.VOLK, results, in_manual=True),
     ]

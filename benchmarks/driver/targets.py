@@ -91,7 +91,7 @@ def share_of_read(section: str) -> Callable[[Results], Values]:
     return values
 
 
-def share_of_link(section: str, starts: str = "") -> Callable[[Results], Values]:
+def share_of_link(section: str, starts: str | tuple[str, ...] = "") -> Callable[[Results], Values]:
     def values(results: Results) -> Values:
         ceiling = results.ceiling("link")
         return {
@@ -494,6 +494,38 @@ TARGETS = [
         0.5,
         "x",
         over_other_way("detect_a_core", "detect", "spectrum", "msps_a_core"),
+    ),
+    Target(
+        "A range-Doppler map, over PyTorch",
+        2,
+        "x",
+        ratio("lags_device", "cuda", "torch", "map", "msps"),
+    ),
+    Target("cross_correlate, of pinned link", 80, "%", share_of_link("lags", ("map", "delays"))),
+    Target("The same with clutter", 500, " MS/s", figure("lags", "msps", "clutter")),
+    Target(
+        "CPU range-Doppler map, over SciPy, for each core",
+        1.5,
+        "x",
+        ratio("lags_a_core", "cpu", "scipy.fft", key="msps_a_core"),
+    ),
+    Target(
+        "Its time with clutter, over that without",
+        3,
+        "x",
+        against(
+            (("lags_a_core", "map", "cpu"), ("lags_a_core", "clutter", "cpu")), key="msps_a_core"
+        ),
+        at_most=True,
+    ),
+    Target(
+        "GPS with 20 dwells, over PyTorch",
+        3,
+        "x",
+        ratio("lags_device", "cuda", "torch", "gps", "msps"),
+    ),
+    Target(
+        "The memory of those dwells", 1024, " MiB", figure("dwells", "memory_mib", ""), at_most=True
     ),
 ]
 
