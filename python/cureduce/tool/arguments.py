@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 from .. import __version__
 from .._native import reductions, whole_number
-from . import compare, detect, find, info, spectrum, stats
+from . import compare, delay, detect, find, info, spectrum, stats
 from .duration import Duration
 from .flowgraph import MAX_WINDOW
 from .messages import say
@@ -207,15 +207,35 @@ def _add_spectrum(commands: Any) -> None:
     _add_frequency(parser)
 
 
+def _add_pair_options(parser: argparse.ArgumentParser) -> None:
+    _add_window(parser, least=1)
+    add = parser.add_argument
+    add("--reference-format", type=_format, metavar="FORMAT", help="B's, if it differs from A's")
+    add("--reference-channel", type=_index, metavar="N", help="B's, if it differs from A's")
+
+
 def _add_compare(commands: Any) -> None:
     summary = "the relative error, EVM and coherence of A against the reference B"
     parser = _add_reading_command(commands, "compare", compare.run, summary)
     add = parser.add_argument
     add("file", metavar="A", help=_FILE_HELP)
     add("reference", metavar="B", help="the reference, in any format")
-    _add_window(parser, least=1)
-    add("--reference-format", type=_format, metavar="FORMAT", help="B's, if it differs from A's")
-    add("--reference-channel", type=_index, metavar="N", help="B's, if it differs from A's")
+    add("--align", action="store_true", help="first remove the delay, the gain and the phase")
+    _add_pair_options(parser)
+
+
+def _add_delay(commands: Any) -> None:
+    summary = "how much later B hears a signal than A does, and its Doppler shift and phase"
+    parser = _add_reading_command(commands, "delay", delay.run, summary)
+    add = parser.add_argument
+    add("file", metavar="A", help="a recording")
+    add("reference", metavar="B", help="another at the same rate, in any format")
+    add("--max-delay", type=_span("--max-delay", 0), metavar="N",
+        help="each way: samples or a time (default: half the shorter file, or 2^20)")  # fmt: skip
+    add("--max-doppler", type=_positive, default=0, metavar="HZ", help="each way (default: none)")
+    add("--clutter", type=_whole(-(2**20), 2**20), nargs=2, metavar=("LOW", "HIGH"),
+        help="first take from B the copies of A at these delays, such as 0 31")  # fmt: skip
+    _add_pair_options(parser)
 
 
 def _add_find(commands: Any) -> None:
@@ -233,6 +253,8 @@ def _add_find(commands: Any) -> None:
     add("--window", type=_span("--window", 1), metavar="N",
         help="keep a template's best match in N samples or a time (default: half its length)",
     )  # fmt: skip
+    add("--dwells", type=_whole(1, 2**26), default=1, metavar="M",
+        help="average the scores of M windows, each by default a template's length")  # fmt: skip
 
 
 def _add_detect(commands: Any) -> None:
@@ -262,6 +284,7 @@ def make_parser() -> argparse.ArgumentParser:
     _add_stats(commands)
     _add_spectrum(commands)
     _add_compare(commands)
+    _add_delay(commands)
     _add_find(commands)
     _add_detect(commands)
     summary = "the GPUs, the backend that auto picks, and why"

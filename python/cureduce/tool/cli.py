@@ -101,7 +101,7 @@ def _tune(recording: Recording, frequency: float | None) -> None:
 def _open_inputs(arguments: Namespace) -> list[Recording]:
     if arguments.command == "info":
         return []
-    if arguments.command == "compare":
+    if arguments.command in ("compare", "delay"):
         recordings = _open_compared(arguments)
     elif arguments.file is not None:
         recordings = [open_recording(arguments.file, **_layout(arguments))]
@@ -112,6 +112,8 @@ def _open_inputs(arguments: Namespace) -> list[Recording]:
         recordings = [raw.generate()]
     for recording in recordings:
         recording.sample_rate = arguments.sample_rate or recording.sample_rate
+    if arguments.command == "delay":  # one file's rate serves for both
+        recordings[0].sample_rate = recordings[0].sample_rate or recordings[1].sample_rate
     if bits := getattr(arguments, "bits", None):
         _set_bits(recordings[0], bits)
     _tune(recordings[0], getattr(arguments, "frequency", None))

@@ -20,7 +20,7 @@ from .matches import END, MATCH, Merger, PeakPicker, peaks_of
 from .messages import ToolError, hertz, warn
 from .plots import Plot
 from .recording import Recording
-from .threshold import BackgroundThreshold, FixedThreshold, Threshold
+from .threshold import BackgroundThreshold, DecoyThreshold, FixedThreshold, Threshold
 
 _TYPES = ("cu8", "sc8", "sc16", "fc32", "s16", "f32")
 # The block's limits.
@@ -28,6 +28,7 @@ _MOST_TEMPLATES = 1024
 _MOST_LENGTH = 2**18
 _MOST_VALUES = 2**24
 _MOST_FILTERS = 2**16
+_MOST_DWELL_SCORES = 2**26
 _MOST_PLOTTED = 20_000
 
 
@@ -36,14 +37,18 @@ class _Bank:
     """The templates of one length, which share a block."""
 
     numbers: list[int]
-    values: Array
+    values: Array  # then any decoys
     frequencies: Array  # cycles a sample
     window: int
-    block_window: int
+    block_window: int  # with all its dwells
+    dwells: int
     threshold: Threshold
 
     def make_blocks(self, window: int, options: dict[str, Any]) -> list[block]:
-        return [correlate(self.values, window, frequencies=self.frequencies, out="f64", **options)]
+        options = options | {"frequencies": self.frequencies, "dwells": self.dwells, "out": "f64"}
+        # A last result of fewer dwells would be noisier than the threshold allows for.
+        options["tail"] = "drop" if self.dwells > 1 else "emit"
+        return [correlate(self.values, window // self.dwells, **options)]
 
 
 def _length(template: Recording, recording: Recording) -> int:
@@ -98,6 +103,25 @@ def _frequencies(recording: Recording, arguments: Namespace, length: int, count:
     return np.asarray((arguments.centre + step * np.arange(-side, side + 1)) / rate)
 
 
+def _require_dwells(recording: Recording, samples: int | None, bank: _Bank) -> None:
+    count, length = bank.values.shape
+    filters = count * len(bank.frequencies)
+    if bank.dwells == 1:
+        return
+    if samples is not None and (held := (samples - length + 1) // bank.window) < bank.dwells:
+        raise ToolError(
+            f"{recording.name}: its {samples:,} samples hold {held:,} dwells of {bank.window:,} "
+            f"and a template's length, not --dwells {bank.dwells}"
+        )
+    is_too_many = count > _MOST_TEMPLATES or bank.values.size > _MOST_VALUES
+    if is_too_many or filters > min(_MOST_FILTERS, _MOST_DWELL_SCORES // bank.window):
+        doubled = "; with no --threshold, each template counts twice" * (count > len(bank.numbers))
+        raise ToolError(
+            f"{count:,} templates, {len(bank.frequencies):,} offsets and a window of "
+            f"{bank.window:,} are more than --dwells can search at once{doubled}"
+        )
+
+
 def _banks(recording: Recording, templates: list[Recording], arguments: Namespace) -> list[_Bank]:
     lengths = [_length(each, recording) for each in templates]
     if len(lengths) > _MOST_TEMPLATES or sum(lengths) > _MOST_VALUES:
@@ -105,21 +129,29 @@ def _banks(recording: Recording, templates: list[Recording], arguments: Namespac
             f"there may be {_MOST_TEMPLATES:,} templates with {_MOST_VALUES:,} samples in all, "
             f"and there are {len(lengths):,} with {sum(lengths):,}"
         )
-    banks = []
+    banks, dwells = [], arguments.dwells
     for length in dict.fromkeys(lengths):
         numbers = [number for number, each in enumerate(lengths) if each == length]
         frequencies = _frequencies(recording, arguments, length, len(lengths))
         values = np.array([_read(templates[number]) for number in numbers])
-        block_window = window = arguments.window or length // 2
+        window = arguments.window or (length if dwells > 1 else length // 2)
+        block_window = window * dwells
         threshold: Threshold
         if arguments.threshold:
             threshold = FixedThreshold(arguments.threshold, len(numbers))
+        elif dwells > 1:
+            filters = len(frequencies) * len(lengths)
+            threshold = DecoyThreshold(
+                values, window * len(frequencies), dwells, filters, recording.encoding.is_complex
+            )
+            values = np.concatenate([values, threshold.decoys])
         else:
             block_window = min(window, length // 2)  # a longer one would hide the background
             threshold = BackgroundThreshold(
                 values, frequencies, block_window, len(lengths), recording.encoding.is_complex
             )
-        banks.append(_Bank(numbers, values, frequencies, window, block_window, threshold))
+        banks.append(_Bank(numbers, values, frequencies, window, block_window, dwells, threshold))
+        _require_dwells(recording, recording.samples, banks[-1])
     return banks
 
 
@@ -156,16 +188,16 @@ class _Sieve:
 
     def __init__(self, bank: _Bank, on_matches: Callable[[Array, int], None]) -> None:
         self._bank, self._on_matches = bank, on_matches
-        self._picker = PeakPicker(bank.window)
+        self._picker = PeakPicker(bank.window if bank.dwells == 1 else 1)
         self.saw_nan = False
 
     def add(self, ports: Columns) -> None:
-        peaks = peaks_of(ports, len(self._bank.numbers))
+        peaks = peaks_of(ports, len(self._bank.values))
         self.saw_nan |= bool(np.isnan(peaks["score"]).any())
         self._sift(peaks, int(ports["start"][-1]) + self._bank.block_window)
 
     def finish(self) -> None:
-        self._sift(np.empty((0, len(self._bank.numbers)), MATCH), END)
+        self._sift(np.empty((0, len(self._bank.values)), MATCH), END)
 
     def _sift(self, peaks: Array, reached: int) -> None:
         matches, reached = self._picker.add(*self._bank.threshold.select(peaks, reached))
@@ -222,6 +254,8 @@ def run(recordings: list[Recording], arguments: Namespace, out: TextIO) -> None:
     finished = _search(recording, banks, arguments, listing, out.isatty())
     for template in templates:
         _require_room(recording, finished.samples, template)
+    for bank in banks:
+        _require_dwells(recording, finished.samples, bank)
 
     count = f"{listing.count:,} match{'' if listing.count == 1 else 'es'}"
     if plot:
@@ -242,5 +276,5 @@ def run(recordings: list[Recording], arguments: Namespace, out: TextIO) -> None:
         return
     if not listing.count:
         listing.add(listing.best)  # for CSV's heading
-    facts = report.recording_facts(recording) | {"templates": described}
+    facts = report.recording_facts(recording) | {"templates": described, "dwells": arguments.dwells}
     listing.writer.finish(facts | report.run_facts(finished))

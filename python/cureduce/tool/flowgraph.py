@@ -12,11 +12,10 @@ from gnuradio import gr
 from .. import block, devices
 from .endpoints import Columns, DecodingSource, WindowSink, make_source
 from .messages import ToolError
-from .progress import Progress
+from .progress import PROGRESS_SECONDS, Progress
 from .recording import Recording
 
 MAX_WINDOW = 1 << 40  # the blocks' limit; being cumulative carries a result past it
-_PROGRESS_SECONDS = 0.5
 
 # Makes the blocks of one measurement, given the window and the keywords that they share.
 BlockMaker = Callable[[int, dict[str, Any]], list[block]]
@@ -123,7 +122,7 @@ class Flowgraph:
         return added
 
     def _watch(self, finished: threading.Event, progress: Progress, started: float) -> None:
-        while not finished.wait(_PROGRESS_SECONDS):
+        while not finished.wait(PROGRESS_SECONDS):
             self._raise_any_failure()
             self._check_files()
             progress.show(self._samples(), time.perf_counter() - started)

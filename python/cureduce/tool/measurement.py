@@ -24,6 +24,7 @@ class Measurement(ABC):
 
     recordings: list[Recording]
     panels: list[Panel]
+    first: int  # the sample at which it starts
 
     @abstractmethod
     def make_blocks(self, window: int, options: dict[str, Any]) -> list[block]:
@@ -43,6 +44,7 @@ class Measurement(ABC):
 
 
 def _columns(measurement: Measurement, ports: Columns) -> Columns:
+    ports = ports | {"start": ports["start"] + measurement.first}
     columns = {"start": ports["start"]}
     if rate := measurement.recordings[0].sample_rate:
         columns["time"] = ports["start"] / rate

@@ -15,10 +15,12 @@ from .inputs import refuse_overwriting, require_writable
 from .messages import ToolError, si_prefix
 from .recording import Recording
 from .report import describe
+from .waterfall import MOST_COLUMNS, MOST_ROWS, greatest_of_runs
 
 _IMAGE_TYPES = (".png", ".svg", ".pdf")
 _MAX_POINTS = 4096  # a few for each pixel of the picture's width
 _MARKERS = "os^D"  # with ten colours each
+_CLOSE_LAGS = 50  # on each side of a peak
 _MOST_NAMED = 12  # templates that a legend has room for
 
 
@@ -120,21 +122,11 @@ class Plot:
         axes = self._figure.subplots()
         x = self._frequency_axis(axes, frequency)
         margin = (x[1] - x[0]) / 2
-        finite = levels[np.isfinite(levels)] if np.isfinite(levels).any() else np.zeros(1)
-        # A few deep nulls would otherwise take most of the colours.
-        floor = np.percentile(finite, 1)
-        image = axes.imshow(
-            np.maximum(levels, floor),
-            aspect="auto",
-            extent=(x[0] - margin, x[-1] + margin, samples / (rate or 1), 0),
-            vmin=floor,
-            vmax=finite.max(),
-        )
+        extent = x[0] - margin, x[-1] + margin, samples / (rate or 1), 0
+        self._show_levels(axes, levels, extent, label)
         if boxes:
             _outline(axes, boxes, _frequency_scale(frequency)[0], rate or 1)
         axes.set_ylabel("Time (s)" if rate else "Sample")
-        axes.ticklabel_format(useOffset=False)
-        self._figure.colorbar(image, label=label)
         self._save(detail)
 
     def draw_histogram(
@@ -176,6 +168,40 @@ class Plot:
         if 0 < len(found) <= _MOST_NAMED:
             scores.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=8)
         self._save(detail)
+
+    def draw_lags(self, sizes: Array, window: int, detail: str) -> None:
+        """`sizes` has the coherence in each Doppler row at each lag, both centred on zero."""
+        rows, lags = sizes.shape
+        delays = np.arange(lags) - lags // 2
+        peak = int(sizes.max(0).argmax())
+        close = slice(max(peak - _CLOSE_LAGS, 0), peak + _CLOSE_LAGS + 1)
+        wide, near = self._figure.subplots(2, height_ratios=[2 if rows > 1 else 1, 1])
+        kept, firsts = greatest_of_runs(sizes, MOST_COLUMNS, 1)
+        if rows > 1:
+            edge = rows / 2 * (self._recordings[0].sample_rate or 1) / window
+            with np.errstate(divide="ignore"):
+                levels = 20 * np.log10(greatest_of_runs(kept, MOST_ROWS // 2, 0)[0])
+            extent = delays[0] - 0.5, delays[-1] + 0.5, edge, -edge
+            self._show_levels(wide, levels, extent, "Coherence (dB)")
+            wide.invert_yaxis()
+            wide.set_ylabel("Doppler (Hz)")
+        else:
+            wide.plot(delays[firsts], kept[0], label="coherence", linewidth=0.8)
+            _decorate(wide, "Coherence", legend=False)
+        near.plot(delays[close], sizes[sizes[:, peak].argmax(), close], ".-", linewidth=0.8)
+        _decorate(near, "Near the peak", legend=False)
+        near.set_xlabel("Delay of B after A (samples)")
+        self._save(detail)
+
+    def _show_levels(self, axes: Any, levels: Array, extent: tuple[Any, ...], label: str) -> None:
+        finite = levels[np.isfinite(levels)] if np.isfinite(levels).any() else np.zeros(1)
+        # A few deep nulls would otherwise take most of the colours.
+        floor = np.percentile(finite, 1)
+        image = axes.imshow(
+            np.maximum(levels, floor), aspect="auto", extent=extent, vmin=floor, vmax=finite.max()
+        )
+        axes.ticklabel_format(useOffset=False)
+        self._figure.colorbar(image, label=label)
 
     def _frequency_axis(self, axes: Any, frequency: Array) -> Array:
         scale, prefix = _frequency_scale(frequency)

@@ -3,6 +3,7 @@
 
 import sys
 
+PROGRESS_SECONDS = 0.5  # between two showings
 _ERASE_LINE = "\r\x1b[K"
 
 
@@ -10,10 +11,10 @@ class Progress:
     def __init__(self, total: int | None, is_live: bool, wanted: bool) -> None:
         self._total, self._is_live = total, is_live
         self._enabled = wanted and sys.stderr.isatty()
-        self._shown = False
+        self._shown_at = 0.0
 
     def show(self, samples: int, seconds: float) -> None:
-        if not self._enabled:
+        if not self._enabled or seconds < self._shown_at + PROGRESS_SECONDS:
             return
         text = f"{samples:,} samples, {samples / seconds / 1e6:.1f} MS/s"
         if self._is_live:
@@ -22,8 +23,8 @@ class Progress:
             left = seconds * (self._total - samples) / samples
             text = f"{samples / self._total:4.0%}  {text}, {left:.0f} s left"
         print(_ERASE_LINE + text, end="", file=sys.stderr, flush=True)
-        self._shown = True
+        self._shown_at = seconds
 
     def clear(self) -> None:
-        if self._shown:
+        if self._shown_at:
             print(_ERASE_LINE, end="", file=sys.stderr, flush=True)

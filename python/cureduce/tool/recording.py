@@ -27,6 +27,7 @@ class Recording:
     # The file, and the offset and size of each run of bytes in it, unless they are compressed.
     runs: tuple[Path, Callable[[], Iterable[tuple[int, int]]]] | None = None
     sigmf: dict[str, Any] | None = None  # its own metadata
+    first: int = 0  # of an excerpt: the samples before it, which results count
     channels: int = 1
     channel: int = 0
     sample_rate: float | None = None

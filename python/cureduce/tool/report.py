@@ -16,7 +16,7 @@ Facts = dict[str, Any]
 Lines = list[tuple[str, str]]
 
 _COLUMN_WIDTH = 12  # fits -1.23456e-07
-_TUNED_COLUMNS = ("peak_frequency", "low_frequency", "high_frequency")  # need more digits
+_LONG_COLUMNS = ("peak_frequency", "low_frequency", "high_frequency", "delay")  # need more digits
 
 
 def number(value: complex) -> str:
@@ -35,6 +35,11 @@ def recording_facts(recording: Recording) -> Facts:
         "centre_frequency": recording.frequency,
         "bits": recording.converter_bits,
     }
+
+
+def pair_facts(recordings: list[Recording]) -> Facts:
+    first, second = map(recording_facts, recordings)
+    return first | {"reference": second}
 
 
 def describe(recording: Recording) -> str:
@@ -63,13 +68,19 @@ def run_facts(run: Run) -> Facts:
     }
 
 
-def write_summary(out: TextIO, recordings: list[Recording], run: Run, results: Lines) -> None:
+def write_summary(
+    out: TextIO,
+    recordings: list[Recording],
+    run: Run,
+    results: Lines,
+    names: tuple[str, str] = ("input", "reference"),
+) -> None:
     rate = run.samples / run.seconds
     byte_rate = rate * sum(each.encoding.sample_bytes for each in recordings)
     write_lines(
         out,
         [
-            *zip(("input", "reference"), map(describe, recordings), strict=False),
+            *zip(names, map(describe, recordings), strict=False),
             ("backend", f"{run.backend} ({run.device})" if run.device else run.backend),
             ("samples", str(run.samples)),
             *results,
@@ -124,7 +135,7 @@ def flattened(columns: Columns) -> Columns:
         elif column.ndim == 2:
             flat |= {f"{name}_{place}": each for place, each in enumerate(column.T)}
         else:
-            flat[name] = column
+            flat[name] = column.astype(int) if column.dtype == bool else column
     return flat
 
 
@@ -167,7 +178,7 @@ class RowWriter:
         else:
             widths = {name: max(len(name), _COLUMN_WIDTH) for name in columns}
             header = " ".join(name.rjust(width) for name, width in widths.items())
-            digits = {name: ".10g" if name in _TUNED_COLUMNS else ".6g" for name in columns}
+            digits = {name: ".10g" if name in _LONG_COLUMNS else ".6g" for name in columns}
             template = " ".join(
                 f"%{width}{'d' if columns[name].dtype.kind == 'i' else digits[name]}"
                 for name, width in widths.items()

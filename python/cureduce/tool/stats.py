@@ -19,7 +19,7 @@ from .recording import Recording
 
 class _Statistics(Measurement):
     def __init__(self, recording: Recording, clip_level: float | None, dbfs: bool) -> None:
-        self.recordings = [recording]
+        self.recordings, self.first = [recording], recording.first
         self._encoding = recording.encoding
         self._low, self._high = (-clip_level, clip_level) if clip_level else recording.rails
         self._full_scale = recording.full_scale if dbfs else None

@@ -24,6 +24,7 @@ _REMEMBERED = 64  # stretches, for a background that comes in bursts
 _WITNESSES = 3  # one or two overlaps may be packets that collided
 # The threshold lies so many spreads above the background, within these multiples of it.
 _SPREADS, _LEAST_GROWTH, _MOST_GROWTH = 12, 1.1, 3
+_CHERNOFF_ROUNDS = 200
 _MOST_HEADROOM = 1 / 3  # of the way from the background to a perfect score
 
 
@@ -163,3 +164,43 @@ class BackgroundThreshold:
         quarter = np.count_nonzero(every >= 0, -1, keepdims=True) // 4
         usual = np.nan_to_num(np.take_along_axis(every, quarter, -1)[..., 0])
         return np.asarray(np.clip(_clear_of(background, usual), self._floor, self._ceiling))
+
+
+def _mean_rarity(rarity: float, dwells: float) -> float:
+    """What a mean of so many rarities passes with probability exp(-rarity), after Chernoff."""
+    mean = 1 + rarity / dwells
+    for _ in range(_CHERNOFF_ROUNDS):
+        mean = 1 + rarity / dwells + math.log(mean)
+    return mean
+
+
+class DecoyThreshold:
+    """For scores that are averaged over dwells, whose peaks say nothing of their neighbours.
+
+    Each template has a decoy, with its spectrum and other phases. That matches the background as
+    well as the template does, and the signal no better than noise.
+    """
+
+    def __init__(
+        self, templates: Array, tries: int, dwells: int, all_filters: int, is_complex: bool
+    ) -> None:
+        """`tries` is the positions and offsets of which a result is the best."""
+        count, length = templates.shape
+        phases = np.exp(2j * np.pi * np.random.default_rng(0).random(length))
+        scaled = templates / abs(templates).max(1, keepdims=True)
+        self.decoys = np.fft.ifft(np.fft.fft(scaled) * phases)
+
+        draws = dwells if is_complex else dwells / 2  # a real score has half the freedom
+        rarity = _mean_rarity(math.log(all_filters / _FALSE_MATCHES_A_SAMPLE), draws)
+        self._growth = rarity / _mean_rarity(math.log(tries), draws)
+        self._floor = _noise_score(length, rarity, is_complex=True)
+        freedoms = np.array([degrees_of_freedom(each, rarity) for each in templates])
+        self._ceiling = np.maximum(_noise_score(freedoms, rarity, is_complex=True), self._floor)
+        self.lowest, self.highest = self._ceiling, np.full(count, self._floor)
+
+    def select(self, peaks: Array, reached: int) -> tuple[Array, int]:
+        own, decoys = np.split(peaks, 2, axis=1)
+        needed = np.clip(self._growth * np.nan_to_num(decoys["score"]), self._floor, self._ceiling)
+        self.lowest = np.minimum(self.lowest, needed.min(0, initial=1))
+        self.highest = np.maximum(self.highest, needed.max(0, initial=0))
+        return own[own["score"] >= needed], reached
