@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Times `cureduce stats` on cached files that need decoding, beside the same bytes as plain IQ."""
+"""Times the tool on cached files: decoding beside plain IQ, and --npy beside a plain spectrum."""
 
 import json
 import os
 import subprocess
 import sys
 import tempfile
+import time
 import wave
 from collections.abc import Iterator
 from functools import partial
@@ -35,12 +36,16 @@ LAYOUTS: dict[str, tuple[list[str], str, Any]] = {
 }
 
 
-def stats_of(path: Path, arguments: list[str]) -> Any:
-    command = [sys.executable, "-m", "gnuradio.cureduce", "stats", str(path), "--json", *arguments]
+def output_of(*arguments: str | Path) -> str:
+    command = [sys.executable, "-m", "gnuradio.cureduce", *map(str, arguments)]
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode:
         raise RuntimeError(done.stderr.strip())
-    return json.loads(done.stdout)
+    return done.stdout
+
+
+def stats_of(path: Path, arguments: list[str]) -> Any:
+    return json.loads(output_of("stats", path, "--json", *arguments))
 
 
 def measure(_: Any, layout: str) -> Figures:
@@ -65,9 +70,35 @@ def measure(_: Any, layout: str) -> Figures:
     }
 
 
+def measure_npy(_: Any, window: int, curves: str) -> Figures:
+    """Whole commands, on 500 MB of cs16 with a tone in it."""
+    period = np.random.default_rng(0).integers(-99, 99, (1 << 20, 2), np.int16)
+    period[:, 0] += np.resize(np.array([99, 0, -99, 0], np.int16), len(period))
+
+    def seconds_of(*arguments: str | Path) -> float:
+        began = time.perf_counter()
+        output_of("spectrum", *arguments)
+        return time.perf_counter() - began
+
+    with tempfile.TemporaryDirectory() as folder:
+        path, saved = Path(folder) / "recording.cs16", Path(folder) / "saved.npy"
+        np.tile(period, (120, 1)).tofile(path)
+        ways: list[list[str | Path]] = [
+            ["--npy", saved, "--window", str(window), "--curves", curves],
+            ["--json"],
+        ]
+        times = [[seconds_of(path, *way) for way in ways] for _run in range(REPEATS)]
+        require_close(np.load(saved, "r").reshape(-1, 1024)[-1, :512].argmax(), 256, 0)
+    ours, plain = np.median(times, axis=0)
+    return {"seconds": ours, "plain_seconds": plain}
+
+
 def all_cases() -> Iterator[Case]:
     for layout in LAYOUTS:
         yield "tool", layout, "cpu", partial(measure, layout=layout)
+    for window, curves in ((1024, "mean"), (16_384, "mean"), (16_384, "mean,max,min")):
+        run = partial(measure_npy, window=window, curves=curves)
+        yield "tool_npy", f"{curves} {window}", "cpu", run
 
 
 if __name__ == "__main__":

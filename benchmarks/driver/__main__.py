@@ -79,6 +79,7 @@ CPU = [
     *DETECT[1:],
     LAGS[1],
     "tool",
+    "tool_npy",
 ]
 RAISED_BUFFERS = "GR_CONF_DEFAULT_BUFFER_SIZE=4194304"
 GROUPS = {"device": DEVICE, "flowgraph": FLOWGRAPH, "gpu": DEVICE + FLOWGRAPH, "cpu": CPU}
@@ -193,7 +194,7 @@ def measure(options: argparse.Namespace, results: Results) -> None:
         [*python, str(ROOT / "benchmarks" / "lag_flowgraphs.py")],
         LAG_FLOWGRAPHS,
     )
-    run("The tool", [sys.executable, str(ROOT / "benchmarks" / "tool.py")], ["tool"])
+    run("The tool", [sys.executable, str(ROOT / "benchmarks" / "tool.py")], ["tool", "tool_npy"])
     run("The CPU backend", [*options.wrapper, str(flowgraph)], CPU)
 
 

@@ -191,6 +191,12 @@ def all_grids(results: Results) -> list[Grid]:
         by_contender("Lags and dwells in flowgraphs, MS/s an input", results, ["lags", "dwells"]),
         by_contender("Lags, MS/s a core", results, ["lags_a_core"], "msps_a_core"),
         of_figures("The tool, GB/s", results, "tool", {"gbps": "this", "plain_gbps": "plain"}),
+        of_figures(
+            "--npy by curves and window, s",
+            results,
+            "tool_npy",
+            {"seconds": "this", "plain_seconds": "plain"},
+        ),
         of_target("CPU backend by window, over VOLK", targets.VOLK, results, in_manual=True),
     ]
     return [grid for grid in grids if grid.rows]

@@ -203,6 +203,10 @@ def over_plain_file(results: Results) -> Values:
     return {m.name: m.figure("gbps") / m.figure("plain_gbps") for m in results.of("tool")}
 
 
+def over_plain_spectrum(results: Results) -> Values:
+    return {m.name: m.figure("seconds") / m.figure("plain_seconds") for m in results.of("tool_npy")}
+
+
 def memory_used(results: Results) -> Values:
     """Device memory is the larger of the block's count and the driver's."""
     return {
@@ -476,6 +480,7 @@ TARGETS = [
     Target("An axis, over one stream", 0.9, "x", over_other_way("reduce_axis", "axis", "flat")),
     Target("stream, over reduce", 0.8, "x", over_other_way("reduce_pieces", "pieces", "whole")),
     Target("The tool's bytes a second, of a plain file's", 0.5, "x", over_plain_file),
+    Target("The time of --npy, over a plain spectrum's", 2, "x", over_plain_spectrum, at_most=True),
     Target("detect: bursts that are right", 95, "%", scores("right_percent")),
     Target("detect: the same in a crowded band", 90, "%", scores("right_percent", crowded=True)),
     Target("detect: false boxes in a scene", 1, "", scores("false"), at_most=True),

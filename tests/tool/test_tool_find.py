@@ -140,3 +140,13 @@ def test_a_bad_template_is_named(tool, air, values, words):
 def test_refusals(tool, air, arguments, words):
     Path("t.png").write_bytes(Path("long.cf32").read_bytes())
     assert words in tool("find", "air.cf32", "--template", "long.cf32", *arguments).error
+
+
+def test_tables_and_plots_name_a_template_by_its_file(tool, air, drawn):
+    Path("long.cf32").rename("_$a$\n.cf32")
+    search = [word.replace("long", "_$a$\n") for word in SEARCH]
+    table = tool(*search, "--threshold", "0.4", "--plot", "out.png").out.split("\n\n")[0]
+    names = ["_$a$\\n.cf32", "short.cs16"]
+    assert [line.split()[2] for line in table.splitlines()[1:]] == [names[p[1]] for p in PLANTED]
+    legend = drawn[0].axes[0].get_legend().get_texts()
+    assert [text.get_text().replace("\\$", "$")[3:] for text in legend] == names

@@ -17,6 +17,7 @@ from .flowgraph import MAX_WINDOW
 from .messages import say
 from .readers.names import FORMAT_HINT, Format, parse_format
 from .recording import MOST_CHANNELS
+from .spectrometer import CURVES
 
 USAGE_ERROR = 2
 _MULTIPLIERS = {"": 1, "k": 10**3, "K": 10**3, "M": 10**6, "G": 10**9}
@@ -35,6 +36,7 @@ class _Parser(argparse.ArgumentParser):
     def __init__(self, **settings: Any) -> None:
         # An abbreviation that works today would break when an option is added.
         super().__init__(allow_abbrev=False, **settings)
+        self._negative_number_matcher = re.compile(r"-\.?\d")  # or -200k would be an option
 
     def error(self, message: str) -> NoReturn:
         say("error", f"{message} (see {self.prog} --help)")
@@ -96,6 +98,13 @@ def _format(text: str) -> Format:
     return parsed
 
 
+def _curves(text: str) -> list[str]:
+    names = list(dict.fromkeys(name.strip() for name in text.split(",")))
+    if not set(names) <= set(CURVES):
+        raise argparse.ArgumentTypeError(f"{text!r} is not some of {','.join(CURVES)}")
+    return names
+
+
 def _add_command(
     commands: Any, name: str, run: Callable[..., None], summary: str, styles: tuple[str, ...]
 ) -> argparse.ArgumentParser:
@@ -131,6 +140,10 @@ def _add_reading_command(
     )
     add("--ignore-length", action="store_true", help="read what there is of a truncated file")
     add("--sample-rate", type=_positive, metavar="RATE", help="samples a second, such as 2.4M")
+    add("--start", type=_span("--start", 0), default=0, metavar="N",
+        help="skip N samples, or a time such as 1.5s")  # fmt: skip
+    add("--duration", type=_span("--duration", 1), metavar="N",
+        help="read only N samples, or a time such as 200ms")  # fmt: skip
     return parser
 
 
@@ -202,6 +215,13 @@ def _add_spectrum(commands: Any) -> None:
     )
     add("--kurtosis", action="store_true", help="add each bin's spectral kurtosis")
     add("--waterfall", type=Path, metavar="OUT.png", help="draw power against frequency and time")
+    add("--npy", type=Path, metavar="OUT.npy", help="save that spectrogram for NumPy")
+    add("--curves", type=_curves, metavar="NAMES",
+        help=f"some of {','.join(CURVES)} (default: the first three; for a spectrogram, mean)",
+    )  # fmt: skip
+    add("--band", type=_real, nargs=2, metavar=("LOW", "HIGH"), help="keep only these frequencies")
+    add("--levels", type=_real, nargs=2, metavar=("LOW", "HIGH"),
+        help="the decibels that the colours or the axis span")  # fmt: skip
     _add_window(parser, least=1)
     _add_levels(parser)
     _add_frequency(parser)

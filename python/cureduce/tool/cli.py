@@ -11,6 +11,7 @@ from typing import Any, TextIO
 
 from .arguments import make_parser
 from .duration import in_samples
+from .excerpt import excerpt
 from .inputs import STANDARD_INPUT, open_recording, refuse_overwriting
 from .messages import ToolError, say
 from .readers import raw
@@ -119,6 +120,10 @@ def _open_inputs(arguments: Namespace) -> list[Recording]:
     _tune(recordings[0], getattr(arguments, "frequency", None))
     if arguments.window and arguments.command != "detect":  # there it may count frames
         arguments.window = in_samples(arguments.window, recordings[0])
+    if arguments.start or arguments.duration:
+        first = in_samples(arguments.start, recordings[0])
+        samples = arguments.duration and in_samples(arguments.duration, recordings[0])
+        recordings = [excerpt(each, first, samples) for each in recordings]
     if arguments.command == "find":
         recordings += [_open_template(name, arguments) for name in arguments.template]
     return recordings

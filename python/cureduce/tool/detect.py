@@ -18,7 +18,7 @@ from .flowgraph import Run
 from .messages import ToolError, hertz, warn
 from .plots import Plot, power_unit
 from .recording import Recording
-from .spectrum import frequencies_of, in_hertz
+from .spectrometer import frequencies_of, in_hertz
 
 _LEAST_SIZE, _MOST_SIZE = 64, 1024  # of a frame, unless the user says
 # The block's default and its limits.
@@ -125,12 +125,15 @@ def _search(
     with ExitStack() as stack:
         notes = None
         if arguments.annotate:
-            notes = stack.enter_context(closing(Annotations(recording, arguments)))
+            notes = stack.enter_context(
+                closing(Annotations(recording.whole or recording, arguments))
+            )
         frames = max(grid.frames, (recording.samples or 0) // grid.step // _MOST_SPECTRA)
         if plot:
             detector.add_waterfall(frames)
 
         def on_boxes(boxes: Columns) -> None:
+            boxes["offset"] = boxes["offset"] + recording.first
             if notes:
                 notes.add(boxes)
             listing.add(boxes)
@@ -142,13 +145,14 @@ def _search(
     if detector.forced_out:
         warn(f"{detector.forced_out:,} weak boxes are left out, since there were too many at once")
     if plot:
-        picture, shown = detector.waterfall, len(listing.strongest["start"])
+        shown = len(listing.strongest["start"])
         drawn = f", of which the strongest {shown:,}" * (shown < listing.count)
-        plot.draw_waterfall(
-            picture.levels,
+        plot.draw_waterfalls(
+            {"mean": detector.waterfall},
             frequencies_of(recording, grid.size),
-            len(picture.levels) * picture.spectra_per_row * frames * grid.step,
+            frames * grid.step,
             f"Power in a bin ({power_unit(False)})",
+            None,
             f"{listing.words}{drawn}; {_detail(recording, grid)}",
             listing.strongest,
         )

@@ -20,7 +20,7 @@ from .flowgraph import Run
 from .messages import warn
 from .progress import Progress
 from .recording import Recording
-from .spectrum import FRAME_TYPES
+from .spectrometer import FRAME_TYPES
 from .streams import Stream
 from .waterfall import Waterfall
 

@@ -13,7 +13,7 @@ from .encoding import Array, item_bytes
 from .recording import Recording
 
 _WORK_DONE = -1
-_RESULT_TYPES = {"f64": np.float64, "fc64": np.complex128, "s64": np.int64}
+_RESULT_TYPES = {"f32": np.float32, "f64": np.float64, "fc64": np.complex128, "s64": np.int64}
 
 Columns = dict[str, Array]
 # An exception that leaves work() hangs the flowgraph, so these blocks hand theirs over.

@@ -6,6 +6,7 @@ from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any, TextIO
 
 import numpy as np
@@ -17,7 +18,7 @@ from .endpoints import Columns
 from .flowgraph import Flowgraph, Run
 from .inputs import refuse_overwriting
 from .matches import END, MATCH, Merger, PeakPicker, peaks_of
-from .messages import ToolError, hertz, warn
+from .messages import ToolError, hertz, printable, warn
 from .plots import Plot
 from .recording import Recording
 from .threshold import BackgroundThreshold, DecoyThreshold, FixedThreshold, Threshold
@@ -155,10 +156,18 @@ def _banks(recording: Recording, templates: list[Recording], arguments: Namespac
     return banks
 
 
-def _columns(matches: Array, rate: float | None) -> Columns:
+def _names_of(templates: list[Recording]) -> Array:
+    """With their folders only if the files' own names do not tell them apart."""
+    short = [Path(each.name).name for each in templates]
+    names = short if len(set(short)) == len(short) else [each.name for each in templates]
+    return np.array([printable(name) for name in names])
+
+
+def _columns(matches: Array, recording: Recording) -> Columns:
+    start, rate = recording.first + matches["start"], recording.sample_rate
     return {
-        "start": matches["start"],
-        **({"time": matches["start"] / rate} if rate else {}),
+        "start": start,
+        **({"time": start / rate} if rate else {}),
         "template": matches["template"],
         "score": matches["score"],
         "frequency": (matches["frequency"] * (rate or 1)).round(6 if rate else 15),
@@ -169,14 +178,17 @@ def _columns(matches: Array, rate: float | None) -> Columns:
 class _Listing:
     """Writes matches as they come, and keeps the best for a plot."""
 
-    def __init__(self, out: TextIO, style: str, rate: float | None) -> None:
+    def __init__(self, out: TextIO, style: str, recording: Recording, names: Array) -> None:
         self.writer = report.RowWriter(out, style, "matches")
         self.best = np.empty(0, MATCH)
         self.count = 0
-        self._rate = rate
+        self._recording, self._names = recording, names if style == "table" else None
 
     def add(self, matches: Array) -> None:
-        self.writer.write(_columns(matches, self._rate))
+        columns = _columns(matches, self._recording)
+        if self._names is not None:
+            columns["template"] = self._names[matches["template"]]
+        self.writer.write(columns)
         self.count += len(matches)
         self.best = np.concatenate([self.best, matches])
         if len(self.best) > _MOST_PLOTTED:
@@ -250,7 +262,8 @@ def run(recordings: list[Recording], arguments: Namespace, out: TextIO) -> None:
         refuse_overwriting(str(arguments.plot), arguments.plot, templates)
     plot = Plot(arguments.plot, [recording]) if arguments.plot else None
     banks = _banks(recording, templates, arguments)
-    listing = _Listing(out, arguments.style, recording.sample_rate)
+    names = _names_of(templates)
+    listing = _Listing(out, arguments.style, recording, names)
     finished = _search(recording, banks, arguments, listing, out.isatty())
     for template in templates:
         _require_room(recording, finished.samples, template)
@@ -260,16 +273,16 @@ def run(recordings: list[Recording], arguments: Namespace, out: TextIO) -> None:
     count = f"{listing.count:,} match{'' if listing.count == 1 else 'es'}"
     if plot:
         shown = f", of which the best {_MOST_PLOTTED:,}" * (listing.count > _MOST_PLOTTED)
-        columns = _columns(listing.best, recording.sample_rate)
-        plot.draw_matches(columns, templates, finished.samples, count + shown)
+        columns = _columns(listing.best, recording)
+        plot.draw_matches(columns, names, finished.samples, count + shown)
     described = _template_facts(templates, banks)
     if arguments.style == "table":
         lines = [(f"template {i}", _template_line(facts)) for i, facts in enumerate(described)]
         lines.append(("found", count))
         if listing.count:
             best = listing.best[listing.best["score"].argmax()]
-            place = f"template {best['template']} at sample {best['start']}"
-            lines.append(("best", f"{place}, score {best['score']:.3g}"))
+            place = f"template {best['template']} at sample {recording.first + best['start']}"
+            lines.append(("best", f"{names[best['template']]}, {place}, score {best['score']:.3g}"))
         lines += report.picture_lines(arguments)
         out.write("\n" * bool(listing.count))
         report.write_summary(out, [recording], finished, lines)

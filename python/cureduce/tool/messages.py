@@ -8,10 +8,13 @@ class ToolError(Exception):
     """A problem that the user can mend. It is shown as one line, with no traceback."""
 
 
+def printable(text: str) -> str:
+    """One line, whatever a file's name or content has put into `text`."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
 def say(kind: str, text: str) -> None:
-    """Prints one line, whatever a file's name or content has put into `text`."""
-    printable = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
-    print(f"cureduce: {kind}: {printable}", file=sys.stderr, flush=True)
+    print(f"cureduce: {kind}: {printable(text)}", file=sys.stderr, flush=True)
 
 
 def warn(text: str) -> None:

@@ -15,13 +15,18 @@ from .inputs import refuse_overwriting, require_writable
 from .messages import ToolError, si_prefix
 from .recording import Recording
 from .report import describe
-from .waterfall import MOST_COLUMNS, MOST_ROWS, greatest_of_runs
+from .waterfall import MOST_COLUMNS, MOST_ROWS, Waterfall, greatest_of_runs
 
 _IMAGE_TYPES = (".png", ".svg", ".pdf")
 _MAX_POINTS = 4096  # a few for each pixel of the picture's width
 _MARKERS = "os^D"  # with ten colours each
 _CLOSE_LAGS = 50  # on each side of a peak
-_MOST_NAMED = 12  # templates that a legend has room for
+_LEGEND_ROWS = 14
+_LEAST_KURTOSIS = 1e-3  # that is drawn; a clean carrier's is 0
+# Each has a colour, and a layer that keeps the mean in front.
+_CURVE_STYLES = {"max": ("C3", 2), "mean": ("C0", 3), "min": ("0.6", 1)}
+
+Levels = tuple[float, float] | None  # in decibels, or None to fit the data
 
 
 @dataclass(frozen=True)
@@ -92,41 +97,64 @@ class Plot:
         all_axes[-1].set_xlabel("Time (s)" if rate else "Sample")
         self._save(f"windows of {window:,} samples")
 
-    def draw_spectrum(self, columns: Columns, label: str, detail: str) -> None:
-        has_kurtosis = "kurtosis" in columns
-        ratios = {"height_ratios": [3, 1][: 1 + has_kurtosis]}
+    def draw_spectrum(
+        self, curves: Columns, frequency: Array, label: str, levels: Levels, detail: str
+    ) -> None:
+        powers = [name for name in _CURVE_STYLES if name in curves]
+        ratios = [3] * bool(powers) + [1] * ("kurtosis" in curves)
         panels = self._figure.subplots(
-            1 + has_kurtosis, sharex=True, squeeze=False, gridspec_kw=ratios
+            len(ratios), sharex=True, squeeze=False, gridspec_kw={"height_ratios": ratios}
         )[:, 0]
-        x = self._frequency_axis(panels[-1], columns["frequency"])
-        for name, colour, layer in (("max", "C3", 2), ("mean", "C0", 3), ("min", "0.6", 1)):
-            y = columns[f"{name}_db"]
-            panels[0].plot(x, y, colour, label=name, linewidth=0.8, zorder=layer)
-        _decorate(panels[0], label, legend=True)
-        if has_kurtosis:
-            panels[1].plot(x, columns["kurtosis"], "C2", label="kurtosis", linewidth=0.8)
-            _decorate(panels[1], "Kurtosis", legend=False)
+        x = self._frequency_axis(panels[-1], frequency)
+        for name in powers:
+            colour, layer = _CURVE_STYLES[name]
+            panels[0].plot(x, curves[name], colour, label=name, linewidth=0.8, zorder=layer)
+        if powers:
+            _decorate(panels[0], label, legend=True)
+            panels[0].set_ylim(levels)
+        if "kurtosis" in curves:
+            panels[-1].plot(x, curves["kurtosis"], "C2", label="kurtosis", linewidth=0.8)
+            _decorate(panels[-1], "Kurtosis", legend=False)
+            panels[-1].set_yscale("log")
+            panels[-1].set_ylim(_kurtosis_range(curves["kurtosis"]))
         self._save(detail)
 
-    def draw_waterfall(
+    def draw_waterfalls(
         self,
-        levels: Array,
+        waterfalls: dict[str, Waterfall],
         frequency: Array,
-        samples: int,
+        spectrum_samples: int,
         label: str,
+        levels: Levels,
         detail: str,
         boxes: Columns | None = None,
     ) -> None:
-        """The rows of `levels` share `samples` equally, and its columns `frequency`."""
-        rate = self._recordings[0].sample_rate
-        axes = self._figure.subplots()
-        x = self._frequency_axis(axes, frequency)
-        margin = (x[1] - x[0]) / 2
-        extent = x[0] - margin, x[-1] + margin, samples / (rate or 1), 0
-        self._show_levels(axes, levels, extent, label)
+        """Side by side, one for each curve."""
+        from matplotlib.colors import LogNorm
+
+        rate, first = self._recordings[0].sample_rate, self._recordings[0].first
+        self._figure.set_figwidth(5 + 5 * len(waterfalls))
+        panels = self._figure.subplots(1, len(waterfalls), sharey=True, squeeze=False)[0]
+        for axes, (name, waterfall) in zip(panels, waterfalls.items(), strict=True):
+            x, cells = self._frequency_axis(axes, frequency), waterfall.levels
+            margin, samples = (
+                (x[1] - x[0]) / 2,
+                len(cells) * waterfall.spectra_per_row * spectrum_samples,
+            )
+            extent = (
+                x[0] - margin,
+                x[-1] + margin,
+                (first + samples) / (rate or 1),
+                first / (rate or 1),
+            )
+            if name == "kurtosis":
+                self._show_cells(axes, cells, extent, "Kurtosis", LogNorm(*_kurtosis_range(cells)))
+            else:
+                self._show_cells(axes, cells, extent, label, _decibel_range(cells, levels))
+            axes.set_title(name if list(waterfalls) != ["mean"] else "")
         if boxes:
-            _outline(axes, boxes, _frequency_scale(frequency)[0], rate or 1)
-        axes.set_ylabel("Time (s)" if rate else "Sample")
+            _outline(panels[0], boxes, _frequency_scale(frequency)[0], rate or 1)
+        panels[0].set_ylabel("Time (s)" if rate else "Sample")
         self._save(detail)
 
     def draw_histogram(
@@ -142,31 +170,34 @@ class Plot:
         axes.set_xlabel(f"Value ({'full scale' if full_scale else 'counts'})")
         self._save(f"{counts.sum():,} values in {len(counts)} bins")
 
-    def draw_matches(
-        self, columns: Columns, templates: list[Recording], samples: int, detail: str
-    ) -> None:
+    def draw_matches(self, columns: Columns, names: Array, samples: int, detail: str) -> None:
         rate = self._recordings[0].sample_rate
-        found = np.unique(columns["template"])
+        first = self._recordings[0].first
+        # The best templates come first, since only so many have a mark of their own.
+        found = list(dict.fromkeys(columns["template"][np.argsort(-columns["score"])]))
+        marks = 10 * len(_MARKERS)
+        found = sorted(found[:marks]) + found[marks:]
         panels = {"score": "Score", "frequency": f"Offset ({'Hz' if rate else 'cycles a sample'})"}
         for axes, name in zip(self._figure.subplots(2, sharex=True), panels, strict=True):
             for place, number in enumerate(found):
                 own = columns["template"] == number
-                label = _as_text(f"{number}: {Path(templates[number].name).name}")
                 axes.scatter(
                     columns["start"][own] / (rate or 1),
                     columns[name][own],
                     s=2 + 48 * columns["score"][own] / columns["score"].max(),
-                    c=f"C{place % 10}",
+                    c=f"C{place % 10}" if place < marks else "0.7",
                     marker=_MARKERS[place // 10 % len(_MARKERS)],
-                    label=label,
                 )
             _decorate(axes, panels[name], legend=False)
         scores, offsets = self._figure.axes
         scores.set_ylim(bottom=0)
-        offsets.set_xlim(0, samples / (rate or 1))
+        offsets.set_xlim(first / (rate or 1), (first + samples) / (rate or 1))
         offsets.set_xlabel("Time (s)" if rate else "Sample")
-        if 0 < len(found) <= _MOST_NAMED:
-            scores.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=8)
+        if named := scores.collections[:marks]:
+            labels = [_as_text(f"{number}: {names[number]}") for number in found[:marks]]
+            beside = {"loc": "upper left", "bbox_to_anchor": (1, 1), "frameon": False}
+            columns_needed = -(-len(named) // _LEGEND_ROWS)
+            scores.legend(named, labels, fontsize=8, ncol=columns_needed, **beside)
         self._save(detail)
 
     def draw_lags(self, sizes: Array, window: int, detail: str) -> None:
@@ -175,14 +206,14 @@ class Plot:
         delays = np.arange(lags) - lags // 2
         peak = int(sizes.max(0).argmax())
         close = slice(max(peak - _CLOSE_LAGS, 0), peak + _CLOSE_LAGS + 1)
-        wide, near = self._figure.subplots(2, height_ratios=[2 if rows > 1 else 1, 1])
+        wide, near = self._figure.subplots(2, gridspec_kw={"height_ratios": [1 + (rows > 1), 1]})
         kept, firsts = greatest_of_runs(sizes, MOST_COLUMNS, 1)
         if rows > 1:
             edge = rows / 2 * (self._recordings[0].sample_rate or 1) / window
             with np.errstate(divide="ignore"):
                 levels = 20 * np.log10(greatest_of_runs(kept, MOST_ROWS // 2, 0)[0])
             extent = delays[0] - 0.5, delays[-1] + 0.5, edge, -edge
-            self._show_levels(wide, levels, extent, "Coherence (dB)")
+            self._show_cells(wide, levels, extent, "Coherence (dB)", _decibel_range(levels, None))
             wide.invert_yaxis()
             wide.set_ylabel("Doppler (Hz)")
         else:
@@ -193,13 +224,10 @@ class Plot:
         near.set_xlabel("Delay of B after A (samples)")
         self._save(detail)
 
-    def _show_levels(self, axes: Any, levels: Array, extent: tuple[Any, ...], label: str) -> None:
-        finite = levels[np.isfinite(levels)] if np.isfinite(levels).any() else np.zeros(1)
-        # A few deep nulls would otherwise take most of the colours.
-        floor = np.percentile(finite, 1)
-        image = axes.imshow(
-            np.maximum(levels, floor), aspect="auto", extent=extent, vmin=floor, vmax=finite.max()
-        )
+    def _show_cells(
+        self, axes: Any, cells: Array, extent: tuple[Any, ...], label: str, norm: Any
+    ) -> None:
+        image = axes.imshow(np.maximum(cells, norm.vmin), aspect="auto", extent=extent, norm=norm)
         axes.ticklabel_format(useOffset=False)
         self._figure.colorbar(image, label=label)
 
@@ -229,6 +257,20 @@ class Plot:
             self.path.write_bytes(picture.getvalue())
         except OSError as error:
             raise ToolError(f"{self.path}: {error.strerror}") from error
+
+
+def _decibel_range(cells: Array, given: Levels) -> Any:
+    from matplotlib.colors import Normalize
+
+    finite = cells[np.isfinite(cells)] if np.isfinite(cells).any() else np.zeros(1)
+    # A few deep nulls would otherwise take most of the colours.
+    return Normalize(*(given or (np.percentile(finite, 1), finite.max())))
+
+
+def _kurtosis_range(values: Array) -> tuple[float, float]:
+    """Noise is 1, and lies inside it."""
+    finite = np.append(values[np.isfinite(values)], 1)
+    return max(finite.min(), _LEAST_KURTOSIS) / 2, finite.max() * 2
 
 
 def _frequency_scale(frequency: Array) -> tuple[float, str]:

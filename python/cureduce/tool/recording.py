@@ -28,6 +28,7 @@ class Recording:
     runs: tuple[Path, Callable[[], Iterable[tuple[int, int]]]] | None = None
     sigmf: dict[str, Any] | None = None  # its own metadata
     first: int = 0  # of an excerpt: the samples before it, which results count
+    whole: "Recording | None" = None  # and what it is part of
     channels: int = 1
     channel: int = 0
     sample_rate: float | None = None

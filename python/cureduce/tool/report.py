@@ -7,6 +7,9 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import Any, TextIO
 
+import numpy as np
+
+from .encoding import Array
 from .endpoints import Columns
 from .flowgraph import Run
 from .messages import hertz
@@ -34,6 +37,7 @@ def recording_facts(recording: Recording) -> Facts:
         "sample_rate": recording.sample_rate,
         "centre_frequency": recording.frequency,
         "bits": recording.converter_bits,
+        "first_sample": recording.first,
     }
 
 
@@ -54,6 +58,8 @@ def describe(recording: Recording) -> str:
         details.append(hertz(recording.sample_rate, "S/s"))
     if recording.frequency is not None:
         details.append(hertz(recording.frequency))
+    if recording.first:
+        details.append(f"from sample {recording.first:,}")
     return f"{recording.name} [{', '.join(details)}]"
 
 
@@ -139,6 +145,16 @@ def flattened(columns: Columns) -> Columns:
     return flat
 
 
+def _width_of(column: Array) -> int:
+    letters = column.itemsize // np.dtype("U1").itemsize if column.dtype.kind == "U" else 0
+    return max(letters, _COLUMN_WIDTH)
+
+
+def _form_of(name: str, column: Array) -> str:
+    digits = ".10g" if name in _LONG_COLUMNS else ".6g"
+    return {"i": "d", "U": "s"}.get(column.dtype.kind, digits)
+
+
 class RowWriter:
     """Writes rows in the style "table", "csv", "json" or "jsonl"."""
 
@@ -176,12 +192,10 @@ class RowWriter:
         if self._style == "csv":
             header, template = ",".join(columns), ",".join(["%r"] * len(columns))
         else:
-            widths = {name: max(len(name), _COLUMN_WIDTH) for name in columns}
+            widths = {name: max(len(name), _width_of(column)) for name, column in columns.items()}
             header = " ".join(name.rjust(width) for name, width in widths.items())
-            digits = {name: ".10g" if name in _LONG_COLUMNS else ".6g" for name in columns}
             template = " ".join(
-                f"%{width}{'d' if columns[name].dtype.kind == 'i' else digits[name]}"
-                for name, width in widths.items()
+                f"%{widths[name]}{_form_of(name, columns[name])}" for name in widths
             )
         if not self._started:
             self._out.write(header + "\n")
