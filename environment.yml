@@ -31,6 +31,7 @@ dependencies:
   - gnuradio-soapy
   - gnuradio-zeromq
   - gtest
+  - pyqtgraph
   - pytest
   - qwt=6.3.0=*_0 # later builds are for Qt 6, and abort in GNU Radio's Qt 5 sinks
   - scipy

@@ -41,7 +41,7 @@ string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS
     "python3 (>= 3.${cureduce_python}~)"
     "python3 (<< 3.${cureduce_next_python})"
     python3-numpy)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS python3-matplotlib)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "python3-matplotlib, python3-pyqtgraph")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS gnuradio-dev)
 
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA postinst prerm triggers)

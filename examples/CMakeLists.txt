@@ -9,7 +9,7 @@ if(TARGET gnuradio::gnuradio-cureduce)
         USE_SOURCE_PERMISSIONS
         FILES_MATCHING
         PATTERN "*.grc" PATTERN "*.cpp" PATTERN "CMakeLists.txt"
-        REGEX "/(tone_in_noise|packet_detector|preamble_search|hydrogen_line|antenna_delays|many_machines)\\.py$"
+        REGEX "/(tone_in_noise|packet_detector|preamble_search|hydrogen_line|antenna_delays|many_machines|make_recording)\\.py$"
         PATTERN "__pycache__" EXCLUDE)
     if(NOT CUREDUCE_BUILD_EXAMPLES)
         return()

@@ -1,6 +1,12 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Finds the strongest frequency in each .cs16 recording of a folder, on a Dask cluster."""
+"""Finds the strongest frequency in each .cs16 recording of a folder, on a Dask cluster.
+
+pip install 'dask[distributed]'
+dask scheduler                  # on one machine
+dask worker tcp://HOST:8786     # on each that shall work
+many_machines.py /data/recordings --scheduler tcp://HOST:8786
+"""
 
 import argparse
 from pathlib import Path
@@ -21,7 +27,9 @@ def spectrum_of(path: Path) -> Any:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("folder", type=Path, help="every worker must see it under this path")
     parser.add_argument("--scheduler", help="its address; with none, this machine does the work")
     options = parser.parse_args()

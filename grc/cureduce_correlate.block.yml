@@ -52,6 +52,11 @@ parameters:
   hide: none
   options: ['vars().get(''samp_rate'', 0)', '0']
   option_labels: [samp_rate, 0 (full speed)]
+- id: frequencies_hz
+  label: Frequencies (Hz)
+  dtype: real_vector
+  default: '[]'
+  hide: ${ 'none' if len(frequencies_hz) > 0 else 'part' }
 - id: frequencies
   label: Frequencies (÷ rate)
   dtype: real_vector
@@ -200,13 +205,15 @@ asserts:
 - ${ 'Window is a whole number from 1 to 2^40' and (1 <= round(window) <= 1099511627776) }
 - ${ 'A result covers at most 2^40 samples' and (round(window) <= 2**40) }
 - ${ 'Sample Rate is 0 or more, and finite' and (0 <= sample_rate < 1e999) }
-- "${ 'Frequencies are from -1 to 1 cycles a sample' and (all(map(lambda f: abs(f) <= 1, frequencies))) }"
-- ${ 'Templates times Frequencies is at most 65536' and (len((templates if len(templates) and hasattr(templates[0], '__len__') else [templates])) * len(frequencies) <= 65536) }
+- "${ 'Frequencies are from -1 to 1 cycles a sample' and (all(map(lambda f: abs(f) <= 1, (list(map(float(sample_rate or 1).__rtruediv__, map(float, frequencies_hz))) if len(frequencies_hz) > 0 else frequencies)))) }"
+- ${ 'Templates times Frequencies is at most 65536' and (len((templates if len(templates) and hasattr(templates[0], '__len__') else [templates])) * len((list(map(float(sample_rate or 1).__rtruediv__, map(float, frequencies_hz))) if len(frequencies_hz) > 0 else frequencies)) <= 65536) }
+- ${ 'Frequencies (Hz) needs a Sample Rate' and (not len(frequencies_hz) > 0 or sample_rate > 0) }
+- ${ 'Only one of Frequencies (Hz) and Frequencies (÷ rate) is set' and (not len(frequencies_hz) > 0 or not len(frequencies) > 0) }
 - ${ 'Threshold is 0 or more, and finite' and (threshold is None or 0 <= threshold < 1e999) }
 - ${ 'A normalised Threshold is at most 1' and (threshold is None or not normalize or threshold <= 1) }
 - ${ 'Dwells is a whole number' and (abs(dwells - round(dwells)) <= 1e-13 * max(abs(dwells), 1)) }
 - ${ 'Dwells is 1 to 2^26' and (1 <= round(dwells) <= 67108864) }
-- ${ 'With Dwells, Window times Dwells is at most 2^26, and so is Window times Templates times Frequencies' and (round(dwells) == 1 or round(window) * max(round(dwells), len((templates if len(templates) and hasattr(templates[0], '__len__') else [templates])) * len(frequencies), len((templates if len(templates) and hasattr(templates[0], '__len__') else [templates]))) <= 2**26) }
+- ${ 'With Dwells, Window times Dwells is at most 2^26, and so is Window times Templates times Frequencies' and (round(dwells) == 1 or round(window) * max(round(dwells), len((templates if len(templates) and hasattr(templates[0], '__len__') else [templates])) * len((list(map(float(sample_rate or 1).__rtruediv__, map(float, frequencies_hz))) if len(frequencies_hz) > 0 else frequencies)), len((templates if len(templates) and hasattr(templates[0], '__len__') else [templates]))) <= 2**26) }
 - ${ "Full Scale is 'auto' or a positive number" and (full_scale in (None, 'auto') or 1e-50 <= full_scale <= 1e+50) }
 - ${ 'A normalised result has no Full Scale' and (full_scale is None or not normalize) }
 - ${ 'CUDA Device is 0 to 2^31 − 1' and (0 <= device <= 2147483647) }
@@ -227,7 +234,7 @@ templates:
         out="${ out() }",
         outputs=${ outputs if outputs() is not None else None },
         sample_rate=${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate },
-        frequencies=${ frequencies if len(frequencies()) > 0 else None },
+        frequencies=${ '[hertz / ({rate}) for hertz in ({hertz})]'.format(hertz=frequencies_hz, rate=('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate, window=window) if len(frequencies_hz()) > 0 else (frequencies if len(frequencies()) > 0 else None) },
         normalize=${normalize},
         threshold=${ threshold if threshold() is not None else None },
         dwells=${dwells},
@@ -250,6 +257,7 @@ templates:
   - try_set_threshold(${threshold})
   - warn_of_fixed("${ 'OUTPUTS'.casefold() }", (${ context['OUTPUTS'.casefold()] }))
   - warn_of_fixed("${ 'FREQUENCIES'.casefold() }", (${ context['FREQUENCIES'.casefold()] }))
+  - warn_of_fixed("${ 'FREQUENCIES'.casefold() }", (${ context['FREQUENCIES_HZ'.casefold()] }))
   - warn_of_fixed("${ 'NORMALIZE'.casefold() }", (${ context['NORMALIZE'.casefold()] }))
   - warn_of_fixed("${ 'DWELLS'.casefold() }", (${ context['DWELLS'.casefold()] }))
   - warn_of_fixed("${ 'FULL_SCALE'.casefold() }", (${ context['FULL_SCALE'.casefold()] }))
@@ -272,8 +280,8 @@ cpp_templates:
     ${id}_options.outputs = cureduce::name_list${ '{%s}' % ', '.join(map(lambda name: '"%s"' % name, ([outputs()] if isinstance(outputs(), str) else outputs()))) };
     % endif
     ${id}_options.sample_rate = ${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() };
-    % if len(frequencies()) > 0:
-    ${id}_options.frequencies = std::vector<double>${ '(std::begin(%s), std::end(%s))' % (frequencies, frequencies) if frequencies.isidentifier() else '{%s}' % ', '.join(map(lambda x: repr(float(x)), frequencies())) };
+    % if len(frequencies()) > 0 or len(frequencies_hz()) > 0:
+    ${id}_options.frequencies = std::vector<double>${ '{%s}' % ', '.join(map(repr, list(map(float(sample_rate() or 1).__rtruediv__, map(float, frequencies_hz()))))) if len(frequencies_hz()) > 0 else ('(std::begin(%s), std::end(%s))' % (frequencies, frequencies) if frequencies.isidentifier() else '{%s}' % ', '.join(map(lambda x: repr(float(x)), frequencies()))) };
     % endif
     ${id}_options.normalize = ${normalize};
     % if threshold() is not None:
@@ -301,6 +309,7 @@ cpp_templates:
   - try_set_threshold(${ 'std::nullopt' if threshold() is None else threshold if any(map(str.isalpha, threshold)) else threshold() })
   - warn_of_fixed("${ 'OUTPUTS'.casefold() }" /* ${ context['OUTPUTS'.casefold()] } */)
   - warn_of_fixed("${ 'FREQUENCIES'.casefold() }" /* ${ context['FREQUENCIES'.casefold()] } */)
+  - warn_of_fixed("${ 'FREQUENCIES'.casefold() }" /* ${ context['FREQUENCIES_HZ'.casefold()] } */)
   - warn_of_fixed("${ 'NORMALIZE'.casefold() }" /* ${ context['NORMALIZE'.casefold()] } */)
   - warn_of_fixed("${ 'DWELLS'.casefold() }" /* ${ context['DWELLS'.casefold()] } */)
   - warn_of_fixed("${ 'FULL_SCALE'.casefold() }" /* ${ context['FULL_SCALE'.casefold()] } */)
@@ -332,10 +341,11 @@ documentation: |-
   • A bad new value is logged, and the old one stays. A good one applies at the next window boundary.
 
   Parameters that are read once, at the start:
-  • Input Type: The input's sample type. Integers count as they are. Each cu8 byte means byte − 127.5.
+  • Input Type: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum. Each cu8 byte means byte − 127.5.
   • Output Type: The output's type.
   • Outputs: The names of the stream ports to have, in order; all if unset. Write them as ['a', 'b'], in the order of the ports.
   • Frequencies: The offsets to try, in cycles a sample: hertz over the sample rate. If unset, 0 alone.
+  • Frequencies (Hz): The offsets to try, in hertz. The frequency port still gives cycles a sample.
   • Normalize: Scores run from 0 to 1 at any gain, and are 0 over silence. If off, the score is |c|².
   • Dwells: A result covers so many windows, and is the best of each position's mean score over them. That finds a weak signal that repeats once a window. Above 1, Window cannot change.
   • Full Scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8, 2^(bits − 1) for other integers, and 1 for floats.
@@ -351,6 +361,10 @@ documentation: |-
   • CPU Threads: The most threads that the CPU backend may use, or 0 for every core that the process may run on. Results do not depend on it.
 
   Ports:
+  • peak: A vector with each template's greatest score, over the window's positions and all offsets.
+  • index: The position of each in the window, or since the reset if Cumulative. Of equal scores, the first position wins, and then the first offset.
+  • frequency: The offset of each, in cycles a sample.
+  • phase: The angle of each one's c, in radians; 0 where the score is 0.
   • Stream ports are optional, but GNU Radio needs those that are wired to run from the top with no gap. To skip one, name the rest in Outputs.
   • result: a dict with the newest value of each output. A Function Probe can call last.
   • detection: a dict for each peak that reaches Threshold: template, offset, score, frequency, phase, and time where known.

@@ -106,7 +106,7 @@ parameters:
   default: '1'
   hide: ${ 'none' if vlen != 1 else 'part' }
 - id: per_bin
-  label: Per Bin
+  label: Keep Positions Apart
   dtype: bool
   default: 'True'
   hide: ${ ('none') if round(vlen) > 1 else 'all' }
@@ -150,6 +150,7 @@ parameters:
   dtype: int
   default: '0'
   hide: ${ 'none' if scale != 0 else 'part' }
+  category: Advanced
 - id: full_scale
   label: Full Scale
   dtype: raw
@@ -399,12 +400,12 @@ documentation: |-
   • A bad new value is logged, and the old one stays. A good one applies at the next window boundary.
 
   Parameters that are read once, at the start:
-  • Input Type: The input's sample type. Integers count as they are. Each cu8 byte means byte − 127.5.
+  • Input Type: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum. Each cu8 byte means byte − 127.5.
   • Output Type: The output's type.
   • Hop: Items from one window's start to the next's; Window if unset. Below that the windows overlap, and above it the items between are skipped.
   • Partial Windows: Results begin after one hop, and cover what has arrived until the window is full, as in blocks.moving_average.
   • Vector Length: Samples in an item. Each position is reduced on its own across items, as in blocks.integrate.
-  • Per Bin: If off, all Window × Vector Length samples are reduced to one value.
+  • Keep Positions Apart: Each position of a vector has its own result. If off, all Window × Vector Length samples are reduced to one value.
   • Inputs: The number of antennas, or other inputs.
   • Interleaved: One port carries all the inputs: each sample or bin of an item is one of each input in turn.
   • Average: If off, it gives sums and not means.
@@ -424,6 +425,7 @@ documentation: |-
   • CPU Threads: The most threads that the CPU backend may use, or 0 for every core that the process may run on. Results do not depend on it.
 
   Ports:
+  • matrix: A vector of Vector Length matrices. It is real for real input.
   • result: a dict with the newest value of each output. A Function Probe can call last.
   • reset: a message from a button or a strobe starts a new window and clears what is cumulative.
   • Stock blocks lack some types, so these ports are vectors: f64 is float × 2, s64 is int × 2, fc64 is complex × 2, cu8 is byte × 2, sc32 is int × 2, sc64 is int × 4.

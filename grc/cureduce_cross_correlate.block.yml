@@ -52,6 +52,11 @@ parameters:
   hide: none
   options: ['vars().get(''samp_rate'', 0)', '0']
   option_labels: [samp_rate, 0 (full speed)]
+- id: dopplers_hz
+  label: Greatest Doppler (Hz)
+  dtype: real
+  default: '0'
+  hide: ${ 'none' if dopplers_hz != 0 else 'part' }
 - id: dopplers
   label: Dopplers
   dtype: real
@@ -202,7 +207,7 @@ outputs:
 - label: map
   domain: stream
   dtype: ${ 'message' if outputs is not None and 'map' not in ([outputs] if isinstance(outputs, str) else outputs) else 'float' if db else 'complex' }
-  vlen: ${ max((2 * round(dopplers) + 1) * round((lags if hasattr(lags, '__len__') else (-lags, lags))[-1] - (lags if hasattr(lags, '__len__') else (-lags, lags))[0] + 1), 1) * out.lanes }
+  vlen: ${ max((2 * (-round(-dopplers_hz * round(window) // (sample_rate or 1)) if dopplers_hz != 0 else round(dopplers)) + 1) * round((lags if hasattr(lags, '__len__') else (-lags, lags))[-1] - (lags if hasattr(lags, '__len__') else (-lags, lags))[0] + 1), 1) * out.lanes }
   optional: true
   hide: ${ outputs is not None and 'map' not in ([outputs] if isinstance(outputs, str) else outputs) }
 - id: result
@@ -213,17 +218,19 @@ asserts:
 - ${ 'Window is a whole number' and (abs(window - round(window)) <= 1e-13 * max(abs(window), 1)) }
 - ${ 'Window is a whole number from 1 to 2^40' and (1 <= round(window) <= 1099511627776) }
 - ${ 'A result covers at most 2^40 samples' and (round(window) <= 2**40) }
-- ${ 'With Dopplers or Clutter, Window is at most 2^24' and (round(dopplers) == 0 and clutter is None or round(window) <= 2**24) }
+- ${ 'With Dopplers or Clutter, Window is at most 2^24' and ((-round(-dopplers_hz * round(window) // (sample_rate or 1)) if dopplers_hz != 0 else round(dopplers)) == 0 and clutter is None or round(window) <= 2**24) }
 - "${ 'Lags is n or (low, high): at most 2^21 + 1, within 2^24 of zero' and (len((lags if hasattr(lags, '__len__') else (-lags, lags))) == 2 and all(map(lambda lag: lag == round(lag) and abs(lag) <= 2**24, (lags if hasattr(lags, '__len__') else (-lags, lags)))) and 0 <= (lags if hasattr(lags, '__len__') else (-lags, lags))[1] - (lags if hasattr(lags, '__len__') else (-lags, lags))[0] <= 2**21) }"
 - ${ 'Sample Rate is 0 or more, and finite' and (0 <= sample_rate < 1e999) }
 - ${ 'Dopplers is a whole number' and (abs(dopplers - round(dopplers)) <= 1e-13 * max(abs(dopplers), 1)) }
-- ${ 'Dopplers is 0 to 2^23 − 1' and (0 <= round(dopplers) <= 8388607) }
-- ${ 'The map has at most 2^24 cells' and ((2 * round(dopplers) + 1) * round((lags if hasattr(lags, '__len__') else (-lags, lags))[-1] - (lags if hasattr(lags, '__len__') else (-lags, lags))[0] + 1) <= 2**24) }
-- ${ 'With Dopplers or Clutter it is not Cumulative, and drops an Unfinished Window' and (round(dopplers) == 0 and clutter is None or not cumulative and tail == 'drop') }
-- ${ 'Window has a divisor from 8 to 64 times Dopplers, unless Segment is set' and (round(dopplers) == 0 or segment is not None or 0 in map(round(window).__mod__, range(8 * round(dopplers), min(64 * round(dopplers), round(window)) + 1))) }
+- ${ 'Dopplers is 0 to 2^23 − 1' and (0 <= (-round(-dopplers_hz * round(window) // (sample_rate or 1)) if dopplers_hz != 0 else round(dopplers)) <= 8388607) }
+- ${ 'The map has at most 2^24 cells' and ((2 * (-round(-dopplers_hz * round(window) // (sample_rate or 1)) if dopplers_hz != 0 else round(dopplers)) + 1) * round((lags if hasattr(lags, '__len__') else (-lags, lags))[-1] - (lags if hasattr(lags, '__len__') else (-lags, lags))[0] + 1) <= 2**24) }
+- ${ 'With Dopplers or Clutter it is not Cumulative, and drops an Unfinished Window' and ((-round(-dopplers_hz * round(window) // (sample_rate or 1)) if dopplers_hz != 0 else round(dopplers)) == 0 and clutter is None or not cumulative and tail == 'drop') }
+- ${ 'Window has a divisor from 8 to 64 times Dopplers, unless Segment is set' and ((-round(-dopplers_hz * round(window) // (sample_rate or 1)) if dopplers_hz != 0 else round(dopplers)) == 0 or segment is not None or 0 in map(round(window).__mod__, range(8 * (-round(-dopplers_hz * round(window) // (sample_rate or 1)) if dopplers_hz != 0 else round(dopplers)), min(64 * (-round(-dopplers_hz * round(window) // (sample_rate or 1)) if dopplers_hz != 0 else round(dopplers)), round(window)) + 1))) }
+- ${ 'Greatest Doppler (Hz) needs a Sample Rate' and (not dopplers_hz != 0 or sample_rate > 0) }
+- ${ 'Only one of Greatest Doppler (Hz) and Dopplers is set' and (not dopplers_hz != 0 or dopplers == 0) }
 - ${ 'Segment is a whole number' and (segment is None or abs(segment - round(segment)) <= 1e-13 * max(abs(segment), 1)) }
 - ${ 'Segment is 1 to 2^40' and (segment is None or 1 <= round(segment) <= 1099511627776) }
-- ${ 'Segment divides Window into at least 2 * Dopplers + 1' and (segment is None or round(segment) > 0 and round(window) % round(segment) == 0 and round(window) // round(segment) > 2 * round(dopplers)) }
+- ${ 'Segment divides Window into at least 2 * Dopplers + 1' and (segment is None or round(segment) > 0 and round(window) % round(segment) == 0 and round(window) // round(segment) > 2 * (-round(-dopplers_hz * round(window) // (sample_rate or 1)) if dopplers_hz != 0 else round(dopplers))) }
 - ${ 'Clutter Lags is (low, high), with at most 1024 lags' and (clutter is None or hasattr(clutter, '__len__') and len(clutter) == 2 and 0 <= clutter[1] - clutter[0] < 1024) }
 - ${ "Full Scale is 'auto' or a positive number" and (full_scale in (None, 'auto') or 1e-50 <= full_scale <= 1e+50) }
 - ${ 'A normalised result has no Full Scale' and (full_scale is None or not normalize) }
@@ -245,7 +252,7 @@ templates:
         out="${ out() }",
         outputs=${ outputs if outputs() is not None else None },
         sample_rate=${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate },
-        dopplers=${dopplers},
+        dopplers=${ '-round(-({hertz}) * ({window}) // ({rate}))'.format(hertz=dopplers_hz, rate=('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate, window=window) if dopplers_hz() != 0 else (dopplers) },
         segment=${ segment if segment() is not None else None },
         clutter=${ clutter if clutter() is not None else None },
         normalize=${normalize},
@@ -268,6 +275,7 @@ templates:
   - warn_of_fixed("${ 'OUTPUTS'.casefold() }", (${ context['OUTPUTS'.casefold()] }))
   - warn_of_fixed("${ 'LAGS'.casefold() }", (${ context['LAGS'.casefold()] }))
   - warn_of_fixed("${ 'DOPPLERS'.casefold() }", (${ context['DOPPLERS'.casefold()] }))
+  - warn_of_fixed("${ 'DOPPLERS'.casefold() }", (${ context['DOPPLERS_HZ'.casefold()] }))
   - warn_of_fixed("${ 'SEGMENT'.casefold() }", (${ context['SEGMENT'.casefold()] }))
   - warn_of_fixed("${ 'CLUTTER'.casefold() }", (${ context['CLUTTER'.casefold()] }))
   - warn_of_fixed("${ 'NORMALIZE'.casefold() }", (${ context['NORMALIZE'.casefold()] }))
@@ -292,7 +300,7 @@ cpp_templates:
     ${id}_options.outputs = cureduce::name_list${ '{%s}' % ', '.join(map(lambda name: '"%s"' % name, ([outputs()] if isinstance(outputs(), str) else outputs()))) };
     % endif
     ${id}_options.sample_rate = ${ ('samp_rate' if sample_rate() else 0) if sample_rate == "vars().get('samp_rate', 0)" else sample_rate if any(map(str.isalpha, sample_rate)) else sample_rate() };
-    ${id}_options.dopplers = ${ dopplers if dopplers.isdigit() else 'cureduce::whole_number("dopplers", %s)' % (dopplers if any(map(str.isalpha, dopplers)) else dopplers()) };
+    ${id}_options.dopplers = ${ -round(-dopplers_hz() * round(window()) // (sample_rate() or 1)) if dopplers_hz() != 0 else (dopplers if dopplers.isdigit() else 'cureduce::whole_number("dopplers", %s)' % (dopplers if any(map(str.isalpha, dopplers)) else dopplers())) };
     % if segment() is not None:
     ${id}_options.segment = ${ segment if segment.isdigit() else 'cureduce::whole_number("segment", %s)' % (segment if any(map(str.isalpha, segment)) else segment()) };
     % endif
@@ -321,6 +329,7 @@ cpp_templates:
   - warn_of_fixed("${ 'OUTPUTS'.casefold() }" /* ${ context['OUTPUTS'.casefold()] } */)
   - warn_of_fixed("${ 'LAGS'.casefold() }" /* ${ context['LAGS'.casefold()] } */)
   - warn_of_fixed("${ 'DOPPLERS'.casefold() }" /* ${ context['DOPPLERS'.casefold()] } */)
+  - warn_of_fixed("${ 'DOPPLERS'.casefold() }" /* ${ context['DOPPLERS_HZ'.casefold()] } */)
   - warn_of_fixed("${ 'SEGMENT'.casefold() }" /* ${ context['SEGMENT'.casefold()] } */)
   - warn_of_fixed("${ 'CLUTTER'.casefold() }" /* ${ context['CLUTTER'.casefold()] } */)
   - warn_of_fixed("${ 'NORMALIZE'.casefold() }" /* ${ context['NORMALIZE'.casefold()] } */)
@@ -352,11 +361,12 @@ documentation: |-
   • A bad new value is logged, and the old one stays. A good one applies at the next window boundary.
 
   Parameters that are read once, at the start:
-  • Input Type: The input's sample type. Integers count as they are. Each cu8 byte means byte − 127.5.
+  • Input Type: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum. Each cu8 byte means byte − 127.5.
   • Output Type: The output's type.
   • Outputs: The names of the stream ports to have, in order; all if unset. Write them as ['a', 'b'], in the order of the ports.
   • Lags: (low, high), both included, or n for (−n, n). At a positive lag b hears the signal later than a.
   • Dopplers: Doppler rows on each side of zero. Row k is k / Window cycles a sample.
+  • Greatest Doppler (Hz): Gives enough rows to reach this shift each way. They lie Sample Rate / Window apart.
   • Segment: Samples that share one Doppler phase. It divides Window. If unset, it is the longest that leaves 8 segments for each of Dopplers.
   • Clutter Lags: (low, high): b first loses its least-squares fit by a at these lags, up to 1,024 of them. That removes the direct signal and still reflections.
   • Normalize: The map's size runs from 0 to 1 at any gain, and is 0 over silence. If off, the map is c.
@@ -374,6 +384,11 @@ documentation: |-
   • CPU Threads: The most threads that the CPU backend may use, or 0 for every core that the process may run on. Results do not depend on it.
 
   Ports:
+  • peak: The greatest |map|².
+  • lag: Its lag in samples, to a fraction of one.
+  • doppler: Its Doppler shift in rows, to a fraction of one.
+  • phase: The phase of b against a at that cell, in radians.
+  • map: A vector of 2 × Dopplers + 1 rows, from the lowest shift up. Each row has a cell for each lag.
   • Stream ports are optional, but GNU Radio needs those that are wired to run from the top with no gap. To skip one, name the rest in Outputs.
   • result: a dict with the newest value of each output. A Function Probe can call last.
   • reset: a message from a button or a strobe starts a new window and clears what is cumulative.

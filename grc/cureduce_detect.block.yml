@@ -282,7 +282,7 @@ documentation: |-
   • A bad new value is logged, and the old one stays. A good one applies at the next window boundary.
 
   Parameters that are read once, at the start:
-  • Input Type: The input's sample type. Integers count as they are. Each cu8 byte means byte − 127.5.
+  • Input Type: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum. Each cu8 byte means byte − 127.5.
   • Output Type: The output's type.
   • FFT Size: Samples in a frame, and bins in a result; not only powers of two. Real input gives half as many bins, from DC up.
   • Frames in a Row: Frames in each row of the spectrogram. They overlap by half.
@@ -301,6 +301,7 @@ documentation: |-
   • CPU Threads: The most threads that the CPU backend may use, or 0 for every core that the process may run on. Results do not depend on it.
 
   Ports:
+  • floor: The noise floor in each bin, once in each History.
   • result: a dict with the newest value of each output. A Function Probe can call last.
   • detection: a dict for each box: offset, count, low, high, snr_db, power and continues, and time, low_hz and high_hz where known.
   • reset: a message from a button or a strobe starts a new window and clears what is cumulative.

@@ -68,7 +68,7 @@ parameters:
   default: '1'
   hide: ${ 'none' if vlen != 1 else 'part' }
 - id: per_bin
-  label: Per Bin
+  label: Keep Positions Apart
   dtype: bool
   default: 'True'
   hide: ${ ('none') if round(vlen) > 1 else 'all' }
@@ -103,6 +103,7 @@ parameters:
   dtype: int
   default: '0'
   hide: ${ 'none' if scale != 0 else 'part' }
+  category: Advanced
 - id: cumulative
   label: Cumulative
   dtype: bool
@@ -352,13 +353,13 @@ documentation: |-
   • A bad new value is logged, and the old one stays. A good one applies at the next window boundary.
 
   Parameters that are read once, at the start:
-  • Input Type: The input's sample type. Integers count as they are. Each cu8 byte means byte − 127.5.
+  • Input Type: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum. Each cu8 byte means byte − 127.5.
   • Output Type: The output's type.
   • Outputs: The names of the stream ports to have, in order; all if unset. Write them as ['a', 'b'], in the order of the ports.
   • Hop: Items from one window's start to the next's; Window if unset. Below that the windows overlap, and above it the items between are skipped.
   • Partial Windows: Results begin after one hop, and cover what has arrived until the window is full, as in blocks.moving_average.
   • Vector Length: Samples in an item. Each position is reduced on its own across items, as in blocks.integrate.
-  • Per Bin: If off, all Window × Vector Length samples are reduced to one value.
+  • Keep Positions Apart: Each position of a vector has its own result. If off, all Window × Vector Length samples are reduced to one value.
   • Bins: Equal bins from Low Edge to High Edge, each closed below.
   • Low Edge: The first bin's lower edge; lower values count in that bin. If unset it is the least of an integer type, −128 for cu8, and −1 for floats.
   • High Edge: The last bin's upper edge; higher values count in that bin. If unset it is one past the greatest of an integer type, 128 for cu8, and 1 for floats.
@@ -376,6 +377,8 @@ documentation: |-
   • CPU Threads: The most threads that the CPU backend may use, or 0 for every core that the process may run on. Results do not depend on it.
 
   Ports:
+  • counts: A vector of Bins counts for each position of the input in turn.
+  • quantiles: Likewise a value for each share. It is a bin's centre, so it is only as fine as the bins. It is f32, or f64 for samples of doubles, and is never scaled.
   • Stream ports are optional, but GNU Radio needs those that are wired to run from the top with no gap. To skip one, name the rest in Outputs.
   • result: a dict with the newest value of each output. A Function Probe can call last.
   • reset: a message from a button or a strobe starts a new window and clears what is cumulative.

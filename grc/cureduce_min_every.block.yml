@@ -171,7 +171,7 @@ documentation: |-
   • A bad new value is logged, and the old one stays.
 
   Parameters that are read once, at the start:
-  • Input Type: The input's sample type. Integers count as they are.
+  • Input Type: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum.
   • Inputs: The number of input ports.
   • Vector Length: Samples in an item. Each position is reduced on its own across items, as in blocks.integrate.
   • Backend: The automatic choice is CUDA where a GPU is usable, and otherwise the CPU.

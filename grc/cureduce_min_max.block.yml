@@ -102,7 +102,7 @@ parameters:
   default: '1'
   hide: ${ 'none' if vlen != 1 else 'part' }
 - id: per_bin
-  label: Per Bin
+  label: Keep Positions Apart
   dtype: bool
   default: 'True'
   hide: ${ ('none') if round(vlen) > 1 else 'all' }
@@ -127,6 +127,7 @@ parameters:
   dtype: int
   default: '0'
   hide: ${ 'none' if scale != 0 else 'part' }
+  category: Advanced
 - id: full_scale
   label: Full Scale
   dtype: raw
@@ -384,13 +385,13 @@ documentation: |-
   • A bad new value is logged, and the old one stays. A good one applies at the next window boundary.
 
   Parameters that are read once, at the start:
-  • Input Type: The input's sample type. Integers count as they are. Each cu8 byte means byte − 127.5.
+  • Input Type: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum. Each cu8 byte means byte − 127.5.
   • Output Type: The output's type.
   • Outputs: The names of the stream ports to have, in order; all if unset. Write them as ['a', 'b'], in the order of the ports.
   • Hop: Items from one window's start to the next's; Window if unset. Below that the windows overlap, and above it the items between are skipped.
   • Partial Windows: Results begin after one hop, and cover what has arrived until the window is full, as in blocks.moving_average.
   • Vector Length: Samples in an item. Each position is reduced on its own across items, as in blocks.integrate.
-  • Per Bin: If off, all Window × Vector Length samples are reduced to one value.
+  • Keep Positions Apart: Each position of a vector has its own result. If off, all Window × Vector Length samples are reduced to one value.
   • Positions: Adds ports with the position of each, as s64: the first of equals, counted from the window's start (from the reset, if Cumulative).
   • Absolute: Compares and gives |x|.
   • Scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
@@ -407,6 +408,8 @@ documentation: |-
   • CPU Threads: The most threads that the CPU backend may use, or 0 for every core that the process may run on. Results do not depend on it.
 
   Ports:
+  • min_index: Where the least sample is.
+  • max_index: Where the greatest sample is.
   • Stream ports are optional, but GNU Radio needs those that are wired to run from the top with no gap. To skip one, name the rest in Outputs.
   • result: a dict with the newest value of each output. A Function Probe can call last.
   • reset: a message from a button or a strobe starts a new window and clears what is cumulative.

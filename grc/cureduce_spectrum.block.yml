@@ -100,6 +100,7 @@ parameters:
   dtype: int
   default: '0'
   hide: ${ 'none' if scale != 0 else 'part' }
+  category: Advanced
 - id: full_scale
   label: Full Scale
   dtype: raw
@@ -364,7 +365,7 @@ documentation: |-
   • A bad new value is logged, and the old one stays. A good one applies at the next window boundary.
 
   Parameters that are read once, at the start:
-  • Input Type: The input's sample type. Integers count as they are. Each cu8 byte means byte − 127.5.
+  • Input Type: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum. Each cu8 byte means byte − 127.5.
   • Output Type: The output's type.
   • Outputs: The names of the stream ports to have, in order; all if unset. Write them as ['a', 'b'], in the order of the ports.
   • FFT Size: Samples in a frame, and bins in a result; not only powers of two. Real input gives half as many bins, from DC up.
@@ -389,6 +390,10 @@ documentation: |-
   • CPU Threads: The most threads that the CPU backend may use, or 0 for every core that the process may run on. Results do not depend on it.
 
   Ports:
+  • mean: The mean power in each bin.
+  • max: The greatest power in each bin, which keeps a short burst in sight.
+  • min: The least power in each bin.
+  • kurtosis: The spectral kurtosis of each bin.
   • Stream ports are optional, but GNU Radio needs those that are wired to run from the top with no gap. To skip one, name the rest in Outputs.
   • result: a dict with the newest value of each output. A Function Probe can call last.
   • reset: a message from a button or a strobe starts a new window and clears what is cumulative.

@@ -95,7 +95,7 @@ parameters:
   default: '1'
   hide: ${ 'none' if vlen != 1 else 'part' }
 - id: per_bin
-  label: Per Bin
+  label: Keep Positions Apart
   dtype: bool
   default: 'True'
   hide: ${ ('none') if round(vlen) > 1 else 'all' }
@@ -111,6 +111,7 @@ parameters:
   dtype: int
   default: '0'
   hide: ${ 'none' if scale != 0 else 'part' }
+  category: Advanced
 - id: full_scale
   label: Full Scale
   dtype: raw
@@ -340,12 +341,12 @@ documentation: |-
   • A bad new value is logged, and the old one stays. A good one applies at the next window boundary.
 
   Parameters that are read once, at the start:
-  • Input Type: The input's sample type. Integers count as they are. Each cu8 byte means byte − 127.5.
+  • Input Type: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum. Each cu8 byte means byte − 127.5.
   • Output Type: The output's type.
   • Hop: Items from one window's start to the next's; Window if unset. Below that the windows overlap, and above it the items between are skipped.
   • Partial Windows: Results begin after one hop, and cover what has arrived until the window is full, as in blocks.moving_average.
   • Vector Length: Samples in an item. Each position is reduced on its own across items, as in blocks.integrate.
-  • Per Bin: If off, all Window × Vector Length samples are reduced to one value.
+  • Keep Positions Apart: Each position of a vector has its own result. If off, all Window × Vector Length samples are reduced to one value.
   • Divisor: n minus: The divisor is n minus this, and must be positive. 1 gives the sample deviation and 0 the population's.
   • Scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
   • Full Scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8, 2^(bits − 1) for other integers, and 1 for floats.

@@ -22,7 +22,8 @@ target_link_libraries(cureduce_bindings PUBLIC pybind11::module)
 target_include_directories(cureduce_bindings PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(cureduce_bindings PUBLIC $<$<CONFIG:Release>:-O1>) # quicker to compile
 set_target_properties(cureduce_bindings PROPERTIES CXX_VISIBILITY_PRESET hidden)
-pybind11_add_module(_native NO_EXTRAS bindings/module.cc bindings/pick_bytes.cc)
+pybind11_add_module(_native NO_EXTRAS bindings/module.cc bindings/newest_items.cc
+                    bindings/pick_bytes.cc)
 pybind11_add_module(_arrays NO_EXTRAS bindings/arrays.cc bindings/dlpack.cc)
 target_link_libraries(_native PRIVATE cureduce_bindings gnuradio-cureduce)
 target_link_libraries(_arrays PRIVATE cureduce_bindings cureduce-core)

@@ -5,19 +5,19 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import catalog, cpp_api, definition, manual, python_api
+from . import block_page, catalog, cpp_api, definition, manual, python_api
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 
 
 def generated_files(root: Path) -> dict[Path, str]:
     """What each generated file should hold."""
-    files = {
-        root / "grc" / f"cureduce_{name}.block.yml": definition.render(reduction)
-        for name, reduction in catalog.reductions().items()
-    }
-    for page, tables in manual.TABLES.items():
-        files[root / page] = manual.fill((root / page).read_text(encoding="utf-8"), tables)
+    files = {}
+    for name, reduction in catalog.reductions().items():
+        files[root / "grc" / f"cureduce_{name}.block.yml"] = definition.render(reduction)
+        files[root / "docs/blocks" / f"{name}.md"] = block_page.render(reduction)
+    files[root / "docs/blocks/README.md"] = manual.index_page()
+    files[root / "docs/npp-functions.md"] = manual.npp_page()
     options = "include/gnuradio/cureduce/options.h"
     code = {
         options: cpp_api.options((CHECKOUT / options).read_text(encoding="utf-8")),

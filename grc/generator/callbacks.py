@@ -3,6 +3,7 @@
 
 from .catalog import Reduction
 from .expressions import in_template, template_if, unmentioned
+from .hertz import HERTZ_FIELDS
 from .parameters import Parameter, cpp_number, cpp_text
 from .type_menus import HAS_TAPS
 
@@ -26,9 +27,10 @@ def _setters(reduction: Reduction, values: dict[str, str]) -> list[str]:
 def _fixed(reduction: Reduction) -> list[tuple[str, str]]:
     """The id and the text of each field that can hold a variable, but cannot follow it."""
     return [
-        (in_template(unmentioned(name)), in_template(f"context[{unmentioned(name)}]"))
+        (in_template(unmentioned(name)), in_template(f"context[{unmentioned(field)}]"))
         for name, option in reduction.options.items()
         if not option.is_live and option.kind not in ("type", "choice")
+        for field in [name, *[f"{name}_hz"] * (name in HERTZ_FIELDS)]
     ]
 
 
@@ -50,4 +52,4 @@ def cpp_callbacks(reduction: Reduction, parameters: list[Parameter]) -> list[str
 
     # The field may hold what only Python can read, so its variables are named in a comment.
     warnings = [f'warn_of_fixed("{name}" /* {text} */)' for name, text in _fixed(reduction)]
-    return _setters(reduction, {each.id: value(each) for each in parameters}) + warnings
+    return _setters(reduction, {each.id: value(each) for each in parameters if each.cpp}) + warnings

@@ -67,6 +67,7 @@ class Port(NamedTuple):
     name: str
     kind: str
     option: str
+    help: str
 
 
 class ItemShape(NamedTuple):

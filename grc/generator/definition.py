@@ -8,6 +8,7 @@ from .callbacks import cpp_callbacks, python_callbacks
 from .catalog import Reduction
 from .documentation import documentation
 from .expressions import CELLS, Fields, as_names, check, in_template, live, template_if
+from .hertz import with_hertz
 from .parameters import Parameter, asserts, parameters
 from .sample_types import SAMPLE_TYPES
 from .type_menus import HAS_TAPS, TypeMenus, type_menus
@@ -57,7 +58,7 @@ def _outputs(reduction: Reduction, menus: TypeMenus) -> list[Fields]:
             stream |= {"dtype": "'float'", "vlen": live(f"max({samples} // #bins * {lanes}, 1)")}
         elif port.kind == "map":
             stream["dtype"] = "'float' if @db else 'complex'"
-            stream["vlen"] = live(f"max({CELLS}, 1) * {menus.out}.lanes")
+            stream["vlen"] = live(f"max({with_hertz(CELLS)}, 1) * {menus.out}.lanes")
         elif port.kind != reduction.ports[0].kind:
             stream["dtype"] = f"{menus.out}.part_port"
             stream["vlen"] = live(f"{samples} * {menus.out}.part_lanes")
@@ -133,7 +134,7 @@ def _python(reduction: Reduction, options: list[Parameter]) -> Fields:
 
 def _cpp(reduction: Reduction, sizes: list[Parameter], options: list[Parameter]) -> Fields:
     lines = ["cureduce::options ${id}_options;"]
-    for option in options:
+    for option in (each for each in options if each.cpp):
         assignment = f"${{id}}_options.{option.id} = {option.cpp};"
         lines += (
             [template_if(option.cpp_if), assignment, "% endif"] if option.cpp_if else [assignment]

@@ -6,6 +6,7 @@ import re
 
 from . import catalog
 from .catalog import Option, Reduction
+from .hertz import HERTZ_FIELDS
 from .sample_types import SAMPLE_TYPES
 
 _SEVERAL_PORTS = (
@@ -30,17 +31,20 @@ def range_text(option: Option) -> str:
     return f"{shown(option.least)} to {shown(option.most)}"
 
 
-def _explained(option: Option, reduction: Reduction) -> str:
-    def label(keyword: re.Match[str]) -> str:
-        return reduction.options[keyword[1]].short_label
+def _with_labels(text: str, reduction: Reduction) -> str:
+    return re.sub(r"`(\w+)`", lambda keyword: reduction.options[keyword[1]].short_label, text)
 
-    text = re.sub(r"`(\w+)`", label, option.help)
+
+def _explained(option: Option, reduction: Reduction) -> str:
+    text = _with_labels(option.help, reduction)
     if option.name == "sample_rate" and "vlen" in reduction.options:
         text += " Here it is samples a second: Companion divides it by Vector Length."
     if option.name == "dtype" and "cu8" in catalog.input_types(reduction.name):
         text += " Each cu8 byte means byte − 127.5."
     if option.name == "outputs":
         text += " Write them as ['a', 'b'], in the order of the ports."
+    if hertz := HERTZ_FIELDS.get(option.name):
+        text += f"\n• {hertz.label}: {hertz.help}"
     return f"{option.short_label}: {text}"
 
 
@@ -71,6 +75,7 @@ def documentation(reduction: Reduction) -> str:
             _explained(option, reduction) for option in options if not option.is_live
         ],
         "Ports:": [
+            *(f"{p.name}: {_with_labels(p.help, reduction)}" for p in reduction.ports if p.help),
             *[_SEVERAL_PORTS] * (len(reduction.ports) > 1),
             _RESULT,
             *[f"detection: {reduction.detection}"] * bool(reduction.detection),

@@ -22,10 +22,13 @@ from .expressions import (
     unmentioned,
     visibility,
 )
+from .hertz import HERTZ_FIELDS, with_hertz
 from .type_menus import HAS_TAPS
 
 # The default follows `samp_rate`, yet still loads in a flowgraph without that variable.
 FLOWGRAPH_RATE = "vars().get('samp_rate', 0)"
+_FOLLOWED_RATE = f"('samp_rate' if @sample_rate else 0) if sample_rate == {FLOWGRAPH_RATE!r} else "
+_TYPED_RATE = _FOLLOWED_RATE + "sample_rate"
 
 
 @dataclass
@@ -215,9 +218,8 @@ def _follow_samp_rate(parameter: Parameter, has_vlen: bool) -> None:
         "options": [FLOWGRAPH_RATE, "0"],
         "option_labels": ["samp_rate", "0 (full speed)"],
     }
-    rate = f"('samp_rate' if @sample_rate else 0) if sample_rate == {FLOWGRAPH_RATE!r} else "
-    parameter.python = in_template(rate + "sample_rate")
-    parameter.cpp = in_template(rate + cpp_text("sample_rate"))
+    parameter.python = in_template(_TYPED_RATE)
+    parameter.cpp = in_template(_FOLLOWED_RATE + cpp_text("sample_rate"))
     if has_vlen:
         vlen = f"context[{unmentioned('vlen')}]"
         over_vlen = in_template(f"'' if {vlen} == '1' else ' / ' + {vlen}")
@@ -229,6 +231,8 @@ def _parameter(option: Option, reduction: Reduction) -> Parameter:
     parameter = _BY_KIND[option.kind](option)
     if option.topic in _TABS and not option.on_canvas:
         parameter.fields["category"] = _TABS[option.topic]
+    if option.name == "scale":  # only those who port from NPP need it
+        parameter.fields["category"] = "Advanced"
     if option.name in _IN_DIALOG:
         on_canvas = parameter.cpp_if or "True"
         parameter.fields["hide"] = visibility(on_canvas, _IN_DIALOG[option.name])
@@ -241,11 +245,29 @@ def _parameter(option: Option, reduction: Reduction) -> Parameter:
     return parameter
 
 
+def _offer_hertz(own: Parameter, option: Option) -> Parameter:
+    """Gives the field in hertz, and makes the option's code use it if it is filled in."""
+    field, name = HERTZ_FIELDS[own.id], f"{own.id}_hz"
+    typed = {"hertz": name, "rate": _TYPED_RATE, "window": "window"}
+    code = f"{field.code!r}.format({', '.join(f'{key}={text}' for key, text in typed.items())})"
+    own.python = in_template(f"{code} if {field.is_set} else ({own.python[2:-1].strip()})")
+    # C++ gets the values, since it cannot read Python's list.
+    values = f"'{{%s}}' % ', '.join(map(repr, {field.value}))" if option.is_list else field.value
+    start, cpp = own.cpp[:-1].split("${", 1)
+    own.cpp = start + in_template(f"{values} if {field.is_set} else ({cpp.strip()})")
+    own.cpp_if = own.cpp_if and f"{own.cpp_if} or {field.is_set}"
+    fields = {"id": name, "label": field.label, "dtype": field.dtype, "default": field.default}
+    return Parameter(fields | {"hide": visibility(field.is_set)})
+
+
 def parameters(reduction: Reduction) -> list[Parameter]:
     """The block's parameters after its type menus, in the dialog's order."""
-    return [
-        _parameter(each, reduction) for each in reduction.options.values() if each.kind != "type"
-    ]
+    found = []
+    for option in reduction.options.values():
+        if option.kind != "type":
+            own = _parameter(option, reduction)
+            found += [_offer_hertz(own, option), own] if option.name in HERTZ_FIELDS else [own]
+    return found
 
 
 def _if_set(option: Option, condition: str) -> str:
@@ -258,7 +280,7 @@ def _range_check(option: Option) -> str:
     value = ("#" if option.kind == "count" else "@") + option.name
     words = option.range_words or f"{option.short_label} is {range_text(option)}"
     below = "< 1e999" if math.isinf(option.most) else f"<= {option.most:.15g}"
-    return check(words, _if_set(option, f"{option.least:.15g} <= {value} {below}"))
+    return check(words, with_hertz(_if_set(option, f"{option.least:.15g} <= {value} {below}")))
 
 
 def asserts(reduction: Reduction, result_bytes: str, out: str) -> list[str]:
@@ -281,6 +303,18 @@ def asserts(reduction: Reduction, result_bytes: str, out: str) -> list[str]:
         if math.isfinite(option.least):
             found.append(_range_check(option))
         found += [
-            check(words, Template(rule).substitute(terms)) for words, rule in option.rules.items()
+            check(words, with_hertz(Template(rule).substitute(terms)))
+            for words, rule in option.rules.items()
         ]
+        if hertz := HERTZ_FIELDS.get(option.name):
+            is_alone = f"not {option.is_set}" if option.is_list else f"@{option.name} == 0"
+            found += [
+                check(
+                    f"{hertz.label} needs a Sample Rate", f"not {hertz.is_set} or @sample_rate > 0"
+                ),
+                check(
+                    f"Only one of {hertz.label} and {option.label} is set",
+                    f"not {hertz.is_set} or {is_alone}",
+                ),
+            ]
     return found

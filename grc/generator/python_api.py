@@ -112,7 +112,9 @@ if TYPE_CHECKING:
 def package() -> str:
     native = ["auto_backend", "block", "devices", "npp_functions", "variants"]
     imported = "".join(f"    {name},\n" for name in catalog.reductions())
-    exported = sorted(["__version__", "reduce", "stream", *native, *catalog.reductions()])
+    exported = sorted(
+        ["__version__", "picture_sink", "reduce", "stream", *native, *catalog.reductions()]
+    )
     listed = "".join(f'    "{name}",\n' for name in exported)
     return f'''{_HEADER}\
 """GNU Radio blocks that reduce sample streams on a GPU, or on the CPU where there is none.
@@ -126,6 +128,7 @@ from ._native import version as __version__
 from .arrays import reduce, stream
 from .blocks import (
 {imported})
+from .picture import picture_sink
 
 __all__ = [
 {listed}]

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
+// Searches, by overlap-save. Frames of 4,096 and 8,192 stay in one thread block's registers and
+// shared memory from the mixer to the peak. Longer ones take three steps around cuFFT.
+
 #include "../correlate.h"
 #include "block_fft.cuh"
 #include "launch.cuh"

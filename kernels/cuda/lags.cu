@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
+// cross_correlate's products. The spectra of several frames add up, and share their last FFT.
+
 #include "../lags/products.h"
 #include "block_fft.cuh"
 #include "launch.cuh"

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
+// Runs the steps that are written once for both backends. A thread block is the team (team.h).
+
 #include "../team_jobs.h"
 #include "launch.cuh"
 

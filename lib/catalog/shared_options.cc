@@ -13,8 +13,9 @@ constexpr auto windows = option_topic::windows, speed = option_topic::speed;
 
 option dtype(const std::string& usual)
 {
-    return option::type("dtype", usual, "Input Type",
-                        "The input's sample type. Integers count as they are.");
+    return option::type(
+        "dtype", usual, "Input Type",
+        "The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum.");
 }
 
 option out()
@@ -180,8 +181,9 @@ option_list windowed_options(const option_list& own, const std::string& usual_dt
                      "is full, as in blocks.moving_average.")
             .shared_by(windowed);
     const option per_bin =
-        option::flag("per_bin", true, "Per Bin",
-                     "If off, all `window` × `vlen` samples are reduced to one value.")
+        option::flag("per_bin", true, "Keep Positions Apart",
+                     "Each position of a vector has its own result. If off, all `window` × `vlen` "
+                     "samples are reduced to one value.")
             .shared_by(windowed);
     const option_list first{dtype(usual_dtype), out(),  window_option(), hop, partial,
                             sample_rate(),      vlen(), per_bin};

@@ -69,7 +69,7 @@ py::dict described(const reduction_info& entry)
             "name"_a = port.name,
             "kind"_a =
                 name_in({"like_input", "real", "position", "complex", "level", "map"}, port.kind),
-            "option"_a = port.option));
+            "option"_a = port.option, "help"_a = port.help));
     for (const option_info& row : entry.options)
         options.append(described(row));
     const item_shape& shape = item_shape_of(entry.name);

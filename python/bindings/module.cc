@@ -2,6 +2,7 @@
 
 #include "arguments.h"
 #include "catalog.h"
+#include "newest_items.h"
 #include "pick_bytes.h"
 
 #include <gnuradio/cureduce/block.h>
@@ -171,5 +172,6 @@ PYBIND11_MODULE(_native, module)
     py::module_::import("gnuradio.gr"); // registers the base classes
     gr::cureduce::python::bind_block(module);
     gr::cureduce::python::bind_catalog(module);
+    gr::cureduce::python::bind_newest_items(module);
     gr::cureduce::python::bind_pick_bytes(module);
 }

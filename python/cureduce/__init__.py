@@ -33,6 +33,7 @@ from .blocks import (
     sum,
     zero_crossings,
 )
+from .picture import picture_sink
 
 __all__ = [
     "__version__",
@@ -56,6 +57,7 @@ __all__ = [
     "min_max",
     "norm",
     "npp_functions",
+    "picture_sink",
     "power",
     "reduce",
     "relative_error",

@@ -47,7 +47,7 @@ class clip_count(block):
 
     count_clipped = the number of values v with v ≤ low or v ≥ high
 
-    dtype: The input's sample type. Integers count as they are.
+    dtype: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum.
     out: The output's type.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
@@ -58,7 +58,8 @@ class clip_count(block):
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
     vlen: Samples in an item. Each position is reduced on its own across items, as in
         blocks.integrate.
-    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    per_bin: Each position of a vector has its own result. If off, all `window` × `vlen` samples are
+        reduced to one value.
     side: Which limits count. With high alone it counts the values that reach a threshold, as for
         levels in decibels.
     low: Values at or below it count. If unset it is the type's rail: −127.5 for cu8, −1 for floats.
@@ -111,7 +112,7 @@ class correlate(block):
     c = Σ x[n + m] · conj(h[m] · e^(2πj·f·m))
     score = |c|² / (Σ|x[n + m]|² · Σ|h[m]|²)
 
-    dtype: The input's sample type. Integers count as they are.
+    dtype: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum.
     out: The output's type.
     outputs: The names of the stream ports to have, in order; all if unset.
     templates: The waveforms to look for: 1 to 1,024 rows of 2 to 2^18 numbers, all of one length,
@@ -179,7 +180,7 @@ class covariance(block):
 
     V[i, j] = Σ x_i · conj(x_j) / n
 
-    dtype: The input's sample type. Integers count as they are.
+    dtype: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum.
     out: The output's type.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
@@ -190,7 +191,8 @@ class covariance(block):
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
     vlen: Samples in an item. Each position is reduced on its own across items, as in
         blocks.integrate.
-    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    per_bin: Each position of a vector has its own result. If off, all `window` × `vlen` samples are
+        reduced to one value.
     inputs: The number of antennas, or other inputs.
     interleaved: One port carries all the inputs: each sample or bin of an item is one of each input
         in turn.
@@ -251,7 +253,7 @@ class cross_correlate(block):
     c[k, l] = Σ b[n + l] · conj(a[n]) · e^(−2πj·k·d / D), with n in segment d of D
     map[k, l] = c[k, l] / √(Σ|a[n]|² · Σ|b[n + l]|²)
 
-    dtype: The input's sample type. Integers count as they are.
+    dtype: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum.
     out: The output's type.
     outputs: The names of the stream ports to have, in order; all if unset.
     window: Samples of a in each result. With `dopplers` or `clutter` it is at most 2^24, and cannot
@@ -324,7 +326,7 @@ class cross_spectrum(block):
     X = FFT(taper · frame) / Σ taper
     V[i, j] = Σ X_i · conj(X_j) / n
 
-    dtype: The input's sample type. Integers count as they are.
+    dtype: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum.
     out: The output's type.
     fft_size: Samples in a frame, and bins in a result; not only powers of two. Real input gives
         half as many bins, from DC up.
@@ -404,7 +406,7 @@ class detect(block):
     a row = spectrum's mean over some frames that overlap by half
     snr = the signal's mean power in a box / the floor's
 
-    dtype: The input's sample type. Integers count as they are.
+    dtype: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum.
     out: The output's type.
     fft_size: Samples in a frame, and bins in a result; not only powers of two. Real input gives
         half as many bins, from DC up.
@@ -466,7 +468,7 @@ class distance(block):
 
     distance = Σ|a − b|, √(Σ|a − b|²) or max|a − b|
 
-    dtype: The input's sample type. Integers count as they are.
+    dtype: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum.
     out: The output's type.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
@@ -477,7 +479,8 @@ class distance(block):
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
     vlen: Samples in an item. Each position is reduced on its own across items, as in
         blocks.integrate.
-    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    per_bin: Each position of a vector has its own result. If off, all `window` × `vlen` samples are
+        reduced to one value.
     order: 1 sums the magnitudes, 2 is the root of the sum of their squares, and infinity is the
         greatest.
     squared: With `order` 2, leaves the root out.
@@ -530,7 +533,7 @@ class dot_product(block):
 
     dot = Σ a·b
 
-    dtype: The input's sample type. Integers count as they are.
+    dtype: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum.
     out: The output's type.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
@@ -541,7 +544,8 @@ class dot_product(block):
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
     vlen: Samples in an item. Each position is reduced on its own across items, as in
         blocks.integrate.
-    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    per_bin: Each position of a vector has its own result. If off, all `window` × `vlen` samples are
+        reduced to one value.
     dtype_b: The second input's type, if it is not `dtype`. With `taps`, fc64 makes real ones count
         as complex.
     taps: As many numbers as `window`, held as doubles, that replace the second input. A tap applies
@@ -603,7 +607,7 @@ class evm(block):
 
     evm = √(Σ|in − ref|² / Σ|ref|²)
 
-    dtype: The input's sample type. Integers count as they are.
+    dtype: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum.
     out: The output's type.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
@@ -614,7 +618,8 @@ class evm(block):
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
     vlen: Samples in an item. Each position is reduced on its own across items, as in
         blocks.integrate.
-    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    per_bin: Each position of a vector has its own result. If off, all `window` × `vlen` samples are
+        reduced to one value.
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
     cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
     tail: An unfinished window at the end of the stream or at a reset is dropped and counted, or
@@ -652,7 +657,7 @@ class histogram(block):
 
     counts[k] = the number of values v with ⌊bins · (v − low) / (high − low)⌋ = k
 
-    dtype: The input's sample type. Integers count as they are.
+    dtype: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum.
     out: The output's type.
     outputs: The names of the stream ports to have, in order; all if unset.
     window: Input items in each result.
@@ -664,7 +669,8 @@ class histogram(block):
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
     vlen: Samples in an item. Each position is reduced on its own across items, as in
         blocks.integrate.
-    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    per_bin: Each position of a vector has its own result. If off, all `window` × `vlen` samples are
+        reduced to one value.
     bins: Equal bins from `low` to `high`, each closed below.
     low: The first bin's lower edge; lower values count in that bin. If unset it is the least of an
         integer type, −128 for cu8, and −1 for floats.
@@ -719,7 +725,7 @@ class max_every(block):
 
     max[k] = max(in0[k], in1[k], ...)
 
-    dtype: The input's sample type. Integers count as they are.
+    dtype: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum.
     inputs: The number of input ports.
     sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
@@ -756,7 +762,7 @@ class mean(block):
 
     mean = Σx / n
 
-    dtype: The input's sample type. Integers count as they are.
+    dtype: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum.
     out: The output's type.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
@@ -767,7 +773,8 @@ class mean(block):
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
     vlen: Samples in an item. Each position is reduced on its own across items, as in
         blocks.integrate.
-    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    per_bin: Each position of a vector has its own result. If off, all `window` × `vlen` samples are
+        reduced to one value.
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
     full_scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8,
         2^(bits − 1) for other integers, and 1 for floats.
@@ -810,7 +817,7 @@ class mean_stddev(block):
     mean = Σx / n
     stddev = √(Σ|x − mean|² / (n − ddof))
 
-    dtype: The input's sample type. Integers count as they are.
+    dtype: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum.
     out: The output's type.
     outputs: The names of the stream ports to have, in order; all if unset.
     window: Input items in each result.
@@ -822,7 +829,8 @@ class mean_stddev(block):
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
     vlen: Samples in an item. Each position is reduced on its own across items, as in
         blocks.integrate.
-    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    per_bin: Each position of a vector has its own result. If off, all `window` × `vlen` samples are
+        reduced to one value.
     ddof: The divisor is n minus this, and must be positive. 1 gives the sample deviation and 0 the
         population's.
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
@@ -870,7 +878,7 @@ class min_every(block):
 
     min[k] = min(in0[k], in1[k], ...)
 
-    dtype: The input's sample type. Integers count as they are.
+    dtype: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum.
     inputs: The number of input ports.
     sample_rate: Input items a second, or 0 if unknown. It sizes batches and buffers for
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
@@ -909,7 +917,7 @@ class min_max(block):
     min = min(x)
     max = max(x)
 
-    dtype: The input's sample type. Integers count as they are.
+    dtype: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum.
     out: The output's type.
     outputs: The names of the stream ports to have, in order; all if unset.
     window: Input items in each result.
@@ -921,7 +929,8 @@ class min_max(block):
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
     vlen: Samples in an item. Each position is reduced on its own across items, as in
         blocks.integrate.
-    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    per_bin: Each position of a vector has its own result. If off, all `window` × `vlen` samples are
+        reduced to one value.
     indices: Adds ports with the position of each, as s64: the first of equals, counted from the
         window's start (from the reset, if `cumulative`).
     absolute: Compares and gives |x|.
@@ -972,7 +981,7 @@ class norm(block):
 
     norm = Σ|x|, √(Σ|x|²) or max|x|
 
-    dtype: The input's sample type. Integers count as they are.
+    dtype: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum.
     out: The output's type.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
@@ -983,7 +992,8 @@ class norm(block):
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
     vlen: Samples in an item. Each position is reduced on its own across items, as in
         blocks.integrate.
-    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    per_bin: Each position of a vector has its own result. If off, all `window` × `vlen` samples are
+        reduced to one value.
     order: 1 sums the magnitudes, 2 is the root of the sum of their squares, and infinity is the
         greatest.
     squared: With `order` 2, leaves the root out.
@@ -1032,7 +1042,7 @@ class power(block):
 
     power = Σ|x|² / n
 
-    dtype: The input's sample type. Integers count as they are.
+    dtype: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum.
     out: The output's type.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
@@ -1043,7 +1053,8 @@ class power(block):
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
     vlen: Samples in an item. Each position is reduced on its own across items, as in
         blocks.integrate.
-    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    per_bin: Each position of a vector has its own result. If off, all `window` × `vlen` samples are
+        reduced to one value.
     db: Gives 10·log10 of the scaled result.
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
     full_scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8,
@@ -1088,7 +1099,7 @@ class relative_error(block):
 
     relative_error = Σ(|a − b| / max(|a|, |b|)) / n
 
-    dtype: The input's sample type. Integers count as they are.
+    dtype: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum.
     out: The output's type.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
@@ -1099,7 +1110,8 @@ class relative_error(block):
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
     vlen: Samples in an item. Each position is reduced on its own across items, as in
         blocks.integrate.
-    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    per_bin: Each position of a vector has its own result. If off, all `window` × `vlen` samples are
+        reduced to one value.
     worst: Gives the greatest term, and not the mean.
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
     cumulative: Each result covers everything since the last reset: a running mean, a max-hold.
@@ -1144,7 +1156,7 @@ class spectrum(block):
     mean, max and min of P in each bin
     kurtosis = (n + 1) / (n − 1) · (n·ΣP² / (ΣP)² − 1)
 
-    dtype: The input's sample type. Integers count as they are.
+    dtype: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum.
     out: The output's type.
     outputs: The names of the stream ports to have, in order; all if unset.
     fft_size: Samples in a frame, and bins in a result; not only powers of two. Real input gives
@@ -1219,7 +1231,7 @@ class stddev(block):
 
     stddev = √(Σ|x − mean|² / (n − ddof))
 
-    dtype: The input's sample type. Integers count as they are.
+    dtype: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum.
     out: The output's type.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
@@ -1230,7 +1242,8 @@ class stddev(block):
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
     vlen: Samples in an item. Each position is reduced on its own across items, as in
         blocks.integrate.
-    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    per_bin: Each position of a vector has its own result. If off, all `window` × `vlen` samples are
+        reduced to one value.
     ddof: The divisor is n minus this, and must be positive. 1 gives the sample deviation and 0 the
         population's.
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
@@ -1276,7 +1289,7 @@ class sum(block):
 
     sum = Σx
 
-    dtype: The input's sample type. Integers count as they are.
+    dtype: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum.
     out: The output's type.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
@@ -1287,7 +1300,8 @@ class sum(block):
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
     vlen: Samples in an item. Each position is reduced on its own across items, as in
         blocks.integrate.
-    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    per_bin: Each position of a vector has its own result. If off, all `window` × `vlen` samples are
+        reduced to one value.
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.
     full_scale: Samples are divided by it, so decibels are dBFS. With "auto" it is 127.5 for cu8,
         2^(bits − 1) for other integers, and 1 for floats.
@@ -1332,7 +1346,7 @@ class zero_crossings(block):
 
     crossings = the number of neighbours with p·q < 0
 
-    dtype: The input's sample type. Integers count as they are.
+    dtype: The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum.
     out: The output's type.
     window: Input items in each result.
     hop: Items from one window's start to the next's; `window` if unset. Below that the windows
@@ -1343,7 +1357,8 @@ class zero_crossings(block):
         `max_latency`, and corrects rx_time until a rate tag does. Use 0 for full speed from a file.
     vlen: Samples in an item. Each position is reduced on its own across items, as in
         blocks.integrate.
-    per_bin: If off, all `window` × `vlen` samples are reduced to one value.
+    per_bin: Each position of a vector has its own result. If off, all `window` × `vlen` samples are
+        reduced to one value.
     rule: With strict a pair counts if p·q < 0, and with sign if (p < 0) ≠ (q < 0). With half it
         adds |sgn p − sgn q| / 2.
     scale: The result is divided by 2 to this power, as with NPP's nScaleFactor.

@@ -177,6 +177,21 @@ def _option_chains():
         chain("correlate", "sc8", templates=[1, -2j, 3], frequencies=[0, 0.1], threshold=0.5),
         chain("correlate", "fc32", templates=[[1, 2], [3, -4]], normalize=False, tail="emit"),
         chain("correlate", "fc32", templates=[1, 2], dwells=3),
+        chain(
+            "correlate",
+            "fc32",
+            {"frequencies": [], "frequencies_hz": "[-10, 2 * 10]", "sample_rate": "50 + 50"},
+            templates=[1, 2j],
+            frequencies=[-0.1, 0.2],
+        ),
+        chain(
+            "cross_correlate",
+            "f32",
+            {"dopplers": 0, "dopplers_hz": "1 + 2.5", "sample_rate": 96},
+            lags=1,
+            window=32,
+            dopplers=2,
+        ),
         chain("cross_correlate", "sc8", lags=(-1, 3), normalize=False, cumulative=True),
         chain(
             "cross_correlate",

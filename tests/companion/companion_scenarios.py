@@ -90,6 +90,56 @@ def fixed_point(example):
     expect(example.power_error.last, 1, 1)
 
 
+def brightest(picture):
+    """The row and column of its greatest cell."""
+    return np.unravel_index(np.nan_to_num(picture.cells, nan=-1e9).argmax(), picture.cells.shape)
+
+
+def first_steps(example):
+    found = example.waterfall.detections
+    expect(lambda: len(found), 3, math.inf)
+    starts = sorted(each.start for each in found)[:3]
+    assert np.allclose(starts, [150e3, 350e3, 600e3], atol=5e3), starts
+
+
+def spectrum_monitor(example):
+    waterfall = example.waterfall
+    expect(lambda: len(waterfall.detections), 8, math.inf)
+
+    def excess_in_newest_burst():
+        box = [each for each in waterfall.detections if each.high - each.low > 0.02][-1]
+        row = round((box.start + box.end) / 2 / waterfall.scales.row_samples) - waterfall.items
+        columns = slice(*(round((edge + 0.5) * example.fft_size) for edge in (box.low, box.high)))
+        return waterfall.cells[row, columns].mean() - np.median(waterfall.cells[-1])
+
+    expect(excess_in_newest_burst, 8, 30)
+    expect(lambda: -75 + brightest(example.persistence)[0] * 50 / 120, -64, -47)
+    example.set_centre(868e6)
+    expect(lambda: np.mean(waterfall.qwidget().plot.viewRange()[0]), 867.99e6, 868.01e6)
+
+
+def passive_radar(example):
+    for picture, cell in (example.plain_map, (32, 0)), (example.cleaned_map, (24, 40)):
+        expect(lambda p=picture: np.isfinite(p.cells).all(), True, True)
+        assert brightest(picture) == cell
+
+
+def preamble_finder(example):
+    found = example.waterfall.detections
+    expect(lambda: len(found), 4, math.inf)
+    assert [(each.start, each.text) for each in found][:4] == [
+        (10_000 + 48_000 * number, str(number % 3)) for number in range(4)
+    ]
+
+
+def direction_finder(example):
+    for bearing in (20, -35):
+        example.set_bearing(bearing)
+        expect(lambda: np.nan_to_num(example.bearings.cells[-1]).argmax() - 90, bearing, bearing)
+        step = 180 * math.sin(math.radians(bearing))
+        expect(lambda: np.nan_to_num(example.matrix.cells[1, 0]), step - 3, step + 3)
+
+
 def main(name, folder, backend):
     sys.path.insert(0, folder)
     application = Qt.QApplication([])

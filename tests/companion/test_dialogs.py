@@ -41,6 +41,24 @@ def test_a_parameter_follows_its_variable_or_says_that_it_does_not(platform, blo
     assert not [label for label in foreign if label in subject.documentation[""]]
 
 
+@pytest.mark.parametrize(
+    ("block", "fields", "words"),
+    [
+        ("correlate", {"frequencies_hz": [100]}, "needs a Sample Rate"),
+        ("correlate", {"frequencies_hz": [1], "frequencies": [0], "sample_rate": 9}, "Only one of"),
+        ("correlate", {"frequencies_hz": [100], "sample_rate": 99}, "from -1 to 1 cycles"),
+        ("cross_correlate", {"dopplers_hz": 5}, "needs a Sample Rate"),
+        ("cross_correlate", {"dopplers_hz": -5, "sample_rate": 1e3}, "Dopplers is 0 to"),
+    ],
+)
+def test_frequencies_in_hertz_are_checked(platform, block, fields, words):
+    assert words in "".join(complaints(lone_block(platform, block, **fields)))
+
+
+def test_npps_scale_is_off_the_front_tab(platform):
+    assert lone_block(platform, "sum").params["scale"].category == "Advanced"
+
+
 def test_outputs_leaves_the_chosen_ports_under_their_own_names(platform):
     def shown(subject):
         return [(port.key, port.name) for port in subject.active_sources if port.domain == "stream"]

@@ -2,6 +2,7 @@
 """Every example gives the readings that its page in the manual promises."""
 
 import contextlib
+import json
 import re
 import socket
 import subprocess
@@ -16,7 +17,18 @@ from companion_support import CHECKOUT, TIME_LIMIT, program_environment, run, ru
 from gnuradio import cureduce
 
 EXAMPLES = CHECKOUT / "examples"
-WITH_WINDOWS = ["radiometer", "spectrum_analyser", "correlator", "adc_monitor", "fixed_point"]
+WITH_WINDOWS = [
+    "radiometer",
+    "spectrum_analyser",
+    "correlator",
+    "adc_monitor",
+    "fixed_point",
+    "first_steps",
+    "spectrum_monitor",
+    "passive_radar",
+    "preamble_finder",
+    "direction_finder",
+]
 FLOWGRAPHS = [*WITH_WINDOWS, "soapy_spectrum", "zmq_radio_host", "zmq_gpu_host"]
 PYTHON_PROGRAMS = [
     "tone_in_noise.py",
@@ -41,17 +53,30 @@ def compiled(grcc, backend, tmp_path_factory):
     documents = [yaml.safe_load((EXAMPLES / f"{name}.grc").read_text()) for name in FLOWGRAPHS]
     for document in documents:
         for block in document["blocks"]:
-            if block["id"].startswith("cureduce_"):
+            if block["id"].startswith("cureduce_") and block["id"] != "cureduce_picture_sink":
                 block["parameters"]["backend"] = backend
     folder = tmp_path_factory.mktemp("examples")
     grcc.compile(folder, *documents)
+    run_python(EXAMPLES / "make_recording.py", cwd=folder)
     return folder
 
 
 @pytest.mark.parametrize("name", WITH_WINDOWS)
 def test_readings_follow_the_controls(compiled, backend, name):
     pytest.importorskip("gnuradio.qtgui")
-    run_python(Path(__file__).with_name("companion_scenarios.py"), name, compiled, backend)
+    scenarios = Path(__file__).with_name("companion_scenarios.py")
+    run_python(scenarios, name, compiled, backend, cwd=compiled)
+
+
+def test_the_commands_of_the_first_steps(tmp_path):
+    run_python(EXAMPLES / "make_recording.py", cwd=tmp_path)
+    page = (CHECKOUT / "docs/first-steps.md").read_text()
+    tool = "-m", "gnuradio.cureduce"
+    commands = [line.split() for line in re.findall(r"^cureduce (.*)", page, re.MULTILINE)]
+    *_, boxes = [run_python(*tool, *each, "--json", cwd=tmp_path) for each in commands]
+    assert {path.name for path in tmp_path.glob("*.png")} == {"waterfall.png", "boxes.png"}
+    starts = sorted(box["time"] for box in json.loads(boxes)["detections"])
+    assert starts == pytest.approx([0.15, 0.35, 0.6, 0.9, 1.45, 1.7], abs=0.005)
 
 
 def test_the_live_radio_example_compiles(compiled):

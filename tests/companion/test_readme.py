@@ -9,10 +9,7 @@ from companion_support import CHECKOUT, run, run_python
 
 PAGES = [
     "README.md",
-    *(
-        f"docs/{page}.md"
-        for page in ("recipes", "blocks", "sliding", "detect", "delays", "arrays", "npp")
-    ),
+    *sorted(str(page.relative_to(CHECKOUT)) for page in CHECKOUT.glob("docs/**/*.md")),
 ]
 
 PROJECT = """\
@@ -25,8 +22,7 @@ target_link_libraries(snippet gnuradio::gnuradio-cureduce gnuradio::gnuradio-blo
 
 
 def code_blocks(page, language):
-    path = CHECKOUT / page
-    text = path.read_text() if path.exists() else ""
+    text = (CHECKOUT / page).read_text()
     return re.findall(rf"^```{language}\n(.*?)^```$", text, re.MULTILINE | re.DOTALL)
 
 
@@ -46,6 +42,18 @@ def check_promised_output(code, output):
 
 def test_the_readme_has_an_example():
     assert code_blocks("README.md", "python")
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    source = CHECKOUT / page
+    for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", source.read_text()):
+        target = source.parent / file if file else source
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
+            anchors = [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+            assert anchor in anchors, file
 
 
 @pytest.mark.parametrize("code", each_block("python"))

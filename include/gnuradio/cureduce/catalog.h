@@ -2,7 +2,7 @@
 #pragma once
 
 // What the module offers. Python's signatures, Companion's dialogs, options.h, blocks.h and the
-// manual's tables are all written from this.
+// blocks' pages are all written from this.
 
 #include <gnuradio/cureduce/keywords.h>
 
@@ -84,6 +84,7 @@ struct port_rule {
     std::string name;
     port_kind kind = port_kind::real;
     std::string option = {}; ///< the option that adds the port; empty if it is always there
+    std::string help = {};   ///< what it holds, where the formula does not say it all
 };
 
 struct reduction_info {

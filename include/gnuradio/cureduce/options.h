@@ -8,7 +8,8 @@ namespace gr::cureduce {
 
 /// What to compute. Changing an option that the reduction does not have is an error.
 struct reduction_options {
-    /// The input's sample type. Integers count as they are. Empty is the block's default.
+    /// The input's sample type. Integers are not scaled: 100 in the stream is 100 in a sum. Empty
+    /// is the block's default.
     std::string dtype;
     /// dot_product: The second input's type, if it is not `dtype`. With `taps`, fc64 makes real
     /// ones count as complex. Empty is the block's default.
@@ -20,7 +21,8 @@ struct reduction_options {
     /// Samples in an item. Each position is reduced on its own across items, as in
     /// blocks.integrate.
     std::int64_t vlen = 1;
-    /// If off, all `window` × `vlen` samples are reduced to one value.
+    /// Each position of a vector has its own result. If off, all `window` × `vlen` samples are
+    /// reduced to one value.
     bool per_bin = true;
     /// mean_stddev, stddev: The divisor is n minus this, and must be positive. 1 gives the sample
     /// deviation and 0 the population's.

@@ -235,7 +235,15 @@ catalog_entry correlate()
                     "offset and the angle of c.";
     entry.formula = "c = Σ x[n + m] · conj(h[m] · e^(2πj·f·m))\n"
                     "score = |c|² / (Σ|x[n + m]|² · Σ|h[m]|²)";
-    entry.ports = {{"peak"}, {"index", port_kind::position}, {"frequency"}, {"phase"}};
+    entry.ports = {{"peak", port_kind::real, "",
+                    "A vector with each template's greatest score, over the window's positions and "
+                    "all offsets."},
+                   {"index", port_kind::position, "",
+                    "The position of each in the window, or since the reset if `cumulative`. Of "
+                    "equal scores, the first position wins, and then the first offset."},
+                   {"frequency", port_kind::real, "", "The offset of each, in cycles a sample."},
+                   {"phase", port_kind::real, "",
+                    "The angle of each one's c, in radians; 0 where the score is 0."}};
     entry.detection = "a dict for each peak that reaches Threshold: template, offset, score, "
                       "frequency, phase, and time where known.";
     entry.options = all_options();

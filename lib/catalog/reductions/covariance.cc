@@ -125,7 +125,8 @@ catalog_entry covariance()
     entry.summary = "The dot product of every pair of inputs, with no mean removed. A result is a "
                     "matrix for each bin, row by row.";
     entry.formula = "V[i, j] = Σ x_i · conj(x_j) / n";
-    entry.ports = {{"matrix", port_kind::like_input}};
+    entry.ports = {{"matrix", port_kind::like_input, "",
+                    "A vector of `vlen` matrices. It is real for real input."}};
     entry.options =
         windowed_options(joined({wiring_options(), {average}, matrix_options()}), "fc32");
     entry.degree = 2;
@@ -144,7 +145,8 @@ catalog_entry cross_spectrum()
                     "product. A result is a matrix for each bin, row by row, whose diagonal is "
                     "the mean that spectrum gives.";
     entry.formula = "X = FFT(taper · frame) / Σ taper\nV[i, j] = Σ X_i · conj(X_j) / n";
-    entry.ports = {{"matrix", port_kind::complex}};
+    entry.ports = {
+        {"matrix", port_kind::complex, "", "A complex vector, with a matrix for each bin."}};
     entry.degree = 2;
     entry.items = paired(entry.items);
     entry.prepare = prepare_cross_spectrum;

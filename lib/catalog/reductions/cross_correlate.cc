@@ -193,7 +193,14 @@ catalog_entry cross_correlate()
         "c[k, l] = Σ b[n + l] · conj(a[n]) · e^(−2πj·k·d / D), with n in segment d of D\n"
         "map[k, l] = c[k, l] / √(Σ|a[n]|² · Σ|b[n + l]|²)";
     entry.inputs = {"a", "b"};
-    entry.ports = {{"peak"}, {"lag"}, {"doppler"}, {"phase"}, {"map", port_kind::map}};
+    entry.ports = {
+        {"peak", port_kind::real, "", "The greatest |map|²."},
+        {"lag", port_kind::real, "", "Its lag in samples, to a fraction of one."},
+        {"doppler", port_kind::real, "", "Its Doppler shift in rows, to a fraction of one."},
+        {"phase", port_kind::real, "", "The phase of b against a at that cell, in radians."},
+        {"map", port_kind::map, "",
+         "A vector of 2 × `dopplers` + 1 rows, from the lowest shift up. Each row has a cell for "
+         "each lag."}};
     entry.options = all_options();
     entry.items = {"1", "1", "", ""};
     entry.degree = 2;

@@ -115,7 +115,8 @@ catalog_entry detect()
                     "the units of spectrum.";
     entry.formula = "a row = spectrum's mean over some frames that overlap by half\n"
                     "snr = the signal's mean power in a box / the floor's";
-    entry.ports = {{"floor"}};
+    entry.ports = {
+        {"floor", port_kind::real, "", "The noise floor in each bin, once in each `history`."}};
     entry.detection = "a dict for each box: offset, count, low, high, snr_db, power and continues, "
                       "and time, low_hz and high_hz where known.";
     entry.finds_boxes = true;

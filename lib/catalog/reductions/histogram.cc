@@ -121,7 +121,11 @@ catalog_entry histogram()
     entry.summary = "How many values of each window fall in each bin. I and Q each count, and a "
                     "NaN does not. With vectors, each position has its own bins.";
     entry.formula = "counts[k] = the number of values v with ⌊bins · (v − low) / (high − low)⌋ = k";
-    entry.ports = {{"counts"}, {"quantiles", port_kind::level, "quantiles"}};
+    entry.ports = {{"counts", port_kind::real, "",
+                    "A vector of `bins` counts for each position of the input in turn."},
+                   {"quantiles", port_kind::level, "quantiles",
+                    "Likewise a value for each share. It is a bin's centre, so it is only as fine "
+                    "as the bins. It is f32, or f64 for samples of doubles, and is never scaled."}};
     entry.options = windowed_options(own_options());
     entry.items.output += " * #bins";
     entry.outputs = output_rule::count;

@@ -15,8 +15,8 @@ catalog_entry min_max()
     entry.formula = "min = min(x)\nmax = max(x)";
     entry.ports = {{"min"},
                    {"max"},
-                   {"min_index", port_kind::position, "indices"},
-                   {"max_index", port_kind::position, "indices"}};
+                   {"min_index", port_kind::position, "indices", "Where the least sample is."},
+                   {"max_index", port_kind::position, "indices", "Where the greatest sample is."}};
     entry.options = windowed_options(
         {option::flag("indices", false, "Positions",
                       "Adds ports with the position of each, as s64: the first of equals, counted "

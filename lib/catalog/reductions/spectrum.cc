@@ -32,7 +32,11 @@ catalog_entry spectrum()
                     "centre. A tone of amplitude 1 centred on a bin reads 1, or 0 dB.";
     entry.formula = "P = |FFT(taper · frame)|² / (Σ taper)²\nmean, max and min of P in each bin\n"
                     "kurtosis = (n + 1) / (n − 1) · (n·ΣP² / (ΣP)² − 1)";
-    entry.ports = {{"mean"}, {"max"}, {"min"}, {"kurtosis", port_kind::real, "kurtosis"}};
+    entry.ports = {{"mean", port_kind::real, "", "The mean power in each bin."},
+                   {"max", port_kind::real, "",
+                    "The greatest power in each bin, which keeps a short burst in sight."},
+                   {"min", port_kind::real, "", "The least power in each bin."},
+                   {"kurtosis", port_kind::real, "kurtosis", "The spectral kurtosis of each bin."}};
     entry.degree = 2;
     entry.prepare = prepare;
     return entry;

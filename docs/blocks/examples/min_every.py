@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Keep the weaker of two levels, sample by sample."""
+
+from gnuradio import blocks, cureduce, gr
+
+chosen, sink = cureduce.min_every("f32"), blocks.vector_sink_f()
+
+graph = gr.top_block()
+graph.connect(blocks.vector_source_f([1, 5, 3]), (chosen, 0))
+graph.connect(blocks.vector_source_f([4, 2, 6]), (chosen, 1))
+graph.connect(chosen, sink)
+graph.run()
+print(sink.data())  # prints: [1.0, 2.0, 3.0]
