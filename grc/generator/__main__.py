@@ -17,7 +17,7 @@ def generated_files(root: Path) -> dict[Path, str]:
         files[root / "grc" / f"cureduce_{name}.block.yml"] = definition.render(reduction)
         files[root / "docs/blocks" / f"{name}.md"] = block_page.render(reduction)
     files[root / "docs/blocks/README.md"] = manual.index_page()
-    files[root / "docs/npp-functions.md"] = manual.npp_page()
+    files[root / "docs/npp.md"] = manual.npp_page()
     options = "include/gnuradio/cureduce/options.h"
     code = {
         options: cpp_api.options((CHECKOUT / options).read_text(encoding="utf-8")),

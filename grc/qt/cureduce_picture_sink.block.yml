@@ -51,7 +51,7 @@ parameters:
   hide: part
 - {id: gui_hint, label: GUI Hint, dtype: gui_hint, hide: part}
 - {id: title, label: Title, category: Axes, dtype: string, hide: part}
-- {id: colour_label, label: Colour Label, category: Axes, dtype: string, default: Power (dB), hide: part}
+- {id: colour_label, label: Colour Label, category: Axes, dtype: string, hide: part}
 - id: x_kind
   label: X Axis
   category: Axes

@@ -22,15 +22,13 @@ def test_stale_files_are_found_and_mended(tmp_path):
     for folder in ("grc", "docs"):
         shutil.copytree(CHECKOUT / folder, tmp_path / folder)
     (tmp_path / "grc/cureduce_sum.block.yml").unlink()
-    page = tmp_path / "docs/npp-functions.md"
+    page = tmp_path / "docs/npp.md"
     page.write_text(page.read_text().replace("| `nppsSum_32f` |", "| `wrong` |"))
 
-    with pytest.raises(
-        AssertionError, match=r"stale: grc/cureduce_sum.*\nstale: docs/npp-functions.md"
-    ):
+    with pytest.raises(AssertionError, match=r"stale: grc/cureduce_sum.*\nstale: docs/npp.md"):
         run_python(*GENERATOR, "--check", "--root", tmp_path, cwd=CHECKOUT)
     run_python(*GENERATOR, "--root", tmp_path, cwd=CHECKOUT)
-    for file in ("grc/cureduce_sum.block.yml", "docs/npp-functions.md"):
+    for file in ("grc/cureduce_sum.block.yml", "docs/npp.md"):
         assert (tmp_path / file).read_text() == (CHECKOUT / file).read_text()
 
 
@@ -40,7 +38,7 @@ def test_there_is_one_definition_for_each_block():
 
 
 def test_each_call_in_the_npp_table_makes_its_variant():
-    page = (CHECKOUT / "docs/npp-functions.md").read_text()
+    page = (CHECKOUT / "docs/npp.md").read_text()
     calls = dict(re.findall(r"^\| `(npps\w+)` \| `(\w+\(.*\))`", page, re.MULTILINE))
     catalog = {row["name"]: row for row in cureduce.npp_functions()}
     assert len(calls) == 197

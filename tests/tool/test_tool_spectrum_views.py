@@ -65,6 +65,12 @@ def test_a_band_keeps_only_its_bins(tool, drawn):
     assert np.load("a.npy").shape[1] == 26
 
 
+def test_json_has_both_axes_of_the_numpy_file(tool):
+    facts = tool(*SPECTRUM, "--npy", "a.npy", "--json").json
+    rows = -(-facts["frames"] * 100 // facts["window"])
+    assert np.load("a.npy").shape == (rows, len(facts["frequency"]))
+
+
 @pytest.mark.parametrize("curves", [[], ["max"], ["min", "kurtosis", "mean"]])
 @pytest.mark.parametrize("name", ["rec.cs16", "rec.cs16.gz"])
 def test_the_numpy_file_holds_the_rows(tool, backend, name, curves):

@@ -59,7 +59,7 @@ def _lines(found: report.Facts, search: LagSearch) -> report.Lines:
     order = "later" if found["delay"] >= 0 else "earlier"
     return [
         *searched,
-        ("delay", f"{found['delay']:.2f} samples{seconds}: B hears it {order} than A"),
+        ("delay", f"{found['delay']:.2f} samples{seconds}: it comes {order} in B than in A"),
         *[("doppler", hertz(float(f"{found['doppler']:.5g}")))] * bool(search.dopplers),
         ("coherence", f"{found['coherence']:.4f}"),
         ("phase", f"{found['phase_degrees']:.2f} degrees"),

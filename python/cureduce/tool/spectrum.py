@@ -62,14 +62,14 @@ def _facts(meter: Spectrometer, finished: Run) -> report.Facts:
 
 
 def _write_total(
-    meter: Spectrometer, curves: Columns, finished: Run, style: str, out: TextIO
+    meter: Spectrometer, curves: Columns, facts: report.Facts, style: str, out: TextIO
 ) -> None:
     columns = {"frequency": meter.frequencies} | _columns(meter, curves)
     if style == "csv":
         report.RowWriter(out, "csv").write(columns)
     else:
         listed = {name: column.tolist() for name, column in columns.items()}
-        report.write_json(out, _facts(meter, finished) | listed, style)
+        report.write_json(out, facts | listed, style)
 
 
 def _npy_line(meter: Spectrometer, path: Path, shape: tuple[int, ...], frames: int) -> str:
@@ -149,7 +149,8 @@ def run(recordings: list[Recording], arguments: Namespace, out: TextIO) -> None:
         sizes = {"window": frames * meter.step, "frequency": meter.frequencies.tolist()}
         writer.finish(_facts(meter, finished) | sizes)
     elif not is_table:
-        _write_total(meter, curves, finished, arguments.style, out)
+        row = {"window": frames * meter.step} if saved else {}
+        _write_total(meter, curves, _facts(meter, finished) | row, arguments.style, out)
     else:
         lines = [
             ("spectrum", detail),
