@@ -29,7 +29,7 @@ target_link_libraries(cureduce_core PUBLIC cureduce_fftw TBB::tbb Threads::Threa
 set_source_files_properties(catalog/catalog.cc PROPERTIES COMPILE_DEFINITIONS
                                                           CUREDUCE_VERSION="${PROJECT_VERSION}")
 file(GLOB bursts CONFIGURE_DEPENDS bursts/*.cc) # these flags let their selects vectorise
-set_source_files_properties(${bursts} PROPERTIES COMPILE_OPTIONS
+set_source_files_properties(${bursts} PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS
                             "-fno-math-errno;-fno-trapping-math;-Wno-psabi")
 file(GLOB catalog CONFIGURE_DEPENDS catalog/*.cc catalog/reductions/*.cc)
 set_property(SOURCE ${catalog} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>) # runs once
