@@ -45,6 +45,14 @@ endif()
 include(cmake/Cuda.cmake)
 include(cmake/Libraries.cmake)
 
+# Compiles each target's files as one, for those that spend most of their time reading a large
+# library's headers. A build with the tests keeps them apart, for clang-tidy.
+function(compile_as_one)
+    if(NOT CUREDUCE_BUILD_TESTS)
+        set_target_properties(${ARGN} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    endif()
+endfunction()
+
 add_subdirectory(kernels)
 add_subdirectory(lib)
 if(SKBUILD) # pip is building

@@ -43,6 +43,7 @@ endif()
 
 if(CUREDUCE_CUDA)
     add_internals(cureduce_cuda backend/cuda/*.cc)
+    compile_as_one(cureduce_cuda)
     target_include_directories(cureduce_cuda SYSTEM PUBLIC ${BOOST_INCLUDE_DIR})
     target_compile_definitions(cureduce_cuda PUBLIC CUREDUCE_CUDA)
     target_compile_definitions(cureduce_core PUBLIC CUREDUCE_CUDA)
@@ -70,6 +71,7 @@ endif()
 
 # The blocks' library holds the core too, so a program links one library, which exports no internals.
 add_internals(cureduce_internals stream/*.cc block/*.cc)
+compile_as_one(cureduce_internals)
 target_sources(cureduce_internals INTERFACE $<TARGET_OBJECTS:cureduce_core>)
 target_link_libraries(cureduce_internals PUBLIC cureduce_core gnuradio::gnuradio-runtime
                                                 gnuradio::gnuradio-fft)

@@ -25,6 +25,7 @@ set_target_properties(cureduce_bindings PROPERTIES CXX_VISIBILITY_PRESET hidden)
 pybind11_add_module(_native NO_EXTRAS bindings/module.cc bindings/newest_items.cc
                     bindings/pick_bytes.cc)
 pybind11_add_module(_arrays NO_EXTRAS bindings/arrays.cc bindings/dlpack.cc)
+compile_as_one(cureduce_bindings _native _arrays)
 target_link_libraries(_native PRIVATE cureduce_bindings gnuradio-cureduce)
 target_link_libraries(_arrays PRIVATE cureduce_bindings cureduce-core)
 target_compile_definitions(cureduce_bindings PUBLIC ${GR_PYBIND11_DEFINITIONS})
