@@ -47,7 +47,7 @@ def npp_page() -> str:
     return (
         f"<!-- {NOTICE} -->\n# NPP's functions\n\n"
         "`n` is `nLength` and `s` is `nScaleFactor`. Positions are `s64` here, and `int` in NPP.\n"
-        "For a [`reducer`](porting.md#device-pointers), use the block's name and the same options.\n\n"
+        "For a [`reducer`](porting.md#device-pointers), use the same name and options.\n\n"
     ) + table(["NPP", "cureduce"], [_npp_row(**row) for row in catalog.npp_functions()])
 
 
