@@ -94,8 +94,7 @@ def _set_bits(recording: Recording, bits: int) -> None:
 def _tune(recording: Recording, frequency: float | None) -> None:
     if frequency is None:
         return
-    if recording.sample_rate is None:
-        raise ToolError(f"--frequency needs --sample-rate, which {recording.name} lacks")
+    recording.rate_for("--frequency")
     recording.frequency = frequency
 
 

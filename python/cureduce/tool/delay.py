@@ -21,15 +21,14 @@ _MOST_CLUTTER = 1024  # the block's limit
 
 def _search_for(recordings: list[Recording], arguments: Namespace) -> LagSearch:
     first, clutter = recordings[0], arguments.clutter and tuple(arguments.clutter)
-    if arguments.max_doppler and not first.sample_rate:
-        raise ToolError(f"--max-doppler needs --sample-rate, which {first.name} lacks")
+    doppler = arguments.max_doppler and arguments.max_doppler / first.rate_for("--max-doppler")
     if clutter and not 0 <= clutter[1] - clutter[0] < _MOST_CLUTTER:
         raise ToolError(f"--clutter takes the lower lag first, and at most {_MOST_CLUTTER:,} lags")
     return LagSearch(
         recordings,
         arguments.window,
         arguments.max_delay and in_samples(arguments.max_delay, first),
-        arguments.max_doppler / (first.sample_rate or 1),
+        doppler,
         clutter,
     )
 

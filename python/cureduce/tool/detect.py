@@ -88,6 +88,7 @@ class _Listing:
     def __init__(self, recording: Recording, arguments: Namespace, out: TextIO) -> None:
         self._recording, self._is_table = recording, arguments.style == "table"
         self.writer = report.RowWriter(out, arguments.style, "detections")
+        self._is_plotted = bool(arguments.plot)
         self.strongest: Columns = {}
         self.count = 0
 
@@ -96,6 +97,8 @@ class _Listing:
         self.count += len(boxes["offset"])
         if self.count or not self._is_table:
             self.writer.write(columns)
+        if not self._is_plotted:
+            return
         both = {name: np.append(self.strongest.get(name, []), columns[name]) for name in columns}
         kept = np.argsort(-both["snr_db"], kind="stable")[:_MOST_PLOTTED]
         self.strongest = {name: column[kept] for name, column in both.items()}

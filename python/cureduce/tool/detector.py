@@ -17,7 +17,7 @@ import numpy as np
 from .encoding import Array
 from .endpoints import Columns
 from .flowgraph import Run
-from .messages import warn
+from .messages import warn_of_nan
 from .progress import Progress
 from .recording import Recording
 from .spectrometer import FRAME_TYPES
@@ -76,9 +76,7 @@ class Detector:
         finally:
             progress.clear()
         if not is_finite:
-            warn(
-                "the samples include NaN or infinity, where nothing is found; is the format right?"
-            )
+            warn_of_nan("nothing is found")
         return self._boxes.summary(samples, time.perf_counter() - started)
 
     def _push(self, pieces: list[Array], on_boxes: Callable[[Columns], None]) -> None:

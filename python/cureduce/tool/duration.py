@@ -16,9 +16,7 @@ class Duration:
     least: int
 
     def samples_of(self, recording: Recording) -> int:
-        if recording.sample_rate is None:
-            raise ToolError(f"{self.text} needs --sample-rate, which {recording.name} lacks")
-        samples = round(self.seconds * Decimal(recording.sample_rate))
+        samples = round(self.seconds * Decimal(recording.rate_for(self.text)))
         if not self.least <= samples <= MAX_WINDOW:
             raise ToolError(f"{self.text} is {samples:,} samples, not {self.least} to 2^40")
         return samples

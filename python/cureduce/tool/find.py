@@ -18,7 +18,7 @@ from .endpoints import Columns
 from .flowgraph import Flowgraph, Run
 from .inputs import refuse_overwriting
 from .matches import END, MATCH, Merger, PeakPicker, peaks_of
-from .messages import ToolError, hertz, printable, warn
+from .messages import ToolError, hertz, printable, warn, warn_of_nan
 from .plots import Plot
 from .recording import Recording
 from .threshold import BackgroundThreshold, DecoyThreshold, FixedThreshold, Threshold
@@ -230,7 +230,7 @@ def _search(
     for sieve in sieves:
         sieve.finish()
     if any(sieve.saw_nan for sieve in sieves):
-        warn("the samples include NaN or infinity, where nothing is found; is the format right?")
+        warn_of_nan("nothing is found")
     return finished
 
 

@@ -16,7 +16,7 @@ import numpy as np
 from . import lag_peak
 from .encoding import Array
 from .flowgraph import Run
-from .messages import ToolError, hertz, warn
+from .messages import ToolError, hertz, warn_of_nan
 from .progress import Progress
 from .recording import Recording
 from .streams import Stream
@@ -158,7 +158,7 @@ class LagSearch:
         finally:
             progress.clear()
         if saw_nan:
-            warn("the samples include NaN or infinity, where nothing matches; is the format right?")
+            warn_of_nan("nothing matches")
         samples = min(starts.stop, self._end) - self._first
         return stream.summary(samples, time.perf_counter() - started)
 

@@ -11,7 +11,7 @@ from .. import block
 from . import report
 from .endpoints import Columns
 from .flowgraph import Flowgraph, Run
-from .messages import warn
+from .messages import warn_of_nan
 from .plots import Envelope, Panel, Plot
 from .recording import Recording
 
@@ -64,7 +64,7 @@ def _write_total(
     columns = _columns(measurement, {name: np.array([value]) for name, value in ports.items()})
     total = {name: column.item() for name, column in columns.items()}
     if run.samples > 1 and any(np.isnan(value).any() for value in ports.values()):
-        warn("the samples include NaN or infinity; is the format right?")
+        warn_of_nan()
     if arguments.style == "csv":
         report.RowWriter(out, "csv").write(columns)
     elif arguments.style != "table":

@@ -21,6 +21,11 @@ def warn(text: str) -> None:
     say("warning", text)
 
 
+def warn_of_nan(consequence: str = "") -> None:
+    where = f", where {consequence}" * bool(consequence)
+    warn(f"the samples include NaN or infinity{where}; is the format right?")
+
+
 def si_prefix(value: float) -> tuple[float, str]:
     prefixes = ((1e9, "G"), (1e6, "M"), (1e3, "k"))
     return next((each for each in prefixes if abs(value) >= each[0]), (1.0, ""))

@@ -73,6 +73,12 @@ class Recording:
     def samples(self) -> int | None:
         return None if self.size is None else self.size // self.frame_bytes
 
+    def rate_for(self, option: str) -> float:
+        """The sample rate, which an option cannot do without."""
+        if self.sample_rate is None:
+            raise ToolError(f"{option} needs --sample-rate, which {self.name} lacks")
+        return self.sample_rate
+
     def find_size(self) -> None:
         """Reads a compressed file through, for a command that must know its length."""
         if self.size is None and not self.is_live:

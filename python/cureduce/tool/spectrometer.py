@@ -56,8 +56,8 @@ class Spectrometer:
         self.leading = next((name for name in POWERS if name in self.curves), "mean")
         self._kurtosis = "kurtosis" in self.curves
         self._is_density: bool = arguments.scaling == "density"
-        if self._is_density and recording.sample_rate is None:
-            raise ToolError(f"--scaling density needs --sample-rate, which {recording.name} lacks")
+        if self._is_density:
+            recording.rate_for("--scaling density")
         self.step: int = self.size - round(arguments.overlap * self.size)
         if not 0 <= arguments.overlap < 1 or self.step < 1:
             raise ToolError(f"--overlap {arguments.overlap:g} is not from 0 to a sample below 1")

@@ -11,7 +11,7 @@ import numpy as np
 from . import report
 from .endpoints import Columns
 from .flowgraph import MAX_WINDOW, Flowgraph, Run
-from .messages import ToolError, hertz, warn
+from .messages import ToolError, hertz, warn_of_nan
 from .plots import Plot
 from .recording import Recording
 from .spectrogram_file import SpectrogramFile
@@ -138,7 +138,7 @@ def run(recordings: list[Recording], arguments: Namespace, out: TextIO) -> None:
 
     curves = meter.in_band(total()) if total else {}
     if saw_nan or _has_nan(curves):
-        warn("the samples include NaN or infinity; is the format right?")
+        warn_of_nan()
     scale = meter.label, arguments.levels
     if picture:
         picture.draw_waterfalls(waterfalls, meter.frequencies, frames * meter.step, *scale, detail)
