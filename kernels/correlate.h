@@ -134,14 +134,21 @@ auto with_input_type(sample_type type, Action action)
     return with_sample<s16, f32, cu8, sc8, sc16, fc32>(type, action);
 }
 
+template <class T>
+CUREDUCE_INLINE fc32 amplified(const T& x, float gain)
+{
+    return {{float(x[0]) / T::unit * gain,
+             T::parts == 2 ? float(x[T::parts - 1]) / T::unit * gain : 0}};
+}
+
 /// A sample that is not finite would spoil its whole frame, so it counts as 0. The weights of the
 /// positions that reach it are NaN.
 template <class T>
 CUREDUCE_INLINE fc32 finite_value(const T& x)
 {
-    const float i = float(x[0]) / T::unit, q = T::parts == 2 ? float(x[T::parts - 1]) / T::unit : 0;
-    const bool finite = T::is_integer || i * 0 + q * 0 == 0;
-    return {{finite ? i : 0, finite ? q : 0}};
+    const fc32 y = amplified(x, 1);
+    const bool finite = T::is_integer || y[0] * 0 + y[1] * 0 == 0;
+    return {{finite ? y[0] : 0, finite ? y[1] : 0}};
 }
 
 CUREDUCE_INLINE double energy_of(const fc32& x)

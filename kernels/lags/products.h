@@ -9,15 +9,13 @@
 //   sums.h      the parts add up in double, and an FFT across the segments gives the Doppler rows
 //   peak.h      a window's sums become its map and its peak
 
-#include "../kernel.h"
+#include "../correlate.h"
 #include "../tiling.h"
 #include "complex.h"
 
-namespace gr::cureduce::kernels::cpu {
-class frame_fft;
-}
-
 namespace gr::cureduce::kernels::lags {
+
+using correlate::amplified;
 
 struct measure {
     double energy;
@@ -58,13 +56,6 @@ struct operand {
         }
     }
 };
-
-template <class T>
-CUREDUCE_INLINE fc32 amplified(const T& x, float gain)
-{
-    return {{float(x[0]) / T::unit * gain,
-             T::parts == 2 ? float(x[T::parts - 1]) / T::unit * gain : 0}};
-}
 
 /// A frame of `size` points takes step() samples of a against `width` lags of b. The spectra of a
 /// part's frames add up, and then take one more FFT.

@@ -12,16 +12,13 @@ namespace {
 // The host's room for states. Pinning takes long, and the tracker reads them no faster for more.
 constexpr std::size_t states_bytes = 16 << 20;
 
-struct device_part {
+struct device_part : lone_pipeline {
     device_part(const planner& choices, queue& backend, std::uint64_t tiles)
-        : kept(choices.reduction, backend),
-          steps(choices, backend, kept, tiles * choices.longest_tile),
+        : lone_pipeline(choices, backend, tiles * choices.longest_tile),
           states(backend.allocate_mapped(tiles * choices.reduction.computed.tile_bytes()))
     {
     }
 
-    carry kept;
-    pipeline steps;
     backend_memory states;
 };
 

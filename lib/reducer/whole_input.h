@@ -7,8 +7,8 @@ namespace gr::cureduce {
 
 /// A pipeline with a carry of its own.
 struct lone_pipeline {
-    lone_pipeline(const planner& choices, queue& backend)
-        : kept(choices.reduction, backend), steps(choices, backend, kept)
+    lone_pipeline(const planner& choices, queue& backend, std::uint64_t batch_rows = 0)
+        : kept(choices.reduction, backend), steps(choices, backend, kept, batch_rows)
     {
     }
 
