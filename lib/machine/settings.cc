@@ -20,6 +20,8 @@ constexpr std::uint64_t gpu_batch_bytes = 6 * mebibyte;
 constexpr std::uint64_t cpu_batch_bytes = 1 * mebibyte;
 constexpr std::uint64_t least_batch_bytes = 32 << 10; // half of GNU Radio's smallest buffer
 
+// Frames that overlap need a history, which costs each batch several more calls.
+constexpr std::uint64_t gpu_overlapped_bytes = 8 * mebibyte;
 // A tracker's rounds hold up the thread that submits, so the batches in flight must outlast them.
 constexpr std::uint64_t gpu_tracked_bytes = 12 * mebibyte;
 
@@ -82,7 +84,8 @@ std::uint64_t usual_batch_bytes(const recipe& reduction, bool on_gpu)
         return gpu_tracked_bytes;
     const std::size_t checkpoint_bytes =
         reduction.computed.finish ? reduction.computed.state_bytes() : 0;
-    return std::max(std::min(gpu_batch_bytes, gpu_ports_bytes / inputs),
+    const std::uint64_t alone = reduction.timed_lag > 0 ? gpu_overlapped_bytes : gpu_batch_bytes;
+    return std::max(std::min(alone, gpu_ports_bytes / inputs),
                     std::min(batch_checkpoints * checkpoint_bytes, most_checkpointed_bytes) /
                         inputs);
 }
