@@ -165,13 +165,15 @@ std::vector<threshold_job> threshold_jobs()
            {"correlate", 3001, dwells_of(2), 0, fft_tolerance});
 
     // cross_correlate adds up tiles of 65,536 samples, but for Doppler rows or clutter it takes
-    // whole windows. It holds 2^22 of their segments' sums at once.
+    // whole windows. It holds 2^22 of their segments' sums at once. The second input is the first
+    // at lag -2, so these leave that lag out: its peak is always 1, and clutter leaves only
+    // rounding.
     by_job("tiles_of_lags", 400'000, 128 * kibibyte,
-           {"cross_correlate", 65'536, lags_of({-9, 40}), 0, fft_tolerance},
-           {"cross_correlate", 65'537, lags_of({-9, 40}), 0, fft_tolerance});
+           {"cross_correlate", 65'536, lags_of({-1, 48}), 0, fft_tolerance},
+           {"cross_correlate", 65'537, lags_of({-1, 48}), 0, fft_tolerance});
     by_job("whole_windows", 200'000, 32 * kibibyte,
-           {"cross_correlate", 12'000, lags_of({-9, 40}), 0, fft_tolerance},
-           {"cross_correlate", 12'000, lags_of({-9, 40}, 3, lag_range(-2, 5)), 0, 1e-3});
+           {"cross_correlate", 12'000, lags_of({-1, 48}), 0, fft_tolerance},
+           {"cross_correlate", 12'000, lags_of({-1, 48}, 3, lag_range(-1, 5)), 0, fft_tolerance});
     const auto short_segments = [](std::int64_t lags) {
         return [=](options& o) {
             lags_of({1, lags}, 1)(o), o.segment = 2, o.outputs = name_list{"peak"};
