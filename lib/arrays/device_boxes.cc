@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
+#include "kernels/cpu/threads.h"
 #include "kernels/interruption.h"
 #include "lib/backend/cuda/cuda.h"
 #include "lib/reducer/whole_input.h"
@@ -33,6 +34,7 @@ found_boxes array_reduction::boxes_on_device(const void* in, std::uint64_t items
         refuse("reduction", reduction.name, "it finds no boxes");
     results_in(items); // refuses too few
     const kernels::interruptible stoppable(between);
+    const kernels::cpu::thread_limit limit(reduction.threads);
     const planner choices(reduction, {true, true});
     const kernels::tiling tiles = choices.tiles_of(d_request->grid);
     const pass whole = whole_input{reduction, 0}.make_pass(route::windows, tiles, {in}, {}, true);

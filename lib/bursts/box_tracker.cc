@@ -8,9 +8,13 @@
 //
 // So both rounds see enough of a transmission that crosses the line between them. A track joins
 // their sightings, and those that `hold` bridges, and becomes a box when no more can follow.
+//
+// Searching is most of the work, and needs nothing of the round before. So while input is waiting,
+// several rounds are put off and then searched by a thread each.
 
 #include "box_tracker.h"
 
+#include "kernels/cpu/threads.h"
 #include "lanes.h"
 #include "sightings.h"
 
@@ -22,6 +26,20 @@ namespace {
 
 constexpr double hann_noise_bins = 1.5;
 constexpr std::int64_t context_share = 8;
+// The rounds that may be put off, and the cells in all their histories.
+constexpr std::size_t most_rounds = 8, most_round_cells = 8 << 20;
+constexpr double nanoseconds_a_cell = 10; // to search, if its patch changes
+
+struct search_round {
+    explicit search_round(const resolution& grid) : cells(grid), seeds(cells, grid) {}
+
+    span settling;
+    bool has_picture = false; ///< there is none until the floor is known
+    picture cells;
+    seed_finder seeds;
+    std::vector<sighting> sightings;
+    std::uint64_t forced_out = 0;
+};
 
 struct track {
     area seen; ///< its latest sighting, even beyond the settled rows
@@ -37,7 +55,9 @@ class box_tracker : public tracker
 public:
     box_tracker(const resolution& grid, std::uint64_t hold, double factor)
         : d_grid(grid), d_factor(factor), d_hold(double(hold) / grid.row_samples()),
-          d_context(std::max<std::int64_t>(grid.history / context_share, grid.strip.rows))
+          d_context(std::max<std::int64_t>(grid.history / context_share, grid.strip.rows)),
+          d_most_rounds(std::clamp<std::size_t>(most_round_cells / grid.history / grid.bins(), 1,
+                                                most_rounds))
     {
     }
 
@@ -45,6 +65,7 @@ public:
     {
         d_first_item = first_item;
         d_rows = d_settled = d_searched = 0;
+        d_put_off = 0;
         d_strips.clear();
         d_tracks.clear();
         d_floor.forget();
@@ -63,21 +84,39 @@ public:
                 d_searched > 0 && d_searched % history == 0 && d_rows - d_searched >= history / 2;
             if (d_rows % history == 0) {
                 d_floor.learn(d_strips);
-                settle(d_rows - d_context);
+                add_round(d_rows - d_context);
                 give(work.to, results++);
             } else if (is_halfway) {
                 d_floor.learn_gains(d_strips);
-                settle(d_rows - d_context);
+                add_round(d_rows - d_context);
             }
         }
+    }
+
+    void catch_up() override
+    {
+        const std::size_t count = std::exchange(d_put_off, 0);
+        if (count == 0)
+            return;
+        double cells = 1;
+        for (std::size_t i = 0; i < count; ++i)
+            cells += double(d_rounds[i].cells.changing_cells());
+        kernels::cpu::share(count, nanoseconds_a_cell * cells / double(count),
+                            [&](std::uint64_t from, std::uint64_t to) {
+                                for (; from < to; ++from)
+                                    search(d_rounds[from]);
+                            });
+        for (std::size_t i = 0; i < count; ++i)
+            settle(d_rounds[i]);
     }
 
     void end() override
     {
         if (d_rows > 0) {
             d_floor.learn(d_strips);
-            settle(d_rows);
+            add_round(d_rows);
         }
+        catch_up();
         for (track& each : d_tracks)
             send(each, false);
         d_tracks.clear();
@@ -110,27 +149,43 @@ private:
         d_rows += rows;
     }
 
-    std::vector<sighting> search(const span& settling)
+    void add_round(std::int64_t end)
     {
-        if (!d_floor.is_known())
-            return {};
+        if (d_put_off == d_rounds.size())
+            d_rounds.emplace_back(d_grid);
+        search_round& next = d_rounds[d_put_off++];
+        next.settling = {std::exchange(d_settled, end), end};
+        d_searched = d_rows;
         std::size_t first = 0;
-        while (d_strips[first].first_row + d_strips[first].rows <= settling.from - d_context)
+        while (d_strips[first].first_row + d_strips[first].rows <= next.settling.from - d_context)
             ++first;
-        d_picture.show(d_strips, first, d_floor);
-        return find_sightings(d_picture, d_seeds, d_floor, d_grid, settling, forced_out);
+        next.has_picture = d_floor.is_known();
+        if (next.has_picture)
+            next.cells.show(d_strips, first, d_floor);
+        if (d_put_off == d_most_rounds)
+            catch_up();
     }
 
-    void settle(std::int64_t end)
+    void search(search_round& own) const
     {
-        const span settling{d_settled, end};
-        std::vector<sighting> sightings = search(settling);
-        std::stable_sort(sightings.begin(), sightings.end(), [](const auto& x, const auto& y) {
-            return x.cells[in_time].from < y.cells[in_time].from;
-        });
-        for (const sighting& each : sightings)
+        if (own.has_picture)
+            own.sightings =
+                find_sightings(own.cells, own.seeds, d_grid, own.settling, own.forced_out);
+        else
+            own.sightings.clear();
+        std::stable_sort(own.sightings.begin(), own.sightings.end(),
+                         [](const auto& x, const auto& y) {
+                             return x.cells[in_time].from < y.cells[in_time].from;
+                         });
+    }
+
+    void settle(search_round& done)
+    {
+        const std::int64_t end = done.settling.to;
+        forced_out += std::exchange(done.forced_out, 0);
+        for (const sighting& each : done.sightings)
             if (each.cells[in_time].from < end)
-                follow(each, settling);
+                follow(each, done.settling);
 
         // The next round may see an end a little later, and must still find its track.
         const double last_open = double(end) - d_hold - double(d_context) / 2 - 1;
@@ -141,8 +196,6 @@ private:
             } else {
                 ++each;
             }
-        d_settled = end;
-        d_searched = d_rows;
     }
 
     /// How well a sighting carries on a track, or 0 if it does not.
@@ -235,6 +288,7 @@ private:
     const double d_factor;
     const double d_hold;          ///< rows
     const std::int64_t d_context; ///< rows that a round sees beyond those that it settles
+    const std::size_t d_most_rounds;
 
     std::uint64_t d_first_item = 0;
     std::int64_t d_rows = 0;
@@ -244,8 +298,8 @@ private:
     std::list<track> d_tracks;
 
     noise_floor d_floor{d_grid};
-    picture d_picture{d_grid};
-    seed_finder d_seeds{d_picture, d_grid};
+    std::deque<search_round> d_rounds; ///< their memory is used again
+    std::size_t d_put_off = 0;         ///< the first so many have yet to be searched
 };
 
 } // namespace

@@ -59,6 +59,8 @@ void picture::show(const strip_list& strips, std::size_t first, const noise_floo
     for (std::size_t i = 0, bin = floor.first_dc_bin; i < floor.dc_levels.size(); ++i, ++bin)
         inverse[bin] = 1 / (floor.levels[bin] + floor.dc_levels[i]);
 
+    d_floor_levels = floor.levels;
+    d_floor_uncertainty = floor.uncertainty;
     d_gains.assign(floor.gains.begin() + std::ptrdiff_t(first), floor.gains.end());
     d_steady.resize(d_gains.size() * padded);
     d_peaks.resize(d_gains.size() * patches);

@@ -57,6 +57,7 @@ public:
 
     const area& whole() const { return d_whole; }
     std::size_t strips() const { return d_rows.size(); }
+    std::size_t changing_cells() const { return d_used_cells; }
     span rows_of(std::size_t strip) const { return d_rows[strip]; }
     /// A patch's cells row by row, or null if it is steady.
     const float* cells_of(std::size_t strip, std::size_t patch) const
@@ -80,6 +81,9 @@ public:
     const std::vector<tally>& profile(axis along, const area& cells,
                                       const float* weights = nullptr);
     tally total(const area& cells);
+    /// The floor that it was shown over.
+    const std::vector<float>& floor_levels() const { return d_floor_levels; }
+    float floor_uncertainty() const { return d_floor_uncertainty; }
     float gain_at(std::int64_t row) const { return d_gains[strip_at(row)]; }
 
     /// Masks an area, or only its cells that are no greater than a limit for each of its bins.
@@ -103,6 +107,8 @@ private:
     const resolution d_grid;
     area d_whole;
     std::vector<span> d_rows; ///< of each strip
+    std::vector<float> d_floor_levels;
+    float d_floor_uncertainty = 0;
     std::vector<float> d_gains;
     std::vector<float> d_steady;
     std::vector<std::int32_t> d_places;

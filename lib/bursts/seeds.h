@@ -15,7 +15,7 @@ public:
     seed_finder(picture& cells, const resolution& grid) : d_picture(cells), d_grid(grid) {}
 
     /// Starts on what the picture now shows.
-    void start(float floor_uncertainty);
+    void start();
     /// The caller must mask a seed before it asks for the next.
     std::optional<area> next();
 

@@ -18,17 +18,17 @@ constexpr float part_share = 0.1F;
 // A transmitter may leak before and after a burst, for this share of its length.
 constexpr std::int64_t ramp_share = 16;
 
-sighting measure(picture& cells, const area& signal, const noise_floor& floor)
+sighting measure(picture& cells, const area& signal)
 {
+    const auto floor = cells.floor_levels().begin();
     const span &rows = signal[in_time], &band = signal[in_frequency];
     sighting seen{signal,
                   {exact_edges(cells, signal, in_time), exact_edges(cells, signal, in_frequency)},
                   cells.total(signal).mean(),
                   rows == cells.whole()[in_time]};
-    const double in_band =
-        std::accumulate(floor.levels.begin() + band.from, floor.levels.begin() + band.to, 0.0);
+    const double in_band = std::accumulate(floor + band.from, floor + band.to, 0.0);
     std::vector<float> shares(band.size());
-    std::transform(floor.levels.begin() + band.from, floor.levels.begin() + band.to, shares.begin(),
+    std::transform(floor + band.from, floor + band.to, shares.begin(),
                    [&](float level) { return float(level / in_band); });
     std::int64_t row = rows.from;
     for (const tally& line : cells.profile(in_time, signal, shares.data())) {
@@ -97,15 +97,14 @@ bool attach(std::vector<sighting>& found, const sighting& next)
 
 } // namespace
 
-std::vector<sighting> find_sightings(picture& cells, seed_finder& seeds, const noise_floor& floor,
-                                     const resolution& grid, const span& counted,
-                                     std::uint64_t& forced_out)
+std::vector<sighting> find_sightings(picture& cells, seed_finder& seeds, const resolution& grid,
+                                     const span& counted, std::uint64_t& forced_out)
 {
     std::vector<sighting> found;
-    seeds.start(floor.uncertainty);
+    seeds.start();
     while (const std::optional<area> seed = seeds.next()) {
         kernels::interruptible::check();
-        sighting next = measure(cells, grow(cells, *seed, grid.frames, seeds.weakest()), floor);
+        sighting next = measure(cells, grow(cells, *seed, grid.frames, seeds.weakest()));
         mask_with_spill(cells, next.cells, next.level, grid);
         cells.mask(*seed);
         if (found.size() == most_sightings)

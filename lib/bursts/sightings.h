@@ -17,8 +17,7 @@ struct sighting {
 
 /// Finds what a picture holds, from the strongest down, and masks it.
 /// \param counted the rows in which a signal must start, to be counted if there are too many
-std::vector<sighting> find_sightings(picture& cells, seed_finder& seeds, const noise_floor& floor,
-                                     const resolution& grid, const span& counted,
-                                     std::uint64_t& forced_out);
+std::vector<sighting> find_sightings(picture& cells, seed_finder& seeds, const resolution& grid,
+                                     const span& counted, std::uint64_t& forced_out);
 
 } // namespace gr::cureduce::bursts

@@ -146,11 +146,15 @@ void machine::track(const queued_batch& done)
     const batch& work = done.work;
     if (std::exchange(d_tracked_run, work.rows.run) != work.rows.run)
         d_tracker->begin(work.first_item);
+    if (d_tracker->threshold != work.setup.threshold)
+        d_tracker->catch_up();
     d_tracker->threshold = work.setup.threshold;
     kernels::job tiles = d_recipe.make_job(work.tiles);
     tiles.states = done.tile_states;
     tiles.to = done.layout.destination(d_memory.answers[d_front].data(), work.setup.gain);
     d_tracker->add(tiles);
+    if (d_queued == 1) // the next batch may be long in coming
+        d_tracker->catch_up();
     if (work.ends_run)
         d_tracker->end();
     if (work.ends_run && work.results > 0)

@@ -26,12 +26,14 @@ public:
     virtual void begin(std::uint64_t first_item) = 0;
     /// Reads a job's states, and gives the results of the windows that they end.
     virtual void add(const kernels::job& tiles) = 0;
+    /// `add` may put work off, so that threads can share several pieces of it. This finishes them.
+    virtual void catch_up() = 0;
     /// Ends the run, and with it every box.
     virtual void end() = 0;
     /// Writes the result of what it has seen last, as number `which` of a job's.
     virtual void give(const kernels::destination& to, std::uint64_t which) const = 0;
 
-    std::optional<double> threshold; ///< that a box must reach
+    std::optional<double> threshold; ///< that a box must reach; catch up before changing it
     bool sends_pieces = false;       ///< or else it holds a long box until that has ended
 
     // The caller clears these.
