@@ -32,8 +32,8 @@ constexpr double least_power_share = 1e-8;
 
 /// Consecutive frames. Positions count from the first one's start.
 struct frames {
-    uint32_t size;  ///< points
-    uint32_t strip; ///< positions
+    uint32_t size; ///< points
+    uint32_t step; ///< positions. Unless the search has dwells, they make whole strips
     uint32_t count;
     uint32_t from; ///< the positions to score
     uint32_t to;
@@ -41,7 +41,7 @@ struct frames {
     uint32_t window;
 
     CUREDUCE_INLINE uint32_t strips() const { return size / strip_points; }
-    CUREDUCE_INLINE uint32_t step() const { return strip * strips(); }
+    CUREDUCE_INLINE uint32_t strip() const { return step / strips(); }
     CUREDUCE_INLINE uint32_t window_of(uint32_t position) const
     {
         return position < first_end ? 0 : (position - first_end) / window + 1;
@@ -96,7 +96,7 @@ struct bank_job {
     candidate* candidates; ///< by offset, template and then piece
     uint32_t fused_bytes;  ///< as the probe gave it
     const cpu::frame_fft* transform;
-    fc32* values; ///< if set, `fuse` writes each row's conj(c) here, and does not scan
+    fc32* values; ///< if set, the CPU's `fuse` writes each row's conj(c) here, and does not scan
 
     CUREDUCE_INLINE candidate* pieces_of(uint32_t offset, uint32_t which) const
     {
@@ -121,10 +121,10 @@ struct row_job : gather_job {
     uint32_t count;
 };
 
-/// Asks whether `fuse` takes frames of a size, and loads the kernels.
+/// Asks whether `fuse`, or `fuse_dwells`, takes frames of a size, and loads the kernels.
 struct probe_job {
     uint32_t size;
-    bool scans;
+    bool has_dwells;
     uint32_t* fused_bytes; ///< the shared memory that it then needs, or 0 if it does not
 };
 
@@ -159,7 +159,7 @@ CUREDUCE_INLINE double energy_of(const fc32& x)
 /// Samples of a frame that a position reaches.
 CUREDUCE_INLINE uint32_t samples_in(const load_job& work, uint32_t frame)
 {
-    return lesser(work.span.step() + work.length - 1, work.known - frame * work.span.step());
+    return lesser(work.span.step + work.length - 1, work.known - frame * work.span.step);
 }
 
 CUREDUCE_INLINE float gain_for(double mean_power)
@@ -188,20 +188,20 @@ CUREDUCE_INLINE match best_candidate(const gather_job& work, uint32_t window, ui
                                      uint32_t lane, uint32_t lanes)
 {
     const frames& span = work.span;
-    const uint32_t first = span.start_of(window) / span.strip;
-    const uint32_t strips = (span.end_of(window) - 1) / span.strip + 1 - first;
+    const uint32_t first = span.start_of(window) / span.strip();
+    const uint32_t strips = (span.end_of(window) - 1) / span.strip() + 1 - first;
     match best = match_op::identity();
     for (uint32_t i = lane; i < strips * work.offsets; i += lanes) {
         const uint32_t offset = i / strips;
         const candidate found = work.pieces_of(offset, which)[first + i % strips + window];
         double score = found.score;
         if (work.energies) {
-            const double gain = work.gains[found.position / span.step()];
+            const double gain = work.gains[found.position / span.step];
             score *= work.energies[work.first_template + which] / (gain * gain);
         }
         best = match_op::merge(
             best, {score, work.origin - window * work.origin_step + found.position, found.value,
-                   work.first_offset + offset, found.position % span.step()});
+                   work.first_offset + offset, found.position % span.step});
     }
     return best;
 }

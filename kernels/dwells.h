@@ -32,7 +32,7 @@ struct dwell_job {
         const uint32_t offset = bank.first_offset + filter / bank.templates;
         const uint32_t which = bank.first_template + filter % bank.templates;
         const uint32_t first = strip * strip_points, count = lesser(strip_points, window - first);
-        const uint32_t step = bank.span.step();
+        const uint32_t step = bank.span.step;
 
         constexpr uint32_t each = strip_points / Team::lanes;
         double totals[each] = {};
@@ -42,8 +42,7 @@ struct dwell_job {
                 const uint32_t start = dwell * window + first, frame = (start + from) / step;
                 to = lesser((frame + 1) * step - start, count);
                 const fc32* c = values_of(frame, filter) + (int64_t(start) - frame * step);
-                const double gain = bank.gains[frame];
-                const double unit = bank.energies ? bank.energies[which] / (gain * gain) : 1;
+                const double unit = unit_of(frame, which);
                 for (uint32_t i = 0; i < each; ++i)
                     if (const uint32_t at = i * Team::lanes + team.lane(); at >= from && at < to)
                         totals[i] += unit * ((c[at][0] * c[at][0] + c[at][1] * c[at][1]) *
@@ -64,11 +63,23 @@ struct dwell_job {
             values_of(position / step, filter)[position % step], offset, position % step};
     }
 
+    CUREDUCE_INLINE double unit_of(uint32_t frame, uint32_t which) const
+    {
+        if (!bank.energies)
+            return 1;
+        const double gain = bank.gains[frame];
+        return bank.energies[which] / (gain * gain);
+    }
+
     CUREDUCE_INLINE const fc32* values_of(uint32_t frame, uint32_t filter) const
     {
         return values + (size_t(frame) * bank.offsets * bank.templates + filter) * bank.span.size;
     }
 };
+
+/// A GPU's whole search from the mixed spectra on, if each frame holds whole windows. Here `values`
+/// are those spectra, and a window is one strip.
+CUREDUCE_GPU_KERNEL(fuse_dwells, dwell_job);
 
 /// Each template's best of those.
 struct best_dwell_job {

@@ -30,13 +30,18 @@ int teams_on_cuda(const Job&, CUstream_st*);
 template <class Job>
 inline constexpr kernel<Job> in_teams{teams_on_cpu<Job>, CUREDUCE_IF_CUDA(teams_on_cuda<Job>)};
 
-/// Only lane 0 gets the total.
+/// Only lane 0 gets the total. Runs of 16 lanes merge, and then runs of those.
 template <class Team, class T, class Merge>
 CUREDUCE_INLINE T merged_in(Team team, T mine, Merge merge)
 {
-    const T* all = team.gather(mine);
-    for (uint32_t lane = 1; team.lane() == 0 && lane < Team::lanes; ++lane)
-        mine = merge(mine, all[lane]);
+    constexpr uint32_t run = 16;
+    for (uint32_t apart = 1; apart < Team::lanes; apart *= run) {
+        const T* all = team.gather(mine);
+        const bool leads = team.lane() % (apart * run) == 0;
+        const uint32_t end = lesser(team.lane() + apart * run, uint32_t(Team::lanes));
+        for (uint32_t lane = team.lane() + apart; leads && lane < end; lane += apart)
+            mine = merge(mine, all[lane]);
+    }
     return mine;
 }
 

@@ -21,7 +21,7 @@ template <class T>
 CUREDUCE_INLINE void load_frame(const load_job* shared, uint32_t frame)
 {
     const load_job work = *shared; // a copy that no store can alias
-    const uint32_t start = frame * work.span.step(), count = samples_in(work, frame);
+    const uint32_t start = frame * work.span.step, count = samples_in(work, frame);
     const T* in = static_cast<const T*>(work.samples) + start;
     fc32* __restrict clean = work.clean + size_t(frame) * work.span.size;
     for (size_t i = 0; i < count; ++i) {
@@ -41,7 +41,7 @@ CUREDUCE_INLINE void load_frame(const load_job* shared, uint32_t frame)
     const float gain = work.gains[frame] = gain_for(mean_power);
     for (size_t i = 0; i < count; ++i)
         clean[i].raw[0] *= gain, clean[i].raw[1] *= gain;
-    const size_t end = lesser(start + work.span.step(), work.span.to);
+    const size_t end = lesser(start + work.span.step, work.span.to);
     for (size_t at = greater(start, work.span.from); at < end; ++at)
         work.weights[at] = weight_of(work, work.power[at - work.span.from], mean_power, gain);
 }
@@ -80,13 +80,13 @@ CUREDUCE_INLINE void scan_row(const bank_job* work, const fc32* values, uint32_t
                               uint32_t which)
 {
     const frames span = work->span;
-    const uint32_t start = row / work->offsets * span.step();
+    const uint32_t start = row / work->offsets * span.step;
     candidate* pieces = work->pieces_of(row % work->offsets, which);
-    const uint32_t end = lesser(start + span.step(), span.to);
+    const uint32_t end = lesser(start + span.step, span.to);
     float scores[strip_points];
     for (uint32_t from = greater(start, span.from), to = 0; from < end; from = to) {
-        const uint32_t strip = from / span.strip, window = span.window_of(from);
-        to = lesser((strip + 1) * span.strip, span.end_of(window));
+        const uint32_t strip = from / span.strip(), window = span.window_of(from);
+        to = lesser((strip + 1) * span.strip(), span.end_of(window));
         const fc32* c = values + (from - start);
         const float* weights = work->weights + from;
         int32_t best = 0;

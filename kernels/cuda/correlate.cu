@@ -3,7 +3,7 @@
 // Searches, by overlap-save. Frames of 4,096 and 8,192 stay in one thread block's registers and
 // shared memory from the mixer to the peak. Longer ones take three steps around cuFFT.
 
-#include "../correlate.h"
+#include "../dwells.h"
 #include "block_fft.cuh"
 #include "launch.cuh"
 #include "pack.cuh"
@@ -30,7 +30,7 @@ __device__ __forceinline__ auto* as_points(T* samples)
 template <class T>
 __global__ __launch_bounds__(load_threads) void load_frames(load_job work)
 {
-    const uint32_t frame = blockIdx.x, start = frame * work.span.step();
+    const uint32_t frame = blockIdx.x, start = frame * work.span.step;
     const uint32_t count = samples_in(work, frame);
     const auto sample = [&](uint32_t i) {
         const T* in = static_cast<const T*>(work.samples) + start;
@@ -61,7 +61,7 @@ __global__ __launch_bounds__(load_threads) void load_frames(load_job work)
         const fc32 x = sample(i);
         as_points(work.clean)[size_t(frame) * work.span.size + i] = {x[0] * gain, x[1] * gain};
         if (const uint32_t at = start + i;
-            i < work.span.step() && at >= work.span.from && at < work.span.to)
+            i < work.span.step && at >= work.span.from && at < work.span.to)
             work.weights[at] = weight_of(work, work.power[at - work.span.from], mean_power, gain);
     }
 }
@@ -110,8 +110,8 @@ class strip_scan
 {
 public:
     __device__ __forceinline__ strip_scan(const bank_job& work, uint32_t strip)
-        : d_work(work), d_strip(strip), d_from(max(strip * work.span.strip, work.span.from)),
-          d_to(min((strip + 1) * work.span.strip, work.span.to)),
+        : d_work(work), d_strip(strip), d_from(max(strip * work.span.strip(), work.span.from)),
+          d_to(min((strip + 1) * work.span.strip(), work.span.to)),
           d_first_window(work.span.window_of(d_from))
     {
     }
@@ -181,14 +181,18 @@ __global__ void scan_rows(row_job work)
     const uint32_t strips = work.span.strips(), row = index / strips;
     const uint32_t frame = row / work.templates / work.offsets;
     strip_scan(work, frame * strips + index % strips)(
-        as_points(work.in) + size_t(row) * work.span.size - frame * work.span.step(), work.weights,
+        as_points(work.in) + size_t(row) * work.span.size - frame * work.span.step, work.weights,
         work.pieces_of(row / work.templates % work.offsets, row % work.templates));
 }
+
+/// In a frame. Only longer templates get longer frames.
+template <uint32_t Size>
+constexpr uint32_t most_positions = Size == 4096 ? Size : Size - 1024;
 
 /// A load of a weight from global memory would wait behind those of the next template.
 template <uint32_t Size>
 struct fused_memory : block_fft<Size>::memory {
-    float weights[Size == 4096 ? Size : Size - 1024]; ///< only longer templates get longer frames
+    float weights[most_positions<Size>];
 };
 
 /// Cards before Volta give a block only 48 KiB, so there the short frame's weights stay in global
@@ -197,7 +201,7 @@ constexpr size_t least_card_bytes = 48 << 10;
 static_assert(sizeof(block_fft<4096>::memory) <= least_card_bytes);
 
 /// A block takes one offset of one frame, and keeps its spectrum in registers for `each` templates.
-template <uint32_t Size, bool Scans>
+template <uint32_t Size>
 __global__ __launch_bounds__(block_fft<Size>::threads, 8192 / Size) void fuse_steps(bank_job work,
                                                                                     uint32_t each)
 {
@@ -210,7 +214,7 @@ __global__ __launch_bounds__(block_fft<Size>::threads, 8192 / Size) void fuse_st
     const uint32_t groups = (work.templates + each - 1) / each, row = blockIdx.x / groups;
     const uint32_t first = blockIdx.x % groups * each, end = min(first + each, work.templates);
     const uint32_t frame = row / work.offsets;
-    const uint32_t start = frame * work.span.step();
+    const uint32_t start = frame * work.span.step;
 #if __CUDA_ARCH__ >= 700
     constexpr bool has_room = true;
 #else
@@ -218,7 +222,7 @@ __global__ __launch_bounds__(block_fft<Size>::threads, 8192 / Size) void fuse_st
 #endif
 
     for (uint32_t at = max(start, work.span.from) + threadIdx.x;
-         Scans && has_room && at < min(start + work.span.step(), work.span.to); at += fft::threads)
+         has_room && at < min(start + work.span.step, work.span.to); at += fft::threads)
         shared.weights[at - start] = work.weights[at];
     typename fft::points spectrum, x;
     CUREDUCE_UNROLL
@@ -244,16 +248,6 @@ __global__ __launch_bounds__(block_fft<Size>::threads, 8192 / Size) void fuse_st
         for (uint32_t i = 0; i < fft::radix; ++i)
             x[i] = conjugate(spectrum[i]) * x[i];
         transform(x);
-        if constexpr (!Scans) {
-            float2* to = as_points(work.values) + (size_t(row) * work.templates + which) * Size;
-            CUREDUCE_UNROLL
-            for (uint32_t i = 0; i < fft::radix; ++i)
-                if (const uint32_t at = threadIdx.x + i * fft::threads; at < work.span.step())
-                    to[at] = x[i];
-            if (which + 1 < end)
-                fetch_template();
-            continue;
-        }
         __syncthreads();
         CUREDUCE_UNROLL
         for (uint32_t i = 0; i < fft::radix; ++i)
@@ -266,6 +260,88 @@ __global__ __launch_bounds__(block_fft<Size>::threads, 8192 / Size) void fuse_st
     }
 }
 
+/// Each run of `lanes` threads merges its matches, and its first thread gets the best.
+__device__ __forceinline__ match best_of_lanes(match best, uint32_t lanes, match* room)
+{
+    const uint32_t lane = threadIdx.x % lanes;
+    for (uint32_t half = lanes / 2; half > 0; half /= 2) {
+        if (lane >= half && lane < 2 * half)
+            room[threadIdx.x] = best;
+        __syncthreads();
+        if (lane < half)
+            best = match_op::merge(best, room[threadIdx.x + half]);
+    }
+    return best;
+}
+
+/// A block takes one offset and one template. It keeps that template's spectrum in registers, and
+/// there too it adds up the scores at each point of a frame.
+template <uint32_t Size>
+__global__ __launch_bounds__(block_fft<Size>::threads,
+                             8192 / Size) void fuse_dwell_steps(dwell_job work)
+{
+    using fft = block_fft<Size, true>;
+    extern __shared__ float2 dynamic_memory[];
+    auto& shared = *reinterpret_cast<typename fft::memory*>(dynamic_memory);
+    const fft transform(shared);
+
+    const bank_job& bank = work.bank;
+    const uint32_t offset = blockIdx.x / bank.templates;
+    const uint32_t which = bank.first_template + blockIdx.x % bank.templates;
+    constexpr uint32_t scored = most_positions<Size> / fft::threads;
+    typename fft::points filter, x;
+    double totals[scored] = {};
+    CUREDUCE_UNROLL
+    for (uint32_t i = 0; i < fft::radix; ++i)
+        filter[i] = as_points(bank.spectra)[size_t(which) * Size + threadIdx.x + i * fft::threads];
+
+    // The first frame comes last, since a match keeps the first dwell's value.
+    CUREDUCE_KEEP_LOOP
+    for (uint32_t frame = bank.span.count; frame-- > 0;) {
+        const float2* spectrum =
+            as_points(work.values) + (size_t(frame) * bank.offsets + offset) * Size + threadIdx.x;
+        CUREDUCE_UNROLL
+        for (uint32_t i = 0; i < fft::radix; ++i)
+            x[i] = conjugate(__ldcg(spectrum + i * fft::threads)) * filter[i];
+        transform(x);
+        const uint32_t start = frame * bank.span.step;
+        const int left = int(min(bank.span.step, bank.span.to - start) - threadIdx.x);
+        const float* weights = bank.weights + start + threadIdx.x;
+        const double unit = work.unit_of(frame, which);
+        CUREDUCE_UNROLL
+        for (int i = 0; i < int(scored); ++i) {
+            const float weight =
+                i * int(fft::threads) < left ? __ldg(weights + i * fft::threads) : 0;
+            totals[i] =
+                fma(unit, double(fmaf(x[i].x, x[i].x, x[i].y * x[i].y) * weight), totals[i]);
+        }
+    }
+
+    auto* const by_point = reinterpret_cast<double*>(shared.exchange);
+    __syncthreads();
+    CUREDUCE_UNROLL
+    for (uint32_t i = 0; i < scored; ++i)
+        by_point[threadIdx.x + i * fft::threads] = totals[i];
+    __syncthreads();
+    match best = match_op::identity();
+    CUREDUCE_UNROLL
+    for (uint32_t i = 0; i < scored; ++i)
+        if (const uint32_t at = threadIdx.x + i * fft::threads; at < work.window) {
+            double total = 0;
+            CUREDUCE_KEEP_LOOP
+            for (uint32_t point = at; point < bank.span.step; point += work.window)
+                total += by_point[point];
+            if (!(total <= best.score) && !is_nan(best.score))
+                best = {
+                    total, work.origin + at, {{x[i].x, x[i].y}}, bank.first_offset + offset, at};
+        }
+    __syncthreads();
+    best = best_of_lanes(best, fft::threads, reinterpret_cast<match*>(shared.exchange));
+    best.score /= work.dwells;
+    if (threadIdx.x == 0)
+        work.found[size_t(best.offset) * work.all_templates + which] = best;
+}
+
 __global__ __launch_bounds__(block_threads) void gather_pieces(gather_job work, uint32_t lanes)
 {
     __shared__ match found[block_threads];
@@ -273,14 +349,9 @@ __global__ __launch_bounds__(block_threads) void gather_pieces(gather_job work, 
     const uint32_t lane = threadIdx.x % lanes, which = index % work.templates;
     const auto window = uint32_t(index / work.templates);
     const bool present = window < work.span.windows();
-    match best = present ? best_candidate(work, window, which, lane, lanes) : match_op::identity();
-    for (uint32_t half = lanes / 2; half > 0; half /= 2) {
-        if (lane >= half && lane < 2 * half)
-            found[threadIdx.x] = best;
-        __syncthreads();
-        if (lane < half)
-            best = match_op::merge(best, found[threadIdx.x + half]);
-    }
+    const match mine =
+        present ? best_candidate(work, window, which, lane, lanes) : match_op::identity();
+    const match best = best_of_lanes(mine, lanes, found);
     if (present && lane == 0)
         join_match(work, window, which, best);
 }
@@ -288,15 +359,22 @@ __global__ __launch_bounds__(block_threads) void gather_pieces(gather_job work, 
 grid threads(uint64_t count) { return {divide_up(count, block_threads)}; }
 
 template <class Action>
-int with_fused_size(uint32_t size, bool scans, Action action)
+int with_fused_size(uint32_t size, Action action)
 {
     if (size == 4096)
-        return action(scans ? fuse_steps<4096, true> : fuse_steps<4096, false>,
-                      block_fft<4096>::threads, sizeof(fused_memory<4096>));
+        return action(std::integral_constant<uint32_t, 4096>());
     if (size == 8192)
-        return action(scans ? fuse_steps<8192, true> : fuse_steps<8192, false>,
-                      block_fft<8192>::threads, sizeof(fused_memory<8192>));
+        return action(std::integral_constant<uint32_t, 8192>());
     return cudaSuccess;
+}
+
+template <class Kernel>
+int make_room_for(Kernel* code, size_t bytes, uint32_t* fused_bytes)
+{
+    bool fits = false;
+    const cudaError_t status = allow_shared_bytes(code, bytes, fits);
+    *fused_bytes = fits ? uint32_t(bytes) : 0;
+    return status;
 }
 
 } // namespace
@@ -306,16 +384,17 @@ int probe_on_cuda(const probe_job& work, CUstream_st*)
     *work.fused_bytes = 0;
     if (const int status = load_kernels(mix_rows, multiply_rows, scan_rows, gather_pieces))
         return status;
-    return with_fused_size(work.size, work.scans, [&](auto* code, uint32_t, size_t bytes) {
+    return with_fused_size(work.size, [&](auto size) -> int {
+        if (work.has_dwells)
+            return make_room_for(fuse_dwell_steps<size.value>,
+                                 sizeof(typename block_fft<size.value>::memory), work.fused_bytes);
         cudaFuncAttributes built;
-        if (const cudaError_t status = cudaFuncGetAttributes(&built, code))
+        if (const cudaError_t status = cudaFuncGetAttributes(&built, fuse_steps<size.value>))
             return status;
-        if (built.ptxVersion < 70 && work.size == 4096)
-            bytes = least_card_bytes;
-        bool fits = false;
-        const cudaError_t status = allow_shared_bytes(code, bytes, fits);
-        *work.fused_bytes = fits ? uint32_t(bytes) : 0;
-        return status;
+        const bool is_cramped = built.ptxVersion < 70 && size == 4096;
+        return make_room_for(fuse_steps<size.value>,
+                             is_cramped ? least_card_bytes : sizeof(fused_memory<size.value>),
+                             work.fused_bytes);
     });
 }
 
@@ -349,9 +428,22 @@ int fuse_on_cuda(const bank_job& work, CUstream_st* stream)
         greater(divide_up(work.templates, fused_templates),
                 lesser(divide_up(fewest_fused_blocks, rows), divide_up(work.templates, 4)));
     const auto each = uint32_t(divide_up(work.templates, groups));
-    return with_fused_size(work.span.size, !work.values, [&](auto* code, uint32_t size, size_t) {
-        return launch(code, {rows * divide_up(work.templates, each), size, work.fused_bytes},
+    return with_fused_size(work.span.size, [&](auto size) {
+        return launch(fuse_steps<size.value>,
+                      {rows * divide_up(work.templates, each), block_fft<size.value>::threads,
+                       work.fused_bytes},
                       stream, work, each);
+    });
+}
+
+int fuse_dwells_on_cuda(const dwell_job& work, CUstream_st* stream)
+{
+    const bank_job& bank = work.bank;
+    return with_fused_size(bank.span.size, [&](auto size) {
+        return launch(fuse_dwell_steps<size.value>,
+                      {uint64_t(bank.offsets) * bank.templates, block_fft<size.value>::threads,
+                       bank.fused_bytes},
+                      stream, work);
     });
 }
 
@@ -359,7 +451,7 @@ int gather_on_cuda(const gather_job& work, CUstream_st* stream)
 {
     const frames& span = work.span;
     const uint64_t candidates =
-        divide_up(lesser(span.window, span.to - span.from), span.strip) * work.offsets;
+        divide_up(lesser(span.window, span.to - span.from), span.strip()) * work.offsets;
     const auto lanes =
         uint32_t(floor_power_of_two(lesser<uint64_t>(candidates / 4, block_threads)));
     return launch(gather_pieces, threads(uint64_t(span.windows()) * work.templates * lanes), stream,

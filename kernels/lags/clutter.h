@@ -25,20 +25,66 @@ struct generator_row {
     complex right; ///< of p in the upper half, and of w in the lower
 };
 
+/// Its rows are stored column by column, so that neighbouring lanes read neighbouring values.
+class generator
+{
+public:
+    /// It has twice the taps in rows.
+    static constexpr size_t values_a_tap = 2 * sizeof(generator_row) / sizeof(complex);
+
+    CUREDUCE_INLINE generator(complex* room, uint32_t taps) : d_room(room), d_taps(taps) {}
+
+    CUREDUCE_INLINE generator_row row(uint32_t i, uint32_t step) const
+    {
+        return {{at(0, moved(i, step)), at(1, i)}, {at(2, i), at(3, i)}, at(4, i)};
+    }
+
+    CUREDUCE_INLINE void set(uint32_t i, uint32_t step, const generator_row& row) const
+    {
+        at(0, moved(i, step)) = row.added[0];
+        at(1, i) = row.added[1];
+        at(2, i) = row.taken[0];
+        at(3, i) = row.taken[1];
+        at(4, i) = row.right;
+    }
+
+    CUREDUCE_INLINE complex weight(uint32_t tap) const { return at(4, d_taps + tap); }
+
+private:
+    /// Each step moves the first column of both halves down a row. It stays where it is stored.
+    CUREDUCE_INLINE uint32_t moved(uint32_t row, uint32_t step) const
+    {
+        return row < d_taps ? row - step : row + d_taps - 1 - step;
+    }
+
+    CUREDUCE_INLINE complex& at(uint32_t column, uint32_t row) const
+    {
+        return d_room[column * 2 * d_taps + row];
+    }
+
+    complex* d_room;
+    uint32_t d_taps;
+};
+
 /// Turns a generator's rows so that the pivot's has only its first column.
 class rotation
 {
 public:
+    /// Every step waits for this, so none of its three roots depends on another.
     CUREDUCE_INLINE explicit rotation(const generator_row& pivot)
     {
-        const double added = set(d_added, pivot.added), taken = set(d_taken, pivot.taken);
+        const double added = power_of(pivot.added[0]) + power_of(pivot.added[1]);
+        const double taken = power_of(pivot.taken[0]) + power_of(pivot.taken[1]);
         d_pivot_power = added - taken;
-        d_sine = sqrt(taken / added);
-        d_cosine = sqrt(d_pivot_power / added);
-        d_secant = 1 / d_cosine;
+        d_over_pivot = inverse_root(d_pivot_power);
+        const double over_added = set(d_added, pivot.added, added);
+        d_sine = taken * set(d_taken, pivot.taken, taken) * over_added;
+        d_cosine = d_pivot_power * d_over_pivot * over_added;
+        d_secant = added * over_added * d_over_pivot;
     }
 
     CUREDUCE_INLINE double pivot_power() const { return d_pivot_power; }
+    CUREDUCE_INLINE double over_pivot() const { return d_over_pivot; }
 
     CUREDUCE_INLINE void apply(generator_row& row) const
     {
@@ -50,13 +96,13 @@ public:
     }
 
 private:
-    CUREDUCE_INLINE static double set(complex* unit, const complex* pair)
+    /// Gives the factor that makes the pair a unit.
+    CUREDUCE_INLINE static double set(complex* unit, const complex* pair, double power)
     {
-        const double power = power_of(pair[0]) + power_of(pair[1]);
-        const double scale = power > 0 ? 1 / sqrt(power) : 0;
+        const double scale = power > 0 ? inverse_root(power) : 0;
         unit[0] = power > 0 ? pair[0] * scale : complex{1, 0};
         unit[1] = pair[1] * scale;
-        return power;
+        return scale;
     }
 
     CUREDUCE_INLINE static void turn(complex* pair, const complex* unit)
@@ -69,6 +115,7 @@ private:
     complex d_added[2];
     complex d_taken[2];
     double d_pivot_power;
+    double d_over_pivot;
     double d_sine;
     double d_cosine;
     double d_secant;
@@ -76,12 +123,12 @@ private:
 
 /// Gives conj(w) for each tile, for samples that have their gains.
 struct fit_job {
-    static constexpr uint32_t lanes = 256;
+    static constexpr uint32_t lanes = 288; // a step turns one more row than there are taps
 
     operand u;
     products first_row;  ///< of R
     products right;      ///< conj(p)
-    generator_row* rows; ///< twice the taps, for each tile
+    complex* generators; ///< of each tile
     fc32* weights;
 
     CUREDUCE_INLINE uint32_t taps() const { return first_row.lags; }
@@ -91,7 +138,7 @@ struct fit_job {
     template <class Team>
     CUREDUCE_INLINE void operator()(uint64_t tile, Team team) const
     {
-        generator_row* const own = rows + tile * 2 * taps();
+        const generator own(generators + tile * taps() * generator::values_a_tap, taps());
         const double energy = energy_of(tile);
         // A reference of a few tones leaves R so nearly singular that it may need more.
         bool is_solved = false;
@@ -101,8 +148,7 @@ struct fit_job {
         }
         const complex otherwise{energy == 0 ? 0 : double(NAN), 0};
         for (uint32_t j = team.lane(); j < taps(); j += Team::lanes)
-            weights[tile * taps() + j] =
-                narrowed(is_solved ? conjugate(own[taps() + j].right) : otherwise);
+            weights[tile * taps() + j] = narrowed(is_solved ? conjugate(own.weight(j)) : otherwise);
     }
 
 private:
@@ -120,56 +166,44 @@ private:
     }
 
     template <class Team>
-    CUREDUCE_INLINE void start(uint64_t tile, generator_row* own, double loading, Team team) const
+    CUREDUCE_INLINE void start(uint64_t tile, const generator& own, double loading, Team team) const
     {
         const double root = sqrt(fabs(first_row.sum_of(tile, 0, 0).re) + loading);
         team.wait();
         for (uint32_t i = team.lane(); i < taps(); i += Team::lanes) {
             const complex p = conjugate(right.sum_of(tile, 0, i));
-            own[i] = {{{root, 0}, {}}, {}, p};
-            own[taps() + i] = {};
-            if (i == 0)
+            if (i == 0) {
+                own.set(0, 0, {{{root, 0}, {}}, {}, p});
+                own.set(taps(), 0, {{{1 / root, 0}, {}}, {{1 / root, 0}, {}}, {}});
                 continue;
+            }
             const complex column = conjugate(first_row.sum_of(tile, 0, i)) * (1 / root);
-            own[i] = {{column, conjugate(sample(tile, u.rows_of(tile) + i - 1))},
-                      {column, conjugate(sample(tile, i - 1))},
-                      p};
+            own.set(i, 0,
+                    {{column, conjugate(sample(tile, u.rows_of(tile) + i - 1))},
+                     {column, conjugate(sample(tile, i - 1))},
+                     p});
+            own.set(taps() + i, taps(), {}); // its first column waits above row 0's
         }
-        team.wait();
-        if (team.lane() == 0)
-            first_of(own, taps(), 0) = own[taps()].taken[0] = {1 / root, 0};
-    }
-
-    /// Each step moves the first column of both halves down a row. It stays where it is stored.
-    CUREDUCE_INLINE complex& first_of(generator_row* own, uint32_t row, uint32_t step) const
-    {
-        return own[row < taps() ? row - step : row + taps() - 1 - step].added[0];
     }
 
     /// Step k gives column k of R's Cholesky factor in the upper half, from row k on, and that of
     /// its inverse in the lower half, up to row k.
     template <class Team>
-    CUREDUCE_INLINE bool solve(generator_row* own, double loading, Team team) const
+    CUREDUCE_INLINE bool solve(const generator& own, double loading, Team team) const
     {
         for (uint32_t step = 0; step < taps(); ++step) {
             team.wait();
-            generator_row pivot = own[step];
-            pivot.added[0] = first_of(own, step, step);
+            const generator_row pivot = own.row(step, step);
             const rotation turn(pivot);
             if (!(turn.pivot_power() > loading / 2))
                 return false;
-            const complex share = pivot.right * (1 / sqrt(turn.pivot_power()));
+            const complex share = pivot.right * turn.over_pivot();
             team.wait();
             for (uint32_t i = step + team.lane(); i <= taps() + step; i += Team::lanes) {
-                generator_row row = own[i];
-                complex& first = first_of(own, i, step);
-                row.added[0] = first;
+                generator_row row = own.row(i, step);
                 turn.apply(row);
-                first = row.added[0];
-                own[i].added[1] = row.added[1];
-                own[i].taken[0] = row.taken[0];
-                own[i].taken[1] = row.taken[1];
-                own[i].right = row.right + share * row.added[0] * (i < taps() ? -1 : 1);
+                row.right = row.right + share * row.added[0] * (i < taps() ? -1 : 1);
+                own.set(i, step, row);
             }
         }
         team.wait();

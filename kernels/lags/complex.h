@@ -6,7 +6,7 @@
 namespace gr::cureduce::kernels::lags {
 
 /// Device code cannot use std::complex.
-struct complex {
+struct alignas(16) complex {
     double re;
     double im;
 };
@@ -22,10 +22,19 @@ CUREDUCE_INLINE complex conjugate(complex x) { return {x.re, -x.im}; }
 CUREDUCE_INLINE double power_of(complex x) { return x.re * x.re + x.im * x.im; }
 CUREDUCE_INLINE double angle_of(complex x) { return atan2(x.im, x.re); }
 
+CUREDUCE_INLINE double inverse_root(double x)
+{
+#ifdef __CUDA_ARCH__
+    return rsqrt(x);
+#else
+    return 1 / sqrt(x);
+#endif
+}
+
 /// Of size 1, at the angle of x.
 CUREDUCE_INLINE complex direction_of(complex x)
 {
-    return power_of(x) > 0 ? x * (1 / sqrt(power_of(x))) : complex{1, 0};
+    return power_of(x) > 0 ? x * inverse_root(power_of(x)) : complex{1, 0};
 }
 
 template <class T>

@@ -91,7 +91,7 @@ struct map_job {
 };
 
 struct peak_job {
-    static constexpr uint32_t lanes = 256;
+    static constexpr uint32_t lanes = 1024; // one team reads a whole map
 
     map_shape shape;
     ended_windows ended;
@@ -107,12 +107,10 @@ struct peak_job {
         const uint32_t across = lesser(shape.lags, uint32_t(Team::lanes));
         const uint32_t down = Team::lanes / across;
         greatest best{-1, 0};
-        for (uint32_t lag = team.lane() % across; lag < shape.lags; lag += across) {
-            const double unit = map.unit_of(lag);
-            for (uint32_t row = team.lane() / across; row < shape.rows(); row += down)
-                best =
-                    better(best, {power_of(map.sum_of(row, lag) * unit), row * shape.lags + lag});
-        }
+        const uint32_t row = team.lane() / across;
+        for (uint32_t lag = team.lane() % across; lag < shape.lags && row < shape.rows();
+             lag += across)
+            best = better(best, greatest_at(map, lag, row, down));
         best = merged_in(team, best, [](auto x, auto y) { return better(x, y); });
         if (team.lane() == 0)
             write(map, best, output(ended.to, ended.first_value + window));
@@ -129,6 +127,22 @@ private:
     {
         return is_nan(x.power) || x.power > y.power || (x.power == y.power && x.cell < y.cell) ? x
                                                                                                : y;
+    }
+
+    /// Of every `down`-th row from `row` on. A lag's cells are all NaN or none. With no branches,
+    /// several loads are in flight.
+    CUREDUCE_INLINE greatest greatest_at(const window_map& map, uint32_t lag, uint32_t row,
+                                         uint32_t down) const
+    {
+        const double unit = map.unit_of(lag);
+        double most = power_of(map.sum_of(row, lag) * unit);
+        uint32_t best_row = row;
+        for (row += down; row < shape.rows(); row += down) {
+            const double power = power_of(map.sum_of(row, lag) * unit);
+            best_row = power > most ? row : best_row;
+            most = power > most ? power : most;
+        }
+        return {most, best_row * shape.lags + lag};
     }
 
     CUREDUCE_INLINE void write(const window_map& map, greatest best, const output& out) const

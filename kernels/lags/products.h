@@ -13,6 +13,8 @@
 #include "../tiling.h"
 #include "complex.h"
 
+#include <algorithm>
+
 namespace gr::cureduce::kernels::lags {
 
 using correlate::amplified;
@@ -130,7 +132,12 @@ struct products_job {
 };
 
 /// The frames that a GPU has kernels for. They fit any card's shared memory.
-constexpr uint32_t gpu_frame_sizes[] = {256, 1024, 2048, 4096};
+constexpr uint32_t gpu_frame_sizes[] = {256, 512, 1024, 2048, 4096};
+
+inline bool is_gpu_frame_size(uint32_t size)
+{
+    return std::count(std::begin(gpu_frame_sizes), std::end(gpu_frame_sizes), size) > 0;
+}
 
 CUREDUCE_KERNEL(multiply, products_job);
 

@@ -79,20 +79,33 @@ struct cells_job {
         const uint64_t line = item / divide_up(in.lags, run_values), tile = line / layout.rows();
         const auto row = uint32_t(line % layout.rows());
         const uint32_t bin = (row + in.segments - layout.dopplers) % in.segments;
-        const double unit = 1 / (double(a[tile].gain) * b[tile].gain);
-        double* const out = sums + tile * layout.doubles();
+        const double unit = unit_of(tile);
         for_each_in_run(item, in.lags, team, [&](uint64_t, uint32_t lag) {
             const complex c = spectra ? widened(spectra[(tile * in.lags + lag) * in.segments + bin])
                                       : in.sum_of(tile, 0, lag);
-            const size_t cell = row * layout.lags + first_lag + lag;
-            out[2 * cell] = c.re * unit;
-            out[2 * cell + 1] = c.im * unit;
-            if (cell == 0) {
-                out[layout.a_energy()] = a[tile].energy;
-                out[layout.read_energy()] = b[tile].energy;
-            }
+            write(tile, row, lag, c * unit);
         });
     }
+
+    CUREDUCE_INLINE double unit_of(uint64_t tile) const
+    {
+        return 1 / (double(a[tile].gain) * b[tile].gain);
+    }
+
+    CUREDUCE_INLINE void write(uint64_t tile, uint32_t row, uint32_t lag, complex sum) const
+    {
+        double* const out = sums + tile * layout.doubles();
+        const size_t cell = row * layout.lags + first_lag + lag;
+        out[2 * cell] = sum.re;
+        out[2 * cell + 1] = sum.im;
+        if (cell == 0) {
+            out[layout.a_energy()] = a[tile].energy;
+            out[layout.read_energy()] = b[tile].energy;
+        }
+    }
 };
+
+/// The columns, their FFT and the cells in one pass, if the segments are a GPU's frame.
+CUREDUCE_GPU_KERNEL(fuse_cells, cells_job);
 
 } // namespace gr::cureduce::kernels::lags

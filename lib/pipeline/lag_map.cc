@@ -108,8 +108,8 @@ public:
           d_filter(backend, d_taps, d_read, d_read),
           d_first_row(backend, tiles * d_equations.values_for(d_taps)),
           d_right(backend, tiles * d_equations.values_for(d_taps)),
-          d_rows(backend, tiles * 2 * d_taps), d_weights(backend, tiles * d_taps),
-          d_left(backend, tiles * d_filter.values_for(d_read))
+          d_generators(backend, tiles * steps::generator::values_a_tap * d_taps),
+          d_weights(backend, tiles * d_taps), d_left(backend, tiles * d_filter.values_for(d_read))
     {
         backend.load_teams<steps::fit_job, steps::subtract_job>();
     }
@@ -118,7 +118,7 @@ public:
     static std::size_t bytes_for(const lag_map& map)
     {
         return 2 * sizeof(fc32) * (map.window + map.lags.count()) +
-               2 * sizeof(steps::generator_row) * map.clutter->count();
+               sizeof(steps::complex) * steps::generator::values_a_tap * map.clutter->count();
     }
 
     /// \param b starts at the first lag, and so does what is left of it
@@ -128,7 +128,7 @@ public:
         d_backend.run(
             steps::fit_job{u, d_equations.run(u, u, 1, d_taps, d_first_row.get()),
                            d_equations.run(moved(b, -d_first_lag), u, 1, d_taps, d_right.get()),
-                           d_rows.get(), d_weights.get()});
+                           d_generators.get(), d_weights.get()});
         // Filtering is correlating with the weights, at as many lags as there are samples.
         const std::uint64_t tiles = a.tiles.count;
         const steps::products fit =
@@ -149,7 +149,7 @@ private:
     const lag_frames d_filter;
     const backend_array<fc32> d_first_row;
     const backend_array<fc32> d_right;
-    const backend_array<steps::generator_row> d_rows;
+    const backend_array<steps::complex> d_generators;
     const backend_array<fc32> d_weights;
     const backend_array<fc32> d_left;
 };
@@ -163,8 +163,9 @@ public:
           d_frames(d_backend, d_tile / map.segments, d_shape.lags, most_lags()),
           d_lags(d_shape.lags <= most_lags() ? d_shape.lags
                                              : most_lags() / d_frames.width() * d_frames.width()),
-          d_tiles(std::max<std::size_t>(context.piece_bytes / tile_bytes(), 1)),
-          d_a(d_backend, d_tiles, d_tile, 0), d_b(d_backend, d_tiles, d_tile, d_shape.lags - 1),
+          d_is_fused(d_backend.on_gpu() && steps::is_gpu_frame_size(map.segments)),
+          d_tiles(tiles_at_once(context)), d_a(d_backend, d_tiles, d_tile, 0),
+          d_b(d_backend, d_tiles, d_tile, d_shape.lags - 1),
           d_products(d_backend, d_tiles * map.segments * d_frames.values_for(d_lags))
     {
         d_backend
@@ -174,8 +175,13 @@ public:
             d_sums = {d_backend, d_tiles * d_shape.doubles()};
         if (map.clutter)
             d_canceller.emplace(d_backend, map, d_tiles);
-        if (map.dopplers > 0)
+        if (d_is_fused) {
+            steps::cells_job nothing{}; // it loads the kernel
+            nothing.in.segments = map.segments;
+            d_backend.run(steps::fuse_cells, nothing);
+        } else if (map.dopplers > 0) {
             d_doppler = d_backend.make_fft(map.segments, d_tiles * d_lags);
+        }
     }
 
     void run(const pass& whole) const
@@ -200,11 +206,20 @@ public:
 private:
     std::uint32_t most_lags() const { return std::max(most_segment_sums / d_map.segments, 1U); }
 
-    std::size_t tile_bytes() const
+    std::uint64_t tiles_at_once(const stage_context& context) const
     {
-        return sizeof(fc32) * d_map.segments * (d_frames.values_for(d_lags) + d_lags) +
-               sizeof(double) * (d_shape.doubles() + 2 * d_tile / steps::chunk_samples + 64) +
-               (d_map.clutter ? canceller::bytes_for(d_map) : 0);
+        const std::size_t columns = d_is_fused ? 0 : d_lags;
+        const std::size_t each =
+            sizeof(fc32) * d_map.segments * (d_frames.values_for(d_lags) + columns) +
+            sizeof(double) * (d_shape.doubles() + 2 * d_tile / steps::chunk_samples + 64) +
+            (d_map.clutter ? canceller::bytes_for(d_map) : 0);
+        // One of a GPU's cores fits a window's clutter and finds its peak, so it needs many
+        // windows.
+        const std::size_t room =
+            context.piece_bytes * (d_backend.on_gpu() && d_map.needs_whole_windows() ? 2 : 1);
+        const std::uint64_t most =
+            d_map.needs_whole_windows() ? divide_up(context.most_rows, d_tile) : kernels::never;
+        return std::clamp<std::uint64_t>(room / each, 1, most);
     }
 
     void add_up(const steps::operand& first, const steps::operand& second, double* sums) const
@@ -221,12 +236,18 @@ private:
             const steps::products made =
                 d_frames.run(a, moved(b, lag), d_map.segments, std::min(d_lags, d_shape.lags - lag),
                              d_products.get());
+            steps::cells_job cells{made,  nullptr, a.measures, b.measures,
+                                   tiles, lag,     d_shape,    sums};
+            if (d_is_fused) {
+                d_backend.run(steps::fuse_cells, cells);
+                continue;
+            }
             const auto fill = [&](std::uint32_t column, std::uint32_t count, fc32* to) {
                 d_backend.run(steps::columns_job{made, column, count, to});
             };
-            const fc32* rows = d_doppler ? d_doppler->transform(tiles * made.lags, fill) : nullptr;
-            d_backend.run(
-                steps::cells_job{made, rows, a.measures, b.measures, tiles, lag, d_shape, sums});
+            if (d_doppler)
+                cells.spectra = d_doppler->transform(tiles * made.lags, fill);
+            d_backend.run(cells);
         }
     }
 
@@ -236,7 +257,8 @@ private:
     const std::uint32_t d_tile;
     const lag_frames d_frames;
     const std::uint32_t d_lags;  ///< that it takes at once
-    const std::uint64_t d_tiles; ///< likewise
+    const bool d_is_fused;       ///< one kernel goes from products to cells
+    const std::uint64_t d_tiles; ///< that it takes at once
     const meter d_a;
     const meter d_b;
     const backend_array<fc32> d_products;

@@ -17,8 +17,8 @@ namespace steps = kernels::correlate;
 using kernels::divide_up;
 using kernels::fc32;
 
-// A search with dwells keeps all their sums for a portion of the bank. The more templates that has,
-// the more share a frame's first FFT.
+// A search with dwells keeps all their sums for a portion of the bank, or only their spectra if it
+// is fused. The more templates that has, the more share a frame's first FFT.
 constexpr std::size_t least_dwell_bytes = 64 << 20;
 
 std::size_t spectra_bytes(const template_bank& bank)
@@ -64,16 +64,18 @@ public:
     {
         d_backend.load(kernels::operator_for("power", d_type));
         if (d_backend.on_gpu())
-            d_backend.run(steps::probe, {d_size, d_bank.dwells == 1, &d_fused_bytes});
+            d_backend.run(steps::probe, {d_size, d_bank.dwells > 1, &d_fused_bytes});
         else
             d_on_cpu.emplace(d_size);
+        if (d_bank.dwells > 1 && d_bank.window > d_step)
+            d_fused_bytes = 0;
         // A GPU takes twice what stays in its cache, since smaller launches cost more than misses.
         const std::size_t room = d_on_cpu ? context.piece_bytes : 2 * d_backend.cached_bytes();
         const std::uint64_t most_rows = std::max<std::size_t>(room / sizeof(fc32) / d_size, 1);
         const auto offsets = std::uint32_t(d_bank.frequencies.size());
         const bool is_fused = d_on_cpu || d_fused_bytes > 0;
         if (d_bank.dwells > 1) {
-            make_room_for_dwells(std::max(2 * context.piece_bytes, least_dwell_bytes), is_fused);
+            make_room_for_dwells(std::max(2 * context.piece_bytes, least_dwell_bytes));
         } else {
             d_loaded_frames = std::min(most_rows, context.most_rows / d_step + 2);
             d_most = {d_bank.templates, offsets, d_loaded_frames};
@@ -83,10 +85,10 @@ public:
                                           d_most.rows() * pieces_in_frame(1));
             d_candidates = {d_backend, d_most_candidates};
         }
-        if (!is_fused) {
+        if (!is_fused || fuses_dwells())
             d_forward = d_backend.make_fft(d_size, d_most.frames * d_most.offsets);
+        if (!is_fused)
             d_inverse = d_backend.make_fft(d_size, d_most.rows());
-        }
 
         const std::size_t positions = std::size_t(d_loaded_frames) * d_step;
         d_power.reset(d_bank.length, positions);
@@ -121,18 +123,30 @@ public:
     }
 
 private:
-    void make_room_for_dwells(std::size_t bytes, bool is_fused)
+    bool fuses_dwells() const { return d_bank.dwells > 1 && d_fused_bytes > 0; }
+
+    void make_room_for_dwells(std::size_t bytes)
     {
         d_backend.load_teams<steps::dwell_job, steps::best_dwell_job>();
+        if (fuses_dwells())
+            d_step -= d_step % d_bank.window;
         const auto offsets = std::uint32_t(d_bank.frequencies.size());
         d_loaded_frames = divide_up(d_bank.frames().step, d_step);
-        d_most = portion{d_bank.templates, offsets, 1}.within(bytes / sizeof(fc32) / d_size /
-                                                              d_loaded_frames);
+        const std::uint64_t most_rows = bytes / sizeof(fc32) / d_size / d_loaded_frames;
+        d_most = portion{fuses_dwells() ? 1 : d_bank.templates, offsets, 1}.within(most_rows);
+        if (fuses_dwells()) // all templates read the same spectra
+            d_most.templates = d_bank.templates;
         d_most.frames = d_loaded_frames;
-        if (is_fused)
+        if (d_on_cpu)
             d_values = {d_backend, d_most.rows() * d_size};
-        d_found = {d_backend,
-                   divide_up(d_bank.window, steps::strip_points) * offsets * d_bank.templates};
+        d_found = {d_backend, std::size_t(found_for(d_bank.window)) * d_bank.templates};
+    }
+
+    /// How many matches each template has before its best is chosen.
+    std::uint32_t found_for(std::uint32_t window) const
+    {
+        const std::uint64_t strips = fuses_dwells() ? 1 : divide_up(window, steps::strip_points);
+        return std::uint32_t(strips * d_bank.frequencies.size());
     }
 
     std::uint64_t pieces_in_frame(std::uint64_t window) const
@@ -156,11 +170,10 @@ private:
             const auto relative = [&](std::uint64_t row) {
                 return std::uint32_t(std::min(row, end) - start);
             };
-            visit(
-                span{start,
-                     {d_size, d_step / (d_size / steps::strip_points),
-                      std::uint32_t(divide_up(end - start, d_step)), relative(from), relative(end),
-                      relative((from / window + 1) * window), relative(start + window)}});
+            visit(span{start,
+                       {d_size, d_step, std::uint32_t(divide_up(end - start, d_step)),
+                        relative(from), relative(end), relative((from / window + 1) * window),
+                        relative(start + window)}});
         }
     }
 
@@ -237,20 +250,23 @@ private:
         own.rows.known = window * dwells + d_bank.length - 1;
         d_power.reset(d_bank.length, std::uint64_t(d_loaded_frames) * d_step);
         const std::uint64_t origin = d_bank.cumulative ? whole.rows.earlier + from : 0;
-        for_each_span(
-            0, std::uint64_t(window) * dwells, d_loaded_frames, rows, [&](const span& all) {
-                load_frames(own, all.frames, 0);
-                for_each_portion(
-                    job_for(own, all.frames, 0), d_most, [&](const steps::row_job& done) {
-                        d_backend.run(steps::dwell_job{done, d_inverse ? done.in : done.values,
-                                                       window, dwells, d_bank.templates, origin,
-                                                       d_found.get()});
-                    });
-            });
-        const auto each =
-            std::uint32_t(divide_up(window, steps::strip_points) * d_bank.frequencies.size());
-        d_backend.run(
-            steps::best_dwell_job{d_found.get(), each, d_bank.templates, matches_of(whole, from)});
+        const auto add_up = [&](const steps::row_job& done) {
+            const steps::dwell_job work{done,
+                                        d_on_cpu ? done.values : done.in,
+                                        window,
+                                        dwells,
+                                        d_bank.templates,
+                                        origin,
+                                        d_found.get()};
+            fuses_dwells() ? d_backend.run(steps::fuse_dwells, work) : d_backend.run(work);
+        };
+        for_each_span(0, std::uint64_t(window) * dwells, d_loaded_frames, rows,
+                      [&](const span& all) {
+                          load_frames(own, all.frames, 0);
+                          for_each_portion(job_for(own, all.frames, 0), d_most, add_up);
+                      });
+        d_backend.run(steps::best_dwell_job{d_found.get(), found_for(window), d_bank.templates,
+                                            matches_of(whole, from)});
     }
 
     /// Filters the frames with each portion of the bank, and then calls `finish`.
@@ -266,11 +282,11 @@ private:
                  work.first_template += each.templates) {
                 kernels::interruptible::check();
                 work.templates = std::min(each.templates, d_bank.templates - work.first_template);
-                if (mixed) {
-                    work.in = mixed;
+                work.in = mixed;
+                if (d_inverse) {
                     work.count = rows * work.templates;
                     work.in = transform(*d_inverse, steps::multiply, work, work.count);
-                } else {
+                } else if (!d_forward) {
                     d_backend.run<steps::bank_job>(steps::fuse, work);
                 }
                 finish(work);
@@ -291,7 +307,7 @@ private:
     queue& d_backend;
     const sample_type d_type;
     const std::uint32_t d_size;
-    const std::uint32_t d_step;
+    std::uint32_t d_step;
     std::uint32_t d_fused_bytes = 0;
     std::uint32_t d_loaded_frames = 0;
     portion d_most{};
@@ -300,8 +316,8 @@ private:
     slider d_power; ///< the mean under a template, by which a position's score is divided
     std::uint64_t d_run = kernels::never;
     std::optional<kernels::cpu::frame_fft> d_on_cpu;
-    std::unique_ptr<fft> d_forward; ///< both are null where the steps are fused
-    std::unique_ptr<fft> d_inverse;
+    std::unique_ptr<fft> d_forward; ///< null where the steps are fused, unless there are dwells
+    std::unique_ptr<fft> d_inverse; ///< null where they are fused
     uploaded_constants d_table;
     const double* d_offsets = nullptr;
     std::any d_parameters;

@@ -5,7 +5,7 @@ import pickle
 
 import numpy as np
 import pytest
-from array_support import TWO_TONES, assert_same_bits, reduce, stream, two_tones
+from array_support import TWO_TONES, assert_same_bits, reduce, signals, stream, two_tones
 
 
 def test_a_box_for_each_tone(backend):
@@ -41,3 +41,17 @@ def test_no_boxes_are_empty_columns():
 def test_refusals(shape, options, words):
     with pytest.raises((ValueError, TypeError), match=words):
         reduce("detect", np.zeros(shape, "c8"), **TWO_TONES | options)
+
+
+def test_rounds_that_threads_share_give_the_same_boxes(backend):
+    """With so short a history, one piece of `reduce` holds more rounds than may be put off."""
+    (x,) = signals(1, (1 << 21,))
+    random, n = np.random.default_rng(1), np.arange(1500)
+    for start in range(5000, len(x) - 5000, 6000):
+        x[start : start + len(n)] += 3 * np.exp(2j * np.pi * random.random() * n)
+    options = {"fft_size": 256, "window": 2, "history": 128, "backend": backend}
+    alone = stream("detect", threads=1, **options)
+    parts = [alone.push(piece) for piece in np.split(x, 256)] + [alone.flush()]
+    shared = reduce("detect", x, **options)
+    assert len(shared.offset) > 300
+    assert_same_bits(tuple(map(np.concatenate, zip(*parts, strict=True))), shared)

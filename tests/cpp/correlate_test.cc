@@ -178,7 +178,9 @@ TEST_P(Correlate, DwellsAtEveryFrameSizeAndInPortions)
     for (const std::size_t length : {1024, 1025, 4097}) {
         expect_right({2, length, 61, 2, {0, 1e-4}, sample_type::fc32, true, 90});
     }
-    // Their sums take more than the 64 MiB that are kept at once.
+    expect_right({2, 1025, 7168, 1, {1e-4}, sample_type::fc32, false, 2}, 97);
+    // Their sums, or on a GPU their spectra, take more than is kept at once.
+    expect_right({2, 4, 2100, 1, {-0.3, -0.1, 0, 0.1, 0.2}, sample_type::fc32, true, 1700}, 97);
     expect_right({600, 4, 4100, 1, {0, 0.2}, sample_type::fc32, true, 3}, 97);
     expect_right({600, 4, 4100, 1, {0.2}, sample_type::fc32, true, 4}, 97);
 }

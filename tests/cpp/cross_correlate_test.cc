@@ -240,6 +240,16 @@ TEST_P(CrossCorrelate, WindowsOfSeveralPartsAndTiles)
     expect_right({50, 3, 1, 10, {}, sample_type::sc16, true, 700});
 }
 
+TEST_P(CrossCorrelate, SegmentsThatAreAndAreNotAFrameOfAGpu)
+{
+    for (const std::int64_t segments : {128, 256, 257, 512, 1024, 2048, 8192}) {
+        expect_right({3 * segments, {-1, between(1, 6)}, between(1, 5), segments});
+    }
+    expect_right({512, 1, 127, 256});
+    // Each segment has two parts.
+    expect_right({256 * 8200, {0, 1}, 1, 256, {}, sample_type::cu8, false, 1});
+}
+
 TEST_P(CrossCorrelate, MapsWhoseLagsAreTakenInTurns)
 {
     for (const std::int64_t lags : {1024, 1025}) {

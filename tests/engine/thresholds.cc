@@ -163,6 +163,10 @@ std::vector<threshold_job> threshold_jobs()
     };
     by_job("dwells", 100'000, 32 * kibibyte, {"correlate", 3001, dwells_of(1), 0, fft_tolerance},
            {"correlate", 3001, dwells_of(2), 0, fft_tolerance});
+    // A GPU fuses their steps if a frame has room for a window.
+    by_job("fused_dwells", 100'000, 32 * kibibyte,
+           {"correlate", 4040, dwells_of(3), 0, fft_tolerance},
+           {"correlate", 4041, dwells_of(3), 0, fft_tolerance});
 
     // cross_correlate adds up tiles of 65,536 samples, but for Doppler rows or clutter it takes
     // whole windows. It holds 2^22 of their segments' sums at once. The second input is the first
