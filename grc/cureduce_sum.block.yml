@@ -379,7 +379,7 @@ documentation: |-
   • Max Latency: Seconds that a finished window may wait for a batch to fill.
   • Batch Bytes: Bytes of one input in a batch, or 0 for automatic. It also sizes the upstream buffer, in place of Sample Rate.
   • Transfer to GPU: A staged transfer copies input through the block's own pinned memory, and never pins the upstream buffer.
-  • CPU Threads: The most threads that the CPU backend may use, or 0 for every core that the process may run on. Results do not depend on it.
+  • CPU Threads: The most threads that work on the CPU may use, or 0 for every core that the process may run on. Results do not depend on it.
 
   Ports:
   • result: a dict with the newest value of each output. A Function Probe can call last.

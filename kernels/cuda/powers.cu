@@ -15,8 +15,7 @@ using namespace cuda;
 using op = spectrum_op<true>;
 
 constexpr uint32_t bins_each = 16;
-// Powers that are added in single precision, which loses at most 6e-7 of their sum. A kurtosis
-// subtracts two such sums, so it adds each power in double.
+// Powers that are added in single precision, which loses at most 6e-7 of their sum.
 constexpr uint32_t float_run = 8;
 // A block takes short tiles in turn until it has had this many frames, since its twiddles cost as
 // much as a few. Unless there would be too few blocks to fill a large card.
@@ -60,6 +59,8 @@ __device__ __forceinline__ void weigh(const unpack_job& frames, uint64_t row, bo
         weigh_piece<Stride, true>(in + point, frames.weights + point, x);
 }
 
+__device__ __forceinline__ float power_of(float2 x) { return fmaf(x.x, x.x, x.y * x.y); }
+
 /// Whether each value is 0 or from 2^-60 to 2^60, so that a float holds a run of their powers.
 __device__ __forceinline__ bool squares_fit(const vec<float2, bins_each>& x)
 {
@@ -73,13 +74,29 @@ __device__ __forceinline__ bool squares_fit(const vec<float2, bins_each>& x)
     return lowest >= __float_as_uint(0x1p-60F) && highest <= __float_as_uint(0x1p60F);
 }
 
+/// A run's *spread* is the sum of its powers' squared deviations, over the square of their sum. It
+/// fits a float, and keeps the digits that a kurtosis would lose in subtracting two sums.
+__device__ __forceinline__ float next_spread(float spread, float sum, float count, float power)
+{
+    const float over_sum = sum + power > 0 ? __fdividef(1, sum + power) : 0;
+    const float kept = sum * over_sum, deviation = fmaf(power, count, -sum) * over_sum;
+    return fmaf(spread * kept, kept, deviation * deviation * __fdividef(1, count * (count + 1)));
+}
+
 /// What does not fit a thread's registers, and is seldom read.
 struct spilled_totals {
     double sums[bins_each];
     double squares[bins_each];
+    float spreads[bins_each];
     float last[3][bins_each];  ///< the last run's sum, and the extremes
     op::state wide[bins_each]; ///< of the frames whose squares fit no float
     fc32 frame[bins_each];
+
+    /// The sum of a run's squared powers.
+    __device__ __forceinline__ double squares_of(uint32_t i, double sum, uint32_t count) const
+    {
+        return count > 1 ? sum * sum * (1.0 / count + spreads[i]) : sum * sum;
+    }
 };
 
 template <uint32_t Size>
@@ -101,6 +118,7 @@ __global__ __launch_bounds__(block_fft<Size>::block_threads,
         CUREDUCE_UNROLL
         for (uint32_t i = 0; i < bins_each; ++i)
             least[i] = INFINITY;
+        uint32_t in_run = 0; // counted only for a kurtosis
         bool has_sums = false, has_wide = false;
 
         // All the block's threads meet in each FFT, even if their own tile has ended.
@@ -115,9 +133,15 @@ __global__ __launch_bounds__(block_fft<Size>::block_threads,
                 continue;
 
             if (squares_fit(x)) {
+                if (work.kurtosis && in_run++ > 0) {
+                    CUREDUCE_UNROLL
+                    for (uint32_t i = 0; i < bins_each; ++i)
+                        spilled.spreads[i] = next_spread(in_run > 2 ? spilled.spreads[i] : 0,
+                                                         run[i], float(in_run - 1), power_of(x[i]));
+                }
                 CUREDUCE_UNROLL
                 for (uint32_t i = 0; i < bins_each; ++i) {
-                    const float power = fmaf(x[i].x, x[i].x, x[i].y * x[i].y);
+                    const float power = power_of(x[i]);
                     run[i] += power;
                     greatest[i] = fmaxf(greatest[i], power);
                     least[i] = fminf(least[i], power);
@@ -135,7 +159,7 @@ __global__ __launch_bounds__(block_fft<Size>::block_threads,
                 has_wide = true;
             }
 
-            if (row + 1 < tile.rows && (work.kurtosis || (row + 1) % float_run == 0)) {
+            if (row + 1 < tile.rows && (row + 1) % float_run == 0) {
                 CUREDUCE_UNROLL
                 for (uint32_t i = 0; i < bins_each; ++i)
                     spilled.last[0][i] = run[i], run[i] = 0;
@@ -144,9 +168,10 @@ __global__ __launch_bounds__(block_fft<Size>::block_threads,
                     const double sum = spilled.last[0][i];
                     spilled.sums[i] = has_sums ? spilled.sums[i] + sum : sum;
                     if (work.kurtosis)
-                        spilled.squares[i] = fma(sum, sum, has_sums ? spilled.squares[i] : 0);
+                        spilled.squares[i] = spilled.squares_of(i, sum, in_run) +
+                                             (has_sums ? spilled.squares[i] : 0);
                 }
-                has_sums = true;
+                has_sums = true, in_run = 0;
             }
         }
 
@@ -158,7 +183,8 @@ __global__ __launch_bounds__(block_fft<Size>::block_threads,
         for (uint32_t i = 0, bin = fft::thread(); bin < work.tiles.bins && tile.rows > 0;
              ++i, bin += fft::threads) {
             const double sum = spilled.last[0][i];
-            op::state total{{sum, spilled.last[1][i], spilled.last[2][i], sum * sum}};
+            op::state total{
+                {sum, spilled.last[1][i], spilled.last[2][i], spilled.squares_of(i, sum, in_run)}};
             if (has_sums)
                 total[op::total] += spilled.sums[i];
             if (has_sums && work.kurtosis)

@@ -48,7 +48,7 @@ option sample_rate()
 option threads()
 {
     option row = option::count("threads", 0, "CPU Threads (0: all)",
-                               "The most threads that the CPU backend may use, or 0 for every core "
+                               "The most threads that work on the CPU may use, or 0 for every core "
                                "that the process may run on. Results do not depend on it.")
                      .from(0, INT32_MAX)
                      .shared_by(all, speed);

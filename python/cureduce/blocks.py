@@ -79,7 +79,7 @@ class clip_count(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
-    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+    threads: The most threads that work on the CPU may use, or 0 for every core that the process may
         run on. Results do not depend on it.
     """
 
@@ -142,7 +142,7 @@ class correlate(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
-    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+    threads: The most threads that work on the CPU may use, or 0 for every core that the process may
         run on. Results do not depend on it.
     """
 
@@ -215,7 +215,7 @@ class covariance(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
-    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+    threads: The most threads that work on the CPU may use, or 0 for every core that the process may
         run on. Results do not depend on it.
     """
 
@@ -285,7 +285,7 @@ class cross_correlate(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
-    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+    threads: The most threads that work on the CPU may use, or 0 for every core that the process may
         run on. Results do not depend on it.
     """
 
@@ -361,7 +361,7 @@ class cross_spectrum(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
-    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+    threads: The most threads that work on the CPU may use, or 0 for every core that the process may
         run on. Results do not depend on it.
     """
 
@@ -432,7 +432,7 @@ class detect(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
-    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+    threads: The most threads that work on the CPU may use, or 0 for every core that the process may
         run on. Results do not depend on it.
     """
 
@@ -501,7 +501,7 @@ class distance(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
-    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+    threads: The most threads that work on the CPU may use, or 0 for every core that the process may
         run on. Results do not depend on it.
     """
 
@@ -571,7 +571,7 @@ class dot_product(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
-    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+    threads: The most threads that work on the CPU may use, or 0 for every core that the process may
         run on. Results do not depend on it.
     """
 
@@ -634,7 +634,7 @@ class evm(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
-    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+    threads: The most threads that work on the CPU may use, or 0 for every core that the process may
         run on. Results do not depend on it.
     """
 
@@ -692,7 +692,7 @@ class histogram(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
-    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+    threads: The most threads that work on the CPU may use, or 0 for every core that the process may
         run on. Results do not depend on it.
     """
 
@@ -738,7 +738,7 @@ class max_every(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
-    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+    threads: The most threads that work on the CPU may use, or 0 for every core that the process may
         run on. Results do not depend on it.
     """
 
@@ -791,7 +791,7 @@ class mean(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
-    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+    threads: The most threads that work on the CPU may use, or 0 for every core that the process may
         run on. Results do not depend on it.
     """
 
@@ -849,7 +849,7 @@ class mean_stddev(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
-    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+    threads: The most threads that work on the CPU may use, or 0 for every core that the process may
         run on. Results do not depend on it.
     """
 
@@ -891,7 +891,7 @@ class min_every(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
-    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+    threads: The most threads that work on the CPU may use, or 0 for every core that the process may
         run on. Results do not depend on it.
     """
 
@@ -950,7 +950,7 @@ class min_max(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
-    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+    threads: The most threads that work on the CPU may use, or 0 for every core that the process may
         run on. Results do not depend on it.
     """
 
@@ -1013,7 +1013,7 @@ class norm(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
-    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+    threads: The most threads that work on the CPU may use, or 0 for every core that the process may
         run on. Results do not depend on it.
     """
 
@@ -1072,7 +1072,7 @@ class power(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
-    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+    threads: The most threads that work on the CPU may use, or 0 for every core that the process may
         run on. Results do not depend on it.
     """
 
@@ -1127,7 +1127,7 @@ class relative_error(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
-    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+    threads: The most threads that work on the CPU may use, or 0 for every core that the process may
         run on. Results do not depend on it.
     """
 
@@ -1190,7 +1190,7 @@ class spectrum(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
-    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+    threads: The most threads that work on the CPU may use, or 0 for every core that the process may
         run on. Results do not depend on it.
     """
 
@@ -1262,7 +1262,7 @@ class stddev(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
-    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+    threads: The most threads that work on the CPU may use, or 0 for every core that the process may
         run on. Results do not depend on it.
     """
 
@@ -1318,7 +1318,7 @@ class sum(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
-    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+    threads: The most threads that work on the CPU may use, or 0 for every core that the process may
         run on. Results do not depend on it.
     """
 
@@ -1375,7 +1375,7 @@ class zero_crossings(block):
         buffer, in place of `sample_rate`.
     transfer: A staged transfer copies input through the block's own pinned memory, and never pins
         the upstream buffer.
-    threads: The most threads that the CPU backend may use, or 0 for every core that the process may
+    threads: The most threads that work on the CPU may use, or 0 for every core that the process may
         run on. Results do not depend on it.
     """
 

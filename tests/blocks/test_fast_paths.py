@@ -84,8 +84,25 @@ def test_powers_stay_within_a_millionth_of_their_frames(backend, size, window):
         np.testing.assert_allclose(got.mean, each.mean(axis=1), rtol=8e-7)
         np.testing.assert_allclose(got.max, each.max(axis=1), rtol=1e-12)
         np.testing.assert_allclose(got.min, each.min(axis=1), rtol=1e-12)
-    spread = (each**2).mean(axis=1) / each.mean(axis=1) ** 2 - 1
-    np.testing.assert_allclose(got.kurtosis, spread * (window + 1) / (window - 1), 1e-9, 1e-13)
+    assert_kurtosis_of(each, got.kurtosis)
+
+
+def assert_kurtosis_of(powers, got):
+    """It may be as far out as if each power were out by a millionth."""
+    window = powers.shape[1]
+    right = powers.var(axis=1) / powers.mean(axis=1) ** 2 * (window + 1) / (window - 1)
+    assert (abs(got - right) <= 1e-6 * (right + np.sqrt(right)) + 1e-13).all()
+
+
+@pytest.mark.parametrize("window", [5, 200])
+def test_a_steady_signal_keeps_the_digits_of_its_small_kurtosis(backend, window):
+    ripple = np.random.default_rng(0).normal(1, 1e-4, (window, 1))
+    x = (noise("fc32", 256).view(np.complex64).ravel() * ripple).astype(np.complex64).ravel()
+    options = {"fft_size": 256, "out": "f64", "backend": backend}
+    each = reduce("spectrum", x, window=1, **options).mean.reshape(1, window, 256)
+    assert_kurtosis_of(
+        each, reduce("spectrum", x, window=window, kurtosis=True, **options).kurtosis
+    )
 
 
 @pytest.mark.parametrize("window", [1, 3, 300])

@@ -114,7 +114,7 @@ struct reduction_options {
     /// correlate, cross_correlate, histogram, mean_stddev, min_max, spectrum: The names of the
     /// stream ports to have, in order; all if unset.
     std::optional<name_list> outputs;
-    /// The most threads that the CPU backend may use, or 0 for every core that the process may run
+    /// The most threads that work on the CPU may use, or 0 for every core that the process may run
     /// on. Results do not depend on it.
     std::int64_t threads = 0;
     /// detect: Rows from which the floor is learnt. A box comes within so many rows of its end, and
