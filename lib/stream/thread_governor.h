@@ -19,11 +19,11 @@ public:
     /// The block was at work between these times.
     void worked(stream_clock::time_point from, stream_clock::time_point to)
     {
-        d_since = d_since.value_or(from);
+        d_since = std::min(d_since, from);
         d_busy += to - from;
-        if (to - *d_since < period)
+        if (to - d_since < period)
             return;
-        const double load = d_busy / (to - *d_since);
+        const double load = d_busy / (to - d_since);
         if (load > high_load)
             d_threads = std::min(d_threads * growth, d_most);
         else if (load < low_load)
@@ -41,7 +41,7 @@ private:
 
     const std::uint32_t d_most;
     std::uint32_t d_threads = 1;
-    std::optional<stream_clock::time_point> d_since;
+    stream_clock::time_point d_since = stream_clock::time_point::max();
     seconds d_busy{};
 };
 
