@@ -88,6 +88,8 @@ struct best_dwell_job {
     const match* found;
     uint32_t each;
     uint32_t templates;
+    const float* weights; ///< of the first dwell's positions
+    uint64_t origin;
     match* matches;
 
     uint64_t items() const { return templates; }
@@ -100,8 +102,11 @@ struct best_dwell_job {
         for (size_t i = team.lane(); i < each; i += Team::lanes)
             best = match_op::merge(best, found[i * templates + which]);
         best = merged_in(team, best, [](auto x, auto y) { return match_op::merge(x, y); });
-        if (team.lane() == 0)
-            matches[which] = best;
+        if (team.lane() > 0)
+            return;
+        if (weights[best.position - origin] == 0) // silence has no phase but its FFT's rounding
+            best.value = {}, best.into_frame = 0;
+        matches[which] = best;
     }
 };
 

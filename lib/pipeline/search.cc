@@ -266,7 +266,7 @@ private:
                           for_each_portion(job_for(own, all.frames, 0), d_most, add_up);
                       });
         d_backend.run(steps::best_dwell_job{d_found.get(), found_for(window), d_bank.templates,
-                                            matches_of(whole, from)});
+                                            d_weights.get(), origin, matches_of(whole, from)});
     }
 
     /// Filters the frames with each portion of the bank, and then calls `finish`.

@@ -270,6 +270,16 @@ def test_a_detection_over_dwells_names_its_first_copy(make):
     assert [(each["template"], each["offset"]) for each in detections(store)] == [(1, 2223)]
 
 
+@pytest.mark.parametrize("window", [700, STEP + 1])
+def test_a_silent_first_dwell_has_a_phase_of_zero(backend, window):
+    x = hiss(3 * window + LENGTH)
+    x[: window + LENGTH] = 0
+    options = {"templates": TEMPLATES, "frequencies": [0.01], "window": window, "dwells": 3}
+    found = cureduce.reduce("correlate", x, backend=backend, **options)
+    assert (found.peak > 0).all()
+    assert found.phase.tolist() == [[0, 0]]
+
+
 def test_the_window_of_dwells_is_fixed():
     block = cureduce.correlate(TEMPLATES, 700, dwells=3, backend="cpu")
     assert block.window() == 700
