@@ -107,6 +107,7 @@ void add_link(suite& cases, const std::string& backend)
         for (const gr::cureduce::variant& each : gr::cureduce::variants()) {
             if (name_of(each.dtype) != dtype || takes(each.block, "fft_size") ||
                 takes(each.block, "templates") || takes(each.block, "triangle") ||
+                takes(each.block, "lags") ||
                 (dtype == "f32" && seen.count(each.block + " fc32") > 0))
                 continue;
             if (seen.insert(each.block + " " + dtype).second)
