@@ -196,13 +196,17 @@ void pipeline::fold(kernels::fold_job work, bool goes_on)
     if (!d_statistic.finish)
         return d_folder.run(work, goes_on);
     const kernels::tiling& tiles = work.tiles;
-    work.states = d_totals.reserve(d_backend, work.ended * d_statistic.state_bytes());
     const std::uint64_t first_value = std::exchange(work.first_value, 0);
-    d_folder.run(work, goes_on);
+    const void* totals = work.a; // a window of one tile needs no fold
+    if (tiles.per_window > 1 || goes_on || d_recipe.cumulative || work.ended != work.count ||
+        d_statistic.tile_bytes() != d_statistic.state_bytes()) {
+        totals = work.states = d_totals.reserve(d_backend, work.ended * d_statistic.state_bytes());
+        d_folder.run(work, goes_on);
+    }
     if (work.ended > 0)
         d_statistic.finish(d_backend,
-                           {work.states, work.ended, work.to, first_value,
-                            tiles.origin + tiles.window, tiles.origin_step, kernels::never});
+                           {totals, work.ended, work.to, first_value, tiles.origin + tiles.window,
+                            tiles.origin_step, kernels::never});
 }
 
 void pipeline::slide_over_panes(const pass& piece)
