@@ -46,7 +46,8 @@ private:
 
 void cpu_queue::copy(void* to, const void* from, std::size_t bytes)
 {
-    constexpr double byte_nanoseconds = 0.1;
+    // On the high side, since each of many inputs has a copy of its own and heavier work follows.
+    constexpr double byte_nanoseconds = 0.3;
     kernels::cpu::share(bytes, byte_nanoseconds, [&](auto first, auto end) {
         std::memcpy(static_cast<std::byte*>(to) + first,
                     static_cast<const std::byte*>(from) + first, end - first);
