@@ -23,7 +23,7 @@ constexpr std::uint64_t least_batch_bytes = 32 << 10; // half of GNU Radio's sma
 // Frames that overlap need a history, which costs each batch several more calls.
 constexpr std::uint64_t gpu_overlapped_bytes = 8 * mebibyte;
 // A tracker's rounds hold up the thread that submits, so the batches in flight must outlast them.
-constexpr std::uint64_t gpu_tracked_bytes = 12 * mebibyte;
+constexpr std::uint64_t gpu_tracked_bytes = 16 * mebibyte;
 
 // Many inputs share this, since each one's upload should be long and each costs several calls.
 constexpr std::uint64_t gpu_ports_bytes = 48 * mebibyte;
