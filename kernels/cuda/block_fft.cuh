@@ -14,6 +14,7 @@ namespace gr::cureduce::kernels::cuda {
 __device__ __forceinline__ float2 operator+(float2 a, float2 b) { return {a.x + b.x, a.y + b.y}; }
 __device__ __forceinline__ float2 operator-(float2 a, float2 b) { return {a.x - b.x, a.y - b.y}; }
 __device__ __forceinline__ float2 conjugate(float2 a) { return {a.x, -a.y}; }
+__device__ __forceinline__ float power_of(float2 a) { return fmaf(a.x, a.x, a.y * a.y); }
 
 __device__ __forceinline__ float2 operator*(float2 a, float2 b)
 {

@@ -160,8 +160,7 @@ private:
             CUREDUCE_UNROLL
             for (uint32_t i = 0; i < in_flight; ++i) {
                 const uint32_t at = min(from + i * Stride, to - 1);
-                const float2 c = values[at];
-                const int32_t rank = rank_of(fmaf(c.x, c.x, c.y * c.y) * weights[at]);
+                const int32_t rank = rank_of(power_of(values[at]) * weights[at]);
                 found = rank > found.rank ? best{rank, at} : found;
             }
         }
@@ -312,8 +311,7 @@ __global__ __launch_bounds__(block_fft<Size>::threads,
         for (int i = 0; i < int(scored); ++i) {
             const float weight =
                 i * int(fft::threads) < left ? __ldg(weights + i * fft::threads) : 0;
-            totals[i] =
-                fma(unit, double(fmaf(x[i].x, x[i].x, x[i].y * x[i].y) * weight), totals[i]);
+            totals[i] = fma(unit, double(power_of(x[i]) * weight), totals[i]);
         }
     }
 

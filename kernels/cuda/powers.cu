@@ -59,8 +59,6 @@ __device__ __forceinline__ void weigh(const unpack_job& frames, uint64_t row, bo
         weigh_piece<Stride, true>(in + point, frames.weights + point, x);
 }
 
-__device__ __forceinline__ float power_of(float2 x) { return fmaf(x.x, x.x, x.y * x.y); }
-
 /// Whether each value is 0 or from 2^-60 to 2^60, so that a float holds a run of their powers.
 __device__ __forceinline__ bool squares_fit(const vec<float2, bins_each>& x)
 {
