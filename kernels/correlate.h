@@ -10,7 +10,8 @@
 //   gather    the pieces of each window, over all offsets, join its match
 //
 // `fuse` does mix, multiply and scan, with both FFTs, in a core's cache or a GPU's shared memory.
-// Only a GPU's long frames take those steps apart. A search with dwells ends as dwells.h says.
+// A GPU takes those steps apart for long frames, and for dwells whose window is longer than a
+// frame. A search with dwells ends as dwells.h says.
 
 #include "kernel.h"
 #include "ops/match.h"

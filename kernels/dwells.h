@@ -78,7 +78,7 @@ struct dwell_job {
 };
 
 /// A GPU's whole search from the mixed spectra on, if each frame holds whole windows. Here `values`
-/// are those spectra, and a window is one strip.
+/// are those spectra, and `found` gets one match for each offset and template.
 CUREDUCE_GPU_KERNEL(fuse_dwells, dwell_job);
 
 /// Each template's best of those.

@@ -2,6 +2,8 @@
 
 // Searches, by overlap-save. Frames of 4,096 and 8,192 stay in one thread block's registers and
 // shared memory from the mixer to the peak. Longer ones take three steps around cuFFT.
+// With dwells, cuFFT gives the mixed spectra and one kernel does the rest, unless a window is
+// longer than a frame. Then they take the three steps too.
 
 #include "../dwells.h"
 #include "block_fft.cuh"

@@ -123,7 +123,7 @@ private:
 
 /// Gives conj(w) for each tile, for samples that have their gains.
 struct fit_job {
-    static constexpr uint32_t lanes = 288; // a step turns one more row than there are taps
+    static constexpr uint32_t lanes = 288; // 512 taps are 513 rows, which 256 take in three turns
 
     operand u;
     products first_row;  ///< of R

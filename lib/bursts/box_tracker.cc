@@ -28,7 +28,8 @@ constexpr double hann_noise_bins = 1.5;
 constexpr std::int64_t context_share = 8;
 // The rounds that may be put off, and the cells in all their histories.
 constexpr std::size_t most_rounds = 8, most_round_cells = 8 << 20;
-// Noise has fewer that change. Such a round is quickest at once, while it is in the cache.
+// A round with fewer cells in changing patches, as on noise, is not put off. It is quickest to
+// search while it is in the cache.
 constexpr std::size_t fewest_shared_cells = 12'000;
 constexpr double nanoseconds_a_cell = 10; // to search, if its patch changes
 
