@@ -55,7 +55,7 @@ std::uint64_t array_stream::impl::feed(const std::vector<const void*>& in, std::
     has_ended = unread.finished = is_last;
     unwritten.room = unwritten.free = room;
 
-    const kernels::cpu::thread_limit limit(windows.on_gpu() ? 1 : request->reduction.threads);
+    const kernels::cpu::thread_limit limit(windows.threads(request->reduction.threads));
     std::uint64_t produced = 0;
     try {
         if (windows.on_gpu()) // the caller may be another thread each time

@@ -9,8 +9,8 @@
 // So both rounds see enough of a transmission that crosses the line between them. A track joins
 // their sightings, and those that `hold` bridges, and becomes a box when no more can follow.
 //
-// Searching is most of the work, and needs nothing of the round before. So while input is waiting,
-// several rounds are put off and then searched by a thread each.
+// Each floor follows from the last, but a search needs nothing of the round before. So while input
+// is waiting, several rounds are put off and then searched by a thread each.
 
 #include "box_tracker.h"
 
@@ -18,6 +18,7 @@
 #include "lanes.h"
 #include "sightings.h"
 
+#include <deque>
 #include <list>
 
 namespace gr::cureduce::bursts {
@@ -28,20 +29,23 @@ constexpr double hann_noise_bins = 1.5;
 constexpr std::int64_t context_share = 8;
 // The rounds that may be put off, and the cells in all their histories.
 constexpr std::size_t most_rounds = 8, most_round_cells = 8 << 20;
-// A round with fewer cells in changing patches, as on noise, is not put off. It is quickest to
-// search while it is in the cache.
-constexpr std::size_t fewest_shared_cells = 12'000;
-constexpr double nanoseconds_a_cell = 10; // to search, if its patch changes
+// To search a strip: for each of its bins, and for each cell of its changing patches.
+constexpr double nanoseconds_a_bin = 1, nanoseconds_a_cell = 10;
 
 struct search_round {
-    explicit search_round(const resolution& grid) : cells(grid), seeds(cells, grid) {}
-
     span settling;
-    bool has_picture = false; ///< there is none until the floor is known
-    picture cells;
-    seed_finder seeds;
+    strip_list strips; ///< none until the floor is known
+    floor_estimate floor;
     std::vector<sighting> sightings;
     std::uint64_t forced_out = 0;
+};
+
+/// What one thread searches with, from round to round.
+struct searcher {
+    explicit searcher(const resolution& grid) : cells(grid), seeds(cells, grid) {}
+
+    picture cells;
+    seed_finder seeds;
 };
 
 struct track {
@@ -86,11 +90,11 @@ public:
             const bool is_halfway =
                 d_searched > 0 && d_searched % history == 0 && d_rows - d_searched >= history / 2;
             if (d_rows % history == 0) {
-                d_floor.learn(d_strips);
+                d_floor.learn(last_history());
                 add_round(d_rows - d_context);
                 give(work.to, results++);
             } else if (is_halfway) {
-                d_floor.learn_gains(d_strips);
+                d_floor.learn_gains(last_history());
                 add_round(d_rows - d_context);
             }
         }
@@ -101,13 +105,15 @@ public:
         const std::size_t count = std::exchange(d_put_off, 0);
         if (count == 0)
             return;
-        double cells = 1;
+        double nanoseconds = 1;
         for (std::size_t i = 0; i < count; ++i)
-            cells += double(d_rounds[i].cells.changing_cells());
-        kernels::cpu::share(count, nanoseconds_a_cell * cells / double(count),
+            for (const strip* each : d_rounds[i].strips)
+                nanoseconds += nanoseconds_a_bin * d_grid.bins() +
+                               nanoseconds_a_cell * double(each->cells.size());
+        kernels::cpu::share(count, nanoseconds / double(count),
                             [&](std::uint64_t from, std::uint64_t to) {
-                                for (; from < to; ++from)
-                                    search(d_rounds[from]);
+                                for (std::uint64_t i = from; i < to; ++i)
+                                    search(d_rounds[i], d_searchers[from]);
                             });
         for (std::size_t i = 0; i < count; ++i)
             settle(d_rounds[i]);
@@ -116,7 +122,7 @@ public:
     void end() override
     {
         if (d_rows > 0) {
-            d_floor.learn(d_strips);
+            d_floor.learn(last_history());
             add_round(d_rows);
         }
         catch_up();
@@ -127,55 +133,76 @@ public:
 
     void give(const kernels::destination& to, std::uint64_t which) const override
     {
+        const floor_estimate& floor = d_floor.estimate();
         double gain = 0;
-        for (const float each : d_floor.gains)
-            gain += each / double(d_floor.gains.size());
+        for (const float each : floor.gains)
+            gain += each / double(floor.gains.size());
         for (std::uint32_t bin = 0; bin < d_grid.bins(); ++bin)
             if (const kernels::output out(to, which * d_grid.bins() + bin); out.wants(0))
-                out.at(0).level(d_floor.is_known() ? d_floor.levels[bin] * gain : 0);
+                out.at(0).level(d_floor.is_known() ? floor.levels[bin] * gain : 0);
     }
 
 private:
+    bool is_past(const strip& each) const
+    {
+        return each.first_row + each.rows + d_grid.history <= d_rows;
+    }
+
+    strip_list last_history() const
+    {
+        strip_list recent;
+        for (const strip& each : d_strips)
+            if (!is_past(each))
+                recent.push_back(&each);
+        return recent;
+    }
+
     void add_strip(const float* state, std::uint32_t rows)
     {
-        strip next;
-        while (!d_strips.empty() &&
-               d_strips.front().first_row + d_strips.front().rows + d_grid.history <=
-                   d_rows + rows) {
-            next = std::move(d_strips.front());
-            d_strips.pop_front();
+        const std::int64_t first_row = std::exchange(d_rows, d_rows + rows);
+        for (; d_put_off == 0 && !d_strips.empty() && is_past(d_strips[0]); d_strips.pop_front())
+            d_spare_strips.push_back(std::move(d_strips[0]));
+        strip& next = d_strips.emplace_back();
+        if (!d_spare_strips.empty()) {
+            next = std::move(d_spare_strips.back());
+            d_spare_strips.pop_back();
         }
-        next.first_row = d_rows;
+        next.first_row = first_row;
         next.rows = rows;
         next.read(state, d_grid);
-        d_strips.push_back(std::move(next));
-        d_rows += rows;
     }
 
     void add_round(std::int64_t end)
     {
-        if (d_put_off == d_rounds.size())
-            d_rounds.emplace_back(d_grid);
+        if (d_put_off == d_rounds.size()) {
+            d_rounds.emplace_back();
+            d_searchers.emplace_back(d_grid);
+        }
         search_round& next = d_rounds[d_put_off++];
         next.settling = {std::exchange(d_settled, end), end};
         d_searched = d_rows;
-        std::size_t first = 0;
-        while (d_strips[first].first_row + d_strips[first].rows <= next.settling.from - d_context)
-            ++first;
-        next.has_picture = d_floor.is_known();
-        if (next.has_picture)
-            next.cells.show(d_strips, first, d_floor);
-        if (d_put_off == d_most_rounds || d_rounds[0].cells.changing_cells() < fewest_shared_cells)
+        next.strips.clear();
+        if (d_floor.is_known()) {
+            next.strips = last_history();
+            next.floor = d_floor.estimate();
+            const auto is_unseen = [&](const strip* each) {
+                return each->first_row + each->rows <= next.settling.from - d_context;
+            };
+            const auto unseen = std::count_if(next.strips.begin(), next.strips.end(), is_unseen);
+            next.strips.erase(next.strips.begin(), next.strips.begin() + unseen);
+            next.floor.gains.erase(next.floor.gains.begin(), next.floor.gains.begin() + unseen);
+        }
+        if (d_put_off == d_most_rounds)
             catch_up();
     }
 
-    void search(search_round& own) const
+    void search(search_round& own, searcher& with) const
     {
-        if (own.has_picture)
-            own.sightings =
-                find_sightings(own.cells, own.seeds, d_grid, own.settling, own.forced_out);
-        else
-            own.sightings.clear();
+        if (own.strips.empty())
+            return own.sightings.clear();
+        with.cells.show(own.strips, own.floor);
+        own.sightings =
+            find_sightings(with.cells, with.seeds, d_grid, own.settling, own.forced_out);
         std::stable_sort(own.sightings.begin(), own.sightings.end(),
                          [](const auto& x, const auto& y) {
                              return x.cells[in_time].from < y.cells[in_time].from;
@@ -297,12 +324,14 @@ private:
     std::int64_t d_rows = 0;
     std::int64_t d_searched = 0; ///< the rows that there were at the last round
     std::int64_t d_settled = 0;
-    strip_list d_strips; ///< of the last history
+    std::deque<strip> d_strips;        ///< of the last history, and of rounds that are put off
+    std::vector<strip> d_spare_strips; ///< whose memory is used again
     std::list<track> d_tracks;
 
     noise_floor d_floor{d_grid};
     std::deque<search_round> d_rounds; ///< their memory is used again
     std::size_t d_put_off = 0;         ///< the first so many have yet to be searched
+    std::deque<searcher> d_searchers;
 };
 
 } // namespace

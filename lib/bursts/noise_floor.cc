@@ -72,10 +72,12 @@ CUREDUCE_INLINE void limit_range(float* levels, std::size_t bins)
         store(levels + bin, higher(load(levels + bin), least));
 }
 
+/// A run's last strip may be too short.
+bool is_trusted(const strip& one, const strip_list& all) { return 2 * one.rows >= all[0]->rows; }
+
 } // namespace
 
-void noise_floor::average_lowest(const std::vector<const strip*>& strips,
-                                 const std::vector<float>& scales)
+void noise_floor::average_lowest(const strip_list& strips, const std::vector<float>& scales)
 {
     const std::size_t rank = strips.size() >= fewest_for_second ? 2 : 1;
     const double powers = independent_powers(double(strips[0]->rows) * d_grid.frames, 1);
@@ -88,7 +90,7 @@ void noise_floor::average_lowest(const std::vector<const strip*>& strips,
     dispatch<average_lowest_of>(&all, d_background.data(), d_background.size());
     dispatch<limit_range>(d_background.data(), d_background.size());
     d_background.resize(d_grid.bins());
-    uncertainty = float(1 / std::sqrt(powers * double(strips.size())));
+    d_estimate.uncertainty = float(1 / std::sqrt(powers * double(strips.size())));
 }
 
 /// Each strip's level over the last background. It is empty if none has one.
@@ -97,9 +99,10 @@ std::vector<float> noise_floor::measure(const strip_list& strips) const
     std::vector<float> inverse(d_grid.bins()), measured;
     std::transform(d_background.begin(), d_background.end(), inverse.begin(),
                    [](float level) { return 1 / level; });
-    for (const strip& each : strips) // a run's last strip may be too short to trust
-        measured.push_back(2 * each.rows >= strips.front().rows ? level_over(each, inverse, d_grid)
-                                                                : INFINITY);
+    measured.reserve(strips.size());
+    for (const strip* each : strips)
+        measured.push_back(is_trusted(*each, strips) ? level_over(*each, inverse, d_grid)
+                                                     : INFINITY);
     const float least = *std::min_element(measured.begin(), measured.end());
     return least > 0 && least < INFINITY ? measured : std::vector<float>();
 }
@@ -113,14 +116,14 @@ bool noise_floor::learn_background(const strip_list& strips)
     const float least = *std::min_element(measured.begin(), measured.end());
     for (float& level : measured) // so that neither factor creeps out of range
         level /= least;
-    gains = gains_from(measured, d_grid, strips.front().first_row == 0);
+    d_estimate.gains = gains_from(measured, d_grid, strips[0]->first_row == 0);
 
-    std::vector<const strip*> alive;
+    strip_list alive;
     std::vector<float> scales;
     for (std::size_t i = 0; i < strips.size(); ++i)
         if (measured[i] < INFINITY) {
-            alive.push_back(&strips[i]);
-            scales.push_back(1 / std::min(measured[i], gains[i]));
+            alive.push_back(strips[i]);
+            scales.push_back(1 / std::min(measured[i], d_estimate.gains[i]));
         }
     average_lowest(alive, scales);
     return true;
@@ -129,17 +132,17 @@ bool noise_floor::learn_background(const strip_list& strips)
 void noise_floor::learn(const strip_list& strips)
 {
     if (!is_known() || !learn_background(strips)) {
-        std::vector<const strip*> all;
-        for (const strip& each : strips)
-            if (2 * each.rows >= strips.front().rows)
-                all.push_back(&each);
+        strip_list all;
+        for (const strip* each : strips)
+            if (is_trusted(*each, strips))
+                all.push_back(each);
         average_lowest(all, std::vector<float>(all.size(), 1));
         // That first guess has the gains in it, so it takes two more.
         if (!learn_background(strips) || !learn_background(strips))
             return forget();
     }
-    levels = d_background;
-    uncertainty = remove_steady_signals(levels, uncertainty);
+    d_estimate.levels = d_background;
+    d_estimate.uncertainty = remove_steady_signals(d_estimate.levels, d_estimate.uncertainty);
     find_dc();
 }
 
@@ -148,16 +151,17 @@ void noise_floor::learn_gains(const strip_list& strips)
     const std::vector<float> measured = is_known() ? measure(strips) : std::vector<float>();
     if (measured.empty())
         return learn(strips);
-    gains = gains_from(measured, d_grid, strips.front().first_row == 0);
+    d_estimate.gains = gains_from(measured, d_grid, strips[0]->first_row == 0);
 }
 
 void noise_floor::find_dc()
 {
+    const std::vector<float>& levels = d_estimate.levels;
     const auto stands_out = [&](std::uint32_t bin) {
-        return d_background[bin] > levels[bin] * (least_dc + 2 * uncertainty);
+        return d_background[bin] > levels[bin] * (least_dc + 2 * d_estimate.uncertainty);
     };
     const std::uint32_t centre = d_grid.dc_bin();
-    dc_levels.clear();
+    d_estimate.dc_levels.clear();
     if (!stands_out(centre))
         return;
     // The taper spreads it over the next bins, and its own noise perhaps over a few more.
@@ -168,9 +172,9 @@ void noise_floor::find_dc()
     while (reach < most_dc_reach && falls(centre + reach + 1, centre + reach) &&
            (centre == 0 || falls(centre - reach - 1, centre - reach)))
         ++reach;
-    first_dc_bin = centre - std::min(centre, reach);
-    for (std::uint32_t bin = first_dc_bin; bin <= centre + reach; ++bin)
-        dc_levels.push_back(dc_margin * std::max(d_background[bin] - levels[bin], 0.0F));
+    d_estimate.first_dc_bin = centre - std::min(centre, reach);
+    for (std::uint32_t bin = d_estimate.first_dc_bin; bin <= centre + reach; ++bin)
+        d_estimate.dc_levels.push_back(dc_margin * std::max(d_background[bin] - levels[bin], 0.0F));
 }
 
 } // namespace gr::cureduce::bursts

@@ -50,7 +50,7 @@ struct lane_tally {
 
 } // namespace
 
-void picture::show(const strip_list& strips, std::size_t first, const noise_floor& floor)
+void picture::show(const strip_list& strips, const floor_estimate& floor)
 {
     const std::size_t padded = d_grid.strip.padded_bins(), patches = d_grid.strip.patches();
     std::vector<float> inverse(padded);
@@ -59,32 +59,31 @@ void picture::show(const strip_list& strips, std::size_t first, const noise_floo
     for (std::size_t i = 0, bin = floor.first_dc_bin; i < floor.dc_levels.size(); ++i, ++bin)
         inverse[bin] = 1 / (floor.levels[bin] + floor.dc_levels[i]);
 
-    d_floor_levels = floor.levels;
-    d_floor_uncertainty = floor.uncertainty;
-    d_gains.assign(floor.gains.begin() + std::ptrdiff_t(first), floor.gains.end());
-    d_steady.resize(d_gains.size() * padded);
-    d_peaks.resize(d_gains.size() * patches);
+    d_floor = &floor;
+    d_steady.resize(strips.size() * padded);
+    d_peaks.resize(strips.size() * patches);
     d_places.assign(d_peaks.size(), strip::steady);
     d_rows.clear();
     d_used_cells = 0;
-    for (std::size_t n = 0; n < d_gains.size(); ++n) {
-        const strip& from = strips[first + n];
+    for (std::size_t n = 0; n < strips.size(); ++n) {
+        const strip& from = *strips[n];
         d_rows.push_back({from.first_row, from.first_row + from.rows});
-        dispatch<scale_runs>(from.levels.data(), inverse.data(), patch_bins, 1 / d_gains[n], 0.0F,
-                             patches, steady_of(n), &d_peaks[n * patches]);
+        dispatch<scale_runs>(from.levels.data(), inverse.data(), patch_bins, 1 / floor.gains[n],
+                             0.0F, patches, steady_of(n), &d_peaks[n * patches]);
         for (std::size_t patch = 0; patch < patches && !from.cells.empty(); ++patch)
             if (const std::int32_t place = from.places[patch]; place != strip::steady)
                 dispatch<scale_runs>(&from.cells[place], &inverse[patch * patch_bins], 0U,
-                                     1 / d_gains[n], masked, from.rows, add_cells(n, patch),
+                                     1 / floor.gains[n], masked, from.rows, add_cells(n, patch),
                                      &d_peaks[n * patches + patch]);
-        bridge_dc(n, floor);
+        bridge_dc(n);
     }
     d_whole = {span{d_rows.front().from, d_rows.back().to}, span{0, d_grid.bins()}};
 }
 
 /// A DC offset's bins are scaled down, but must leave no hole in a signal that lies across them.
-void picture::bridge_dc(std::size_t strip, const noise_floor& floor)
+void picture::bridge_dc(std::size_t strip)
 {
+    const floor_estimate& floor = *d_floor;
     if (floor.dc_levels.empty())
         return;
     const std::size_t above = floor.first_dc_bin + floor.dc_levels.size();

@@ -52,12 +52,12 @@ public:
 
     explicit picture(const resolution& grid) : d_grid(grid) {}
 
-    /// Shows the strips from number `first` on. Rows keep their numbers in the run.
-    void show(const strip_list& strips, std::size_t first, const noise_floor& floor);
+    /// Shows the strips over a floor, which must last while it is looked at. Rows keep their
+    /// numbers in the run.
+    void show(const strip_list& strips, const floor_estimate& floor);
 
     const area& whole() const { return d_whole; }
     std::size_t strips() const { return d_rows.size(); }
-    std::size_t changing_cells() const { return d_used_cells; }
     span rows_of(std::size_t strip) const { return d_rows[strip]; }
     /// A patch's cells row by row, or null if it is steady.
     const float* cells_of(std::size_t strip, std::size_t patch) const
@@ -81,10 +81,8 @@ public:
     const std::vector<tally>& profile(axis along, const area& cells,
                                       const float* weights = nullptr);
     tally total(const area& cells);
-    /// The floor that it was shown over.
-    const std::vector<float>& floor_levels() const { return d_floor_levels; }
-    float floor_uncertainty() const { return d_floor_uncertainty; }
-    float gain_at(std::int64_t row) const { return d_gains[strip_at(row)]; }
+    const floor_estimate& floor() const { return *d_floor; }
+    float gain_at(std::int64_t row) const { return d_floor->gains[strip_at(row)]; }
 
     /// Masks an area, or only its cells that are no greater than a limit for each of its bins.
     void mask(const area& cells, const float* limits = nullptr);
@@ -95,7 +93,7 @@ private:
     span strips_of(const area& cells) const;
     float* add_cells(std::size_t strip, std::size_t patch);
     float* spread_out(std::size_t strip, std::size_t patch);
-    void bridge_dc(std::size_t strip, const noise_floor& floor);
+    void bridge_dc(std::size_t strip);
 
     template <class Visit>
     void for_each_register(std::size_t strip, const area& cells, Visit visit);
@@ -107,9 +105,7 @@ private:
     const resolution d_grid;
     area d_whole;
     std::vector<span> d_rows; ///< of each strip
-    std::vector<float> d_floor_levels;
-    float d_floor_uncertainty = 0;
-    std::vector<float> d_gains;
+    const floor_estimate* d_floor = nullptr;
     std::vector<float> d_steady;
     std::vector<std::int32_t> d_places;
     std::vector<float> d_peaks;

@@ -21,8 +21,8 @@ constexpr std::int64_t most_frames = 512;
 
 void seed_finder::start()
 {
-    d_allowance = floor_bias + 2 * d_picture.floor_uncertainty();
-    d_weakest = least_level + 3 * d_picture.floor_uncertainty();
+    d_allowance = floor_bias + 2 * d_picture.floor().uncertainty;
+    d_weakest = least_level + 3 * d_picture.floor().uncertainty;
     for (std::uint32_t strip = 0; strip < d_picture.strips(); ++strip)
         for (std::uint32_t patch = 0; patch < d_grid.strip.patches(); ++patch)
             if (const float peak = d_picture.first_peak_of(strip, patch); peak > d_weakest)

@@ -20,7 +20,7 @@ constexpr std::int64_t ramp_share = 16;
 
 sighting measure(picture& cells, const area& signal)
 {
-    const auto floor = cells.floor_levels().begin();
+    const auto floor = cells.floor().levels.begin();
     const span &rows = signal[in_time], &band = signal[in_frequency];
     sighting seen{signal,
                   {exact_edges(cells, signal, in_time), exact_edges(cells, signal, in_frequency)},

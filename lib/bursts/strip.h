@@ -4,7 +4,6 @@
 #include "kernels/strips.h"
 
 #include <algorithm>
-#include <deque>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -43,6 +42,6 @@ struct strip {
     std::vector<float> cells;
 };
 
-using strip_list = std::deque<strip>;
+using strip_list = std::vector<const strip*>;
 
 } // namespace gr::cureduce::bursts

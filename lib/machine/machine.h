@@ -37,6 +37,12 @@ public:
     /// Null unless the recipe has one.
     tracker* tracking() { return d_tracker.get(); }
     bool on_gpu() const { return d_make_gpu != nullptr; }
+    /// The thread_limit for its work. Beside a GPU, only a tracker has enough to share.
+    /// \param on_cpu what the caller would allow with no GPU
+    std::uint32_t threads(std::uint32_t on_cpu) const
+    {
+        return !on_gpu() ? on_cpu : d_tracker ? d_recipe.threads : 1;
+    }
     /// It keeps the figures of batches, transfers and memory, and the caller may keep the rest.
     statistics& stats()
     {

@@ -73,10 +73,7 @@ progress engine::step(const input_view& in, const output_view& out, std::vector<
 
     progress made;
     try {
-        // Beside a GPU, only a tracker has work enough to share.
-        const std::uint32_t beside_gpu = d_recipe.is_tracked() ? d_recipe.threads : 1;
-        const kernels::cpu::thread_limit limit(d_machine.on_gpu() ? beside_gpu
-                                                                  : d_governor.threads());
+        const kernels::cpu::thread_limit limit(d_machine.threads(d_governor.threads()));
         advance(in, out, made, tags);
     } catch (const stop_requested&) { // NOLINT(bugprone-empty-catch): stop() counts the rest
     }
