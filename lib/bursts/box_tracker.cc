@@ -181,6 +181,7 @@ private:
         search_round& next = d_rounds[d_put_off++];
         next.settling = {std::exchange(d_settled, end), end};
         d_searched = d_rows;
+        next.forced_out = 0;
         next.strips.clear();
         if (d_floor.is_known()) {
             next.strips = last_history();
@@ -209,10 +210,10 @@ private:
                          });
     }
 
-    void settle(search_round& done)
+    void settle(const search_round& done)
     {
         const std::int64_t end = done.settling.to;
-        forced_out += std::exchange(done.forced_out, 0);
+        forced_out += done.forced_out;
         for (const sighting& each : done.sightings)
             if (each.cells[in_time].from < end)
                 follow(each, done.settling);

@@ -21,6 +21,7 @@ constexpr std::int64_t most_frames = 512;
 
 void seed_finder::start()
 {
+    d_candidates = {}; // the last search may have been interrupted
     d_allowance = floor_bias + 2 * d_picture.floor().uncertainty;
     d_weakest = least_level + 3 * d_picture.floor().uncertainty;
     for (std::uint32_t strip = 0; strip < d_picture.strips(); ++strip)

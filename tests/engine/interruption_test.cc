@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-// Work of which a single frame or tile takes many seconds.
+// Work that is stopped part way, as it must be if a single frame or tile takes many seconds.
 
 #include "kernels/interruption.h"
 #include "rig.h"
 
 #include <gnuradio/cureduce/arrays.h>
 #include <gtest/gtest.h>
+
+#include <random>
 
 namespace gr::cureduce::test {
 namespace {
@@ -84,6 +86,47 @@ TEST(Interruption, AnEngineThatWasStoppedWithinAFrameStartsAgain)
     machine.start({{nullptr, 1 << 20, true, nullptr}}, 0);
     EXPECT_EQ(machine.step(all, {}, tags).produced, 1U);
     EXPECT_NEAR(machine.shared().last(0).value().real(), 0, 1e-6); // a quarter turn a sample
+}
+
+/// Noise, with a short tone in every `apart` samples.
+std::vector<std::complex<float>> tones_in_noise(std::size_t samples, std::size_t apart)
+{
+    std::mt19937 random(1);
+    std::normal_distribution<float> normal;
+    std::vector<std::complex<float>> x(samples);
+    for (std::size_t n = 0; n < samples; ++n) {
+        const std::size_t tone = n / apart;
+        x[n] = {normal(random), normal(random)};
+        if (n % apart >= 500 && n % apart < 800)
+            x[n] += std::polar(10.0F, float(n % apart) * float(tone + 1));
+    }
+    return x;
+}
+
+TEST(Interruption, ASearchForBoxesLeavesNothingToTheNextStream)
+{
+    const array_reduction detect("detect", {{"fft_size", std::int64_t(64)},
+                                            {"window", std::int64_t(2)},
+                                            {"history", std::int64_t(256)},
+                                            {"threads", std::int64_t(1)}});
+    const auto crowded = tones_in_noise(20'000, 1000), brief = tones_in_noise(4000, 4000);
+    std::vector<float> floor(64);
+    for (int most = 1; most <= 15; ++most) {
+        array_stream stream(detect);
+        int checks = 0;
+        const auto stop = [&] {
+            if (++checks == most)
+                throw std::overflow_error("enough");
+        };
+        EXPECT_THROW(stream.push({crowded.data()}, crowded.size(), {floor.data()}, stop),
+                     std::overflow_error);
+        stream.reset();
+        stream.push({brief.data()}, brief.size(), {floor.data()});
+        stream.flush({floor.data()});
+        const std::vector<box> found = stream.take_boxes().boxes;
+        ASSERT_EQ(found.size(), 1U) << most;
+        EXPECT_NEAR(double(found[0].offset), 500, 64) << most;
+    }
 }
 
 } // namespace
