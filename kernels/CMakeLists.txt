@@ -23,9 +23,9 @@ target_compile_options(
 
 if(CUREDUCE_CUDA)
     string(REPLACE -O3 -O1 CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}") # the host's code
-    add_kernels(cureduce_cuda_kernels cuda/correlate.cu cuda/histogram.cu cuda/lags.cu
-                cuda/pairs.cu cuda/powers.cu cuda/shape.cc cuda/strips.cu cuda/teams.cu
-                cuda/unpack.cu)
+    add_kernels(cureduce_cuda_kernels cuda/correlate.cu cuda/dwells.cu cuda/histogram.cu
+                cuda/lags.cu cuda/pairs.cu cuda/powers.cu cuda/shape.cc cuda/strips.cu
+                cuda/teams.cu cuda/unpack.cu)
     # It may not fuse, since aligned and unaligned tiles take different paths to the same bits.
     target_compile_options(cureduce_cuda_kernels PRIVATE
                            "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;-Xfatbin=-compress-all>")

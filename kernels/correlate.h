@@ -122,18 +122,11 @@ struct row_job : gather_job {
     uint32_t count;
 };
 
-/// Asks whether `fuse`, or `fuse_dwells`, takes frames of a size, and loads the kernels.
+/// Asks whether `fuse` takes frames of a size, and loads the kernels.
 struct probe_job {
     uint32_t size;
-    bool has_dwells;
     uint32_t* fused_bytes; ///< the shared memory that it then needs, or 0 if it does not
 };
-
-template <class Action>
-auto with_input_type(sample_type type, Action action)
-{
-    return with_sample<s16, f32, cu8, sc8, sc16, fc32>(type, action);
-}
 
 template <class T>
 CUREDUCE_INLINE fc32 amplified(const T& x, float gain)

@@ -80,6 +80,8 @@ struct dwell_job {
 /// A GPU's whole search from the mixed spectra on, if each frame holds whole windows. Here `values`
 /// are those spectra, and `found` gets one match for each offset and template.
 CUREDUCE_GPU_KERNEL(fuse_dwells, dwell_job);
+/// As `probe`, for that one kernel.
+CUREDUCE_GPU_KERNEL(probe_dwells, probe_job);
 
 /// Each template's best of those.
 struct best_dwell_job {

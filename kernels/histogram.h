@@ -15,11 +15,7 @@ namespace gr::cureduce::kernels::histogram {
 
 constexpr uint32_t most_quantiles = 128;
 
-template <class Action>
-auto with_counted_part(sample_type part, Action action)
-{
-    return with_sample<u8, s8, u16, s16, u32, s32, f32, f64>(part, action);
-}
+using counted_parts = sample_list<u8, s8, u16, s16, u32, s32, f32, f64>;
 
 /// A row is `columns` samples of `parts` values. Its counts go by column, and then by bin.
 struct layout {

@@ -16,12 +16,6 @@ namespace gr::cureduce::kernels::pairs {
 /// No tile is longer, so a 32-bit word holds its products of 8-bit samples.
 constexpr uint32_t most_tile_rows = 8192;
 
-template <class Action>
-auto with_paired_sample(sample_type type, Action action)
-{
-    return with_sample<s16, f32, cu8, sc8, sc16, fc32>(type, action);
-}
-
 template <class T>
 using partial_word = std::conditional_t<T::is_integer, int64_t, double>;
 

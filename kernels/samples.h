@@ -6,6 +6,7 @@
 #include <gnuradio/cureduce/sample_type.h>
 
 #include <type_traits>
+#include <vector>
 
 namespace gr::cureduce::kernels {
 
@@ -51,15 +52,34 @@ using sc64 = sample<sample_type::sc64, int64_t, 2>;
 using fc32 = sample<sample_type::fc32, float, 2>;
 using fc64 = sample<sample_type::fc64, double, 2>;
 
-/// Calls `action` with a sample of whichever of these has the type.
-template <class First, class... Rest, class Action>
-auto with_sample(sample_type type, Action action)
-{
-    if constexpr (sizeof...(Rest) > 0)
-        if (type != First::type)
-            return with_sample<Rest...>(type, action);
-    return action(First{});
-}
+/// The types that a kernel takes. The catalog offers what is listed here.
+template <class First, class... Rest>
+struct sample_list {
+    static std::vector<sample_type> types() { return {First::type, Rest::type...}; }
+
+    /// Calls `action` with a sample of whichever has the type.
+    template <class Action>
+    static auto with(sample_type type, Action action)
+    {
+        if constexpr (sizeof...(Rest) > 0)
+            if (type != First::type)
+                return sample_list<Rest...>::with(type, action);
+        return action(First{});
+    }
+
+    /// For use within a kernel: calls `read` with a pointer to samples of that type.
+    template <class Read>
+    CUREDUCE_INLINE static void read_as(sample_type type, const void* samples, const Read& read)
+    {
+        if constexpr (sizeof...(Rest) > 0)
+            if (type != First::type)
+                return sample_list<Rest...>::read_as(type, samples, read);
+        read(static_cast<const First*>(samples));
+    }
+};
+
+/// Of correlate, cross_correlate and covariance.
+using correlated_samples = sample_list<s16, f32, cu8, sc8, sc16, fc32>;
 
 /// An operand that an operator does not have.
 struct nothing {

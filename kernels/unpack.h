@@ -36,11 +36,7 @@ struct halve_job {
     uint32_t count;
 };
 
-template <class Action>
-auto with_unpacked_sample(sample_type type, Action action)
-{
-    return with_sample<s8, s16, f32, cu8, sc8, sc16, fc32>(type, action);
-}
+using unpacked_samples = sample_list<s8, s16, f32, cu8, sc8, sc16, fc32>;
 
 template <class T>
 CUREDUCE_INLINE fc32 tapered(const T& x, const fc32& weight)

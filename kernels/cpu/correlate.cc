@@ -138,7 +138,7 @@ void search_items(const bank_job& work, uint32_t together, uint64_t from, uint64
 void load_on_cpu(const load_job& work)
 {
     cpu::share(work.span.count, 2.0 * work.span.size, [&](uint32_t frame, uint32_t end) {
-        with_input_type(work.type, [&](auto type) {
+        correlated_samples::with(work.type, [&](auto type) {
             for (; frame < end; ++frame)
                 cpu::dispatch<load_frame<decltype(type)>>(&work, frame);
         });

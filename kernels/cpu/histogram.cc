@@ -89,7 +89,7 @@ uint32_t longest_tile(const layout& rows)
 void count_on_cpu(const count_job& work)
 {
     const double nanoseconds = 2.0 * work.tiles.tile * work.columns * work.parts + work.words();
-    with_counted_part(work.part, [&](auto sample) {
+    counted_parts::with(work.part, [&](auto sample) {
         using part = typename decltype(sample)::part;
         cpu::share(work.tiles.count, nanoseconds, [&](uint64_t from, uint64_t to) {
             cpu::dispatch<count_tiles<part>>(&work, from, to);

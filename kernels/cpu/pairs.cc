@@ -208,7 +208,7 @@ void multiply_on_cpu(const multiply_job& work)
                                 double(work.inputs) * work.bins * work.tiles.tile / 2) /
                                double(in_tile);
     cpu::share(work.tiles.count * in_tile, nanoseconds, [&](uint64_t from, uint64_t to) {
-        with_paired_sample(work.type, [&](auto sample) {
+        correlated_samples::with(work.type, [&](auto sample) {
             using T = decltype(sample);
             if (work.inputs > 2) // two would fill just half of the wider kernel's registers
                 cpu::dispatch_widest<multiply_items<T, 8>, multiply_items<T, 4>>(&work, from, to);

@@ -46,7 +46,7 @@ void unpack_frames(const unpack_job& work)
 
 void unpack_on_cpu(const unpack_job& work)
 {
-    with_unpacked_sample(work.type, [&](auto sample) {
+    unpacked_samples::with(work.type, [&](auto sample) {
         using T = decltype(sample);
         (work.in.stride == 1 && work.size % 2 == 0 ? unpack_frames<T, true>
                                                    : unpack_frames<T, false>)(work);

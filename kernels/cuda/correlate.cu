@@ -2,19 +2,13 @@
 
 // Searches, by overlap-save. Frames of 4,096 and 8,192 stay in one thread block's registers and
 // shared memory from the mixer to the peak. Longer ones take three steps around cuFFT.
-// With dwells, cuFFT gives the mixed spectra and one kernel does the rest, unless a window is
-// longer than a frame. Then they take the three steps too.
 
-#include "../dwells.h"
-#include "block_fft.cuh"
-#include "launch.cuh"
+#include "fused_search.cuh"
 #include "pack.cuh"
 
 namespace gr::cureduce::kernels::correlate {
 
 namespace {
-
-using namespace cuda;
 
 constexpr uint32_t warp = 32;
 constexpr uint32_t load_threads = 512;
@@ -22,12 +16,6 @@ constexpr uint32_t load_threads = 512;
 constexpr uint32_t fused_templates = 32;
 // Unless there would be too few blocks to fill a large card a few times over.
 constexpr uint32_t fewest_fused_blocks = 1024;
-
-template <class T>
-__device__ __forceinline__ auto* as_points(T* samples)
-{
-    return reinterpret_cast<std::conditional_t<std::is_const_v<T>, const float2, float2>*>(samples);
-}
 
 template <class T>
 __global__ __launch_bounds__(load_threads) void load_frames(load_job work)
@@ -186,10 +174,6 @@ __global__ void scan_rows(row_job work)
         work.pieces_of(row / work.templates % work.offsets, row % work.templates));
 }
 
-/// In a frame. Only longer templates get longer frames.
-template <uint32_t Size>
-constexpr uint32_t most_positions = Size == 4096 ? Size : Size - 1024;
-
 /// A load of a weight from global memory would wait behind those of the next template.
 template <uint32_t Size>
 struct fused_memory : block_fft<Size>::memory {
@@ -261,121 +245,20 @@ __global__ __launch_bounds__(block_fft<Size>::threads, 8192 / Size) void fuse_st
     }
 }
 
-/// Each run of `lanes` threads merges its matches, and its first thread gets the best.
-__device__ __forceinline__ match best_of_lanes(match best, uint32_t lanes, match* room)
-{
-    const uint32_t lane = threadIdx.x % lanes;
-    for (uint32_t half = lanes / 2; half > 0; half /= 2) {
-        if (lane >= half && lane < 2 * half)
-            room[threadIdx.x] = best;
-        __syncthreads();
-        if (lane < half)
-            best = match_op::merge(best, room[threadIdx.x + half]);
-    }
-    return best;
-}
-
-/// A block takes one offset and one template. It keeps that template's spectrum in registers, and
-/// there too it adds up the scores at each point of a frame.
-template <uint32_t Size>
-__global__ __launch_bounds__(block_fft<Size>::threads,
-                             8192 / Size) void fuse_dwell_steps(dwell_job work)
-{
-    using fft = block_fft<Size, true>;
-    extern __shared__ float2 dynamic_memory[];
-    auto& shared = *reinterpret_cast<typename fft::memory*>(dynamic_memory);
-    const fft transform(shared);
-
-    const bank_job& bank = work.bank;
-    const uint32_t offset = blockIdx.x / bank.templates;
-    const uint32_t which = bank.first_template + blockIdx.x % bank.templates;
-    constexpr uint32_t scored = most_positions<Size> / fft::threads;
-    typename fft::points filter, x;
-    double totals[scored] = {};
-    CUREDUCE_UNROLL
-    for (uint32_t i = 0; i < fft::radix; ++i)
-        filter[i] = as_points(bank.spectra)[size_t(which) * Size + threadIdx.x + i * fft::threads];
-
-    // The first frame comes last, since a match keeps the first dwell's value.
-    CUREDUCE_KEEP_LOOP
-    for (uint32_t frame = bank.span.count; frame-- > 0;) {
-        const float2* spectrum =
-            as_points(work.values) + (size_t(frame) * bank.offsets + offset) * Size + threadIdx.x;
-        CUREDUCE_UNROLL
-        for (uint32_t i = 0; i < fft::radix; ++i)
-            x[i] = conjugate(__ldcg(spectrum + i * fft::threads)) * filter[i];
-        transform(x);
-        const uint32_t start = frame * bank.span.step;
-        const int left = int(min(bank.span.step, bank.span.to - start) - threadIdx.x);
-        const float* weights = bank.weights + start + threadIdx.x;
-        const double unit = work.unit_of(frame, which);
-        CUREDUCE_UNROLL
-        for (int i = 0; i < int(scored); ++i) {
-            const float weight =
-                i * int(fft::threads) < left ? __ldg(weights + i * fft::threads) : 0;
-            totals[i] = fma(unit, double(power_of(x[i]) * weight), totals[i]);
-        }
-    }
-
-    auto* const by_point = reinterpret_cast<double*>(shared.exchange);
-    __syncthreads();
-    CUREDUCE_UNROLL
-    for (uint32_t i = 0; i < scored; ++i)
-        by_point[threadIdx.x + i * fft::threads] = totals[i];
-    __syncthreads();
-    match best = match_op::identity();
-    CUREDUCE_UNROLL
-    for (uint32_t i = 0; i < scored; ++i)
-        if (const uint32_t at = threadIdx.x + i * fft::threads; at < work.window) {
-            double total = 0;
-            CUREDUCE_KEEP_LOOP
-            for (uint32_t point = at; point < bank.span.step; point += work.window)
-                total += by_point[point];
-            if (!(total <= best.score) && !is_nan(best.score))
-                best = {
-                    total, work.origin + at, {{x[i].x, x[i].y}}, bank.first_offset + offset, at};
-        }
-    __syncthreads();
-    best = best_of_lanes(best, fft::threads, reinterpret_cast<match*>(shared.exchange));
-    best.score /= work.dwells;
-    if (threadIdx.x == 0)
-        work.found[size_t(best.offset) * work.all_templates + which] = best;
-}
-
 __global__ __launch_bounds__(block_threads) void gather_pieces(gather_job work, uint32_t lanes)
 {
-    __shared__ match found[block_threads];
     const uint64_t index = thread_number() / lanes;
     const uint32_t lane = threadIdx.x % lanes, which = index % work.templates;
     const auto window = uint32_t(index / work.templates);
     const bool present = window < work.span.windows();
     const match mine =
         present ? best_candidate(work, window, which, lane, lanes) : match_op::identity();
-    const match best = best_of_lanes(mine, lanes, found);
+    const match best = merge_group<match_op>(mine, lanes);
     if (present && lane == 0)
         join_match(work, window, which, best);
 }
 
 grid threads(uint64_t count) { return {divide_up(count, block_threads)}; }
-
-template <class Action>
-int with_fused_size(uint32_t size, Action action)
-{
-    if (size == 4096)
-        return action(std::integral_constant<uint32_t, 4096>());
-    if (size == 8192)
-        return action(std::integral_constant<uint32_t, 8192>());
-    return cudaSuccess;
-}
-
-template <class Kernel>
-int make_room_for(Kernel* code, size_t bytes, uint32_t* fused_bytes)
-{
-    bool fits = false;
-    const cudaError_t status = allow_shared_bytes(code, bytes, fits);
-    *fused_bytes = fits ? uint32_t(bytes) : 0;
-    return status;
-}
 
 } // namespace
 
@@ -385,9 +268,6 @@ int probe_on_cuda(const probe_job& work, CUstream_st*)
     if (const int status = load_kernels(mix_rows, multiply_rows, scan_rows, gather_pieces))
         return status;
     return with_fused_size(work.size, [&](auto size) -> int {
-        if (work.has_dwells)
-            return make_room_for(fuse_dwell_steps<size.value>,
-                                 sizeof(typename block_fft<size.value>::memory), work.fused_bytes);
         cudaFuncAttributes built;
         if (const cudaError_t status = cudaFuncGetAttributes(&built, fuse_steps<size.value>))
             return status;
@@ -400,7 +280,7 @@ int probe_on_cuda(const probe_job& work, CUstream_st*)
 
 int load_on_cuda(const load_job& work, CUstream_st* stream)
 {
-    return with_input_type(work.type, [&](auto type) {
+    return correlated_samples::with(work.type, [&](auto type) {
         return launch(load_frames<decltype(type)>, {work.span.count, load_threads}, stream, work);
     });
 }
@@ -433,17 +313,6 @@ int fuse_on_cuda(const bank_job& work, CUstream_st* stream)
                       {rows * divide_up(work.templates, each), block_fft<size.value>::threads,
                        work.fused_bytes},
                       stream, work, each);
-    });
-}
-
-int fuse_dwells_on_cuda(const dwell_job& work, CUstream_st* stream)
-{
-    const bank_job& bank = work.bank;
-    return with_fused_size(bank.span.size, [&](auto size) {
-        return launch(fuse_dwell_steps<size.value>,
-                      {uint64_t(bank.offsets) * bank.templates, block_fft<size.value>::threads,
-                       bank.fused_bytes},
-                      stream, work);
     });
 }
 

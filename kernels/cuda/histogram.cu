@@ -89,7 +89,7 @@ __global__ void finish_entries(finish_job work)
 int count_on_cuda(const count_job& work, CUstream_st* stream)
 {
     const patching patch(work);
-    return with_counted_part(work.part, [&](auto sample) {
+    return counted_parts::with(work.part, [&](auto sample) {
         return cuda::launch(count_patches<typename decltype(sample)::part>,
                             {work.tiles.count * patch.per_tile}, stream, work, patch);
     });

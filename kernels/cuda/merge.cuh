@@ -35,11 +35,11 @@ __device__ __forceinline__ vec<int128, N> shuffle_down(vec<int128, N> totals, ui
 }
 
 /// Leaves each group's total in its first thread. The whole block must call it.
-template <class Op>
+template <class Op, uint32_t Threads = block_threads>
 __device__ __forceinline__ typename Op::partial merge_group(typename Op::partial total,
                                                             uint32_t lanes)
 {
-    __shared__ typename Op::partial warp_totals[block_threads / 32];
+    __shared__ typename Op::partial warp_totals[Threads / 32];
     const uint32_t warp = threadIdx.x / 32, place = threadIdx.x % 32;
     // Once within each warp and, for a wider group, once more over its warps.
     CUREDUCE_KEEP_LOOP

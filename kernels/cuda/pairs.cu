@@ -29,7 +29,7 @@ int multiply_on_cuda(const multiply_job& work, CUstream_st* stream)
         return cuda::launch(multiply_bytes, {matrices * panel_pairs(work.inputs)}, stream, work);
     const grouping deal(work);
     const uint64_t blocks = divide_up(matrices, deal.matrices()) * panel_pairs(work.inputs);
-    return with_paired_sample(work.type, [&](auto sample) {
+    return correlated_samples::with(work.type, [&](auto sample) {
         return cuda::launch(multiply_squares<decltype(sample)>, {blocks}, stream, work, deal);
     });
 }

@@ -66,7 +66,7 @@ int unpack_on_cuda(const unpack_job& work, CUstream_st* stream)
 {
     const auto frame_threads = uint32_t(divide_up(work.size, thread_points));
     const uint64_t blocks = divide_up(uint64_t(frame_threads) * work.count, cuda::block_threads);
-    return with_unpacked_sample(work.type, [&](auto sample) {
+    return unpacked_samples::with(work.type, [&](auto sample) {
         return cuda::launch(unpack_frames<decltype(sample)>, {blocks}, stream, work, frame_threads);
     });
 }

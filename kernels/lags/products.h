@@ -42,20 +42,7 @@ struct operand {
     CUREDUCE_INLINE void with_tile(uint64_t tile, Read read) const
     {
         const uint64_t row = tiles.locate(tile).a_row;
-        switch (type) {
-        case sample_type::s16:
-            return read(reinterpret_cast<const s16*>(first) + row);
-        case sample_type::f32:
-            return read(reinterpret_cast<const f32*>(first) + row);
-        case sample_type::cu8:
-            return read(reinterpret_cast<const cu8*>(first) + row);
-        case sample_type::sc8:
-            return read(reinterpret_cast<const sc8*>(first) + row);
-        case sample_type::sc16:
-            return read(reinterpret_cast<const sc16*>(first) + row);
-        default:
-            return read(reinterpret_cast<const fc32*>(first) + row);
-        }
+        correlated_samples::read_as(type, first, [&](auto* samples) { read(samples + row); });
     }
 };
 

@@ -51,7 +51,7 @@ const type_row& row(sample_type type) { return type_rows[static_cast<std::size_t
 double read_part(sample_type part, const std::byte* from)
 {
     using namespace kernels;
-    return with_sample<u8, s8, u16, s16, u32, s32, s64, f32, f64>(part, [&](auto sample) {
+    return sample_list<u8, s8, u16, s16, u32, s32, s64, f32, f64>::with(part, [&](auto sample) {
         std::memcpy(&sample, from, sizeof sample);
         return double(sample[0]);
     });

@@ -2,6 +2,7 @@
 
 #include "frames.h"
 
+#include "kernels/unpack.h"
 #include "tapers.h"
 
 #include <numeric>
@@ -9,8 +10,6 @@
 namespace gr::cureduce {
 
 namespace {
-
-using t = sample_type;
 
 std::vector<double> given_taper(const number_list& numbers, std::uint32_t fft_size,
                                 std::uint32_t taps)
@@ -143,7 +142,7 @@ catalog_entry spectral_entry(const std::string& name, const std::string& label,
         framed_options({fft_size, frames}, joined({frame_options(), own, {scale_option()}}));
     for (option_info& row : entry.options)
         row.block_only &= row.name != "sample_rate"; // a density needs it
-    entry.stage_inputs = {t::s8, t::s16, t::f32, t::cu8, t::sc8, t::sc16, t::fc32};
+    entry.stage_inputs = kernels::unpacked_samples::types();
     return entry;
 }
 

@@ -197,9 +197,8 @@ void pipeline::fold(kernels::fold_job work, bool goes_on)
         return d_folder.run(work, goes_on);
     const kernels::tiling& tiles = work.tiles;
     const std::uint64_t first_value = std::exchange(work.first_value, 0);
-    const void* totals = work.a; // a window of one tile needs no fold
-    if (tiles.per_window > 1 || goes_on || d_recipe.cumulative || work.ended != work.count ||
-        d_statistic.tile_bytes() != d_statistic.state_bytes()) {
+    const void* totals = work.a;
+    if (!d_planner.tile_is_total(tiles) || goes_on || work.ended != work.count) {
         totals = work.states = d_totals.reserve(d_backend, work.ended * d_statistic.state_bytes());
         d_folder.run(work, goes_on);
     }

@@ -30,8 +30,7 @@ private:
     void slide(const kernels::slide_job& work, const row_span& rows);
     bool has_panes_of_one_tile(const pass& piece) const
     {
-        return piece.taken == route::panes && piece.job.tiles.per_window == 1 &&
-               d_statistic.tile_bytes() == d_statistic.state_bytes();
+        return piece.taken == route::panes && d_planner.tile_is_total(piece.job.tiles);
     }
 
     const planner& d_planner;

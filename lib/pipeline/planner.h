@@ -41,6 +41,12 @@ public:
         return reduction.is_tracked() || (tiles.per_window == 1 && tiles.first == 0 &&
                                           !reduction.cumulative && !reduction.computed.finish);
     }
+    /// A tile's state is that of its whole window or pane, as it stands.
+    bool tile_is_total(const kernels::tiling& tiles) const
+    {
+        return tiles.per_window == 1 && !reduction.cumulative &&
+               reduction.computed.tile_bytes() == reduction.computed.state_bytes();
+    }
     /// The states in a group. Level 0 groups tiles, and each later level the groups before.
     std::uint64_t group_at(std::size_t level) const;
     /// Threads may share a group of states that round.

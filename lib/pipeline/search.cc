@@ -64,9 +64,11 @@ public:
     {
         d_backend.load(kernels::operator_for("power", d_type));
         if (d_backend.on_gpu())
-            d_backend.run(steps::probe, {d_size, d_bank.dwells > 1, &d_fused_bytes});
+            d_backend.run(steps::probe, {d_size, &d_fused_bytes});
         else
             d_on_cpu.emplace(d_size);
+        if (d_bank.dwells > 1 && d_backend.on_gpu())
+            d_backend.run(steps::probe_dwells, {d_size, &d_fused_bytes});
         if (d_bank.dwells > 1 && d_bank.window > d_step)
             d_fused_bytes = 0;
         // A GPU takes twice what stays in its cache, since smaller launches cost more than misses.

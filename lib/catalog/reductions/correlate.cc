@@ -249,7 +249,7 @@ catalog_entry correlate()
     entry.options = all_options();
     entry.items = {"1", "len($rows)", "", ""};
     entry.degree = 2;
-    entry.stage_inputs = {t::s16, t::f32, t::cu8, t::sc8, t::sc16, t::fc32};
+    entry.stage_inputs = kernels::correlated_samples::types();
     entry.prepare = prepare;
     entry.window_for = window_for;
     return entry;

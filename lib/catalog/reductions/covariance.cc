@@ -131,7 +131,7 @@ catalog_entry covariance()
         windowed_options(joined({wiring_options(), {average}, matrix_options()}), "fc32");
     entry.degree = 2;
     entry.outputs = output_rule::exact;
-    entry.stage_inputs = {t::s16, t::f32, t::cu8, t::sc8, t::sc16, t::fc32};
+    entry.stage_inputs = kernels::correlated_samples::types();
     entry.items = paired(entry.items);
     entry.prepare = prepare_covariance;
     return entry;

@@ -6,8 +6,6 @@
 namespace gr::cureduce {
 namespace {
 
-using t = sample_type;
-
 constexpr std::int64_t most_lags = (1 << 21) + 1, most_clutter = 1024, farthest_lag = 1 << 24;
 constexpr std::uint64_t most_cells = 1 << 24, longest_whole_window = 1 << 24;
 
@@ -204,7 +202,7 @@ catalog_entry cross_correlate()
     entry.options = all_options();
     entry.items = {"1", "1", "", ""};
     entry.degree = 2;
-    entry.stage_inputs = {t::s16, t::f32, t::cu8, t::sc8, t::sc16, t::fc32};
+    entry.stage_inputs = kernels::correlated_samples::types();
     entry.prepare = prepare;
     entry.window_for = window_for;
     return entry;
