@@ -133,13 +133,16 @@ public:
 
     void give(const kernels::destination& to, std::uint64_t which) const override
     {
+        if (!kernels::output(to, which * d_grid.bins()).wants(0))
+            return;
         const floor_estimate& floor = d_floor.estimate();
         double gain = 0;
         for (const float each : floor.gains)
             gain += each / double(floor.gains.size());
         for (std::uint32_t bin = 0; bin < d_grid.bins(); ++bin)
-            if (const kernels::output out(to, which * d_grid.bins() + bin); out.wants(0))
-                out.at(0).level(d_floor.is_known() ? floor.levels[bin] * gain : 0);
+            kernels::output(to, which * d_grid.bins() + bin)
+                .at(0)
+                .level(d_floor.is_known() ? floor.levels[bin] * gain : 0);
     }
 
 private:

@@ -26,12 +26,18 @@ CUREDUCE_INLINE void measure_level(const strip* rows, const float* inverse_shape
     const std::size_t count = grid->bins() / width;
     float parts[most_parts];
     std::fill_n(parts, most_parts, INFINITY);
-    for (std::size_t part = 0; part < count; ++part) {
-        eight sums{};
-        for (std::size_t bin = part * width; bin < (part + 1) * width; bin += lanes)
-            sums += load(&rows->levels[bin]) * load(inverse_shape + bin);
-        const float sum = sum_of(sums);
-        parts[part] = sum > 0 ? sum : INFINITY;
+    const float* const levels = rows->levels.data();
+    for (std::size_t first = 0; first < count; first += lanes) {
+        eight sums[lanes] = {};
+        for (std::size_t bin = first * width; bin < (first + 1) * width; bin += lanes) {
+            CUREDUCE_UNROLL
+            for (std::size_t i = 0; i < lanes; ++i)
+                if (first + i < count)
+                    sums[i] +=
+                        load(levels + bin + i * width) * load(inverse_shape + bin + i * width);
+        }
+        const eight each = across_each(sums, [](eight x, eight y) { return x + y; });
+        store(parts + first, each > 0 ? each : INFINITY);
     }
     const double powers = independent_powers(double(rows->rows) * grid->frames, double(width));
     const float limit = ranked(parts, count / quiet_share) * 1.03F * quantile_ratio(powers, 3, -1);

@@ -6,6 +6,7 @@
 #include "kernels/cpu/dispatch.h"
 #include "kernels/portable.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace gr::cureduce::bursts {
@@ -50,6 +51,37 @@ CUREDUCE_INLINE float sum_of(eight x)
 CUREDUCE_INLINE float peak_of(eight x)
 {
     return across(x, [](auto a, auto b) { return a > b ? a : b; });
+}
+
+/// Combines the lanes of eight registers, and gives a lane for each. That takes a third of the
+/// steps that they would take one by one.
+template <class Combine>
+CUREDUCE_INLINE eight across_each(const eight (&x)[lanes], Combine combine)
+{
+    const auto in_pairs = [&](eight a, eight b) {
+        return combine(eight{a[0], a[2], b[0], b[2], a[4], a[6], b[4], b[6]},
+                       eight{a[1], a[3], b[1], b[3], a[5], a[7], b[5], b[7]});
+    };
+    const eight a = in_pairs(in_pairs(x[0], x[1]), in_pairs(x[2], x[3]));
+    const eight b = in_pairs(in_pairs(x[4], x[5]), in_pairs(x[6], x[7]));
+    return combine(eight{a[0], a[1], a[2], a[3], b[0], b[1], b[2], b[3]},
+                   eight{a[4], a[5], a[6], a[7], b[4], b[5], b[6], b[7]});
+}
+
+/// Calls `visit` with the place of each value that is above a limit, as few are.
+template <class Visit>
+CUREDUCE_INLINE void for_each_above(const float* values, std::size_t count, float limit,
+                                    Visit visit)
+{
+    for (std::size_t first = 0; first < count; first += 2 * lanes) {
+        const std::size_t end = std::min(first + 2 * lanes, count);
+        if (end - first == 2 * lanes &&
+            peak_of(higher(load(values + first), load(values + first + lanes))) <= limit)
+            continue;
+        for (std::size_t i = first; i < end; ++i)
+            if (values[i] > limit)
+                visit(i);
+    }
 }
 
 /// The value that would have that place if they were sorted. None may be NaN. With no branches, it

@@ -31,31 +31,41 @@ struct scaled_strips {
 /// Starts from each bin's lowest level, and takes in those that noise could have given beside it.
 CUREDUCE_INLINE void average_lowest_of(const scaled_strips* strips, float* means, std::size_t bins)
 {
-    const auto for_each_level = [&](std::size_t bin, const auto& use) {
-        for (std::size_t i = 0; i < strips->levels.size(); ++i) {
-            use(0, load(strips->levels[i] + bin) * strips->scales[i]);
-            use(1, load(strips->levels[i] + bin + lanes) * strips->scales[i]);
-        }
-    };
+    using eight_counts = decltype(eight{} < eight{});
+    const std::size_t count = strips->levels.size();
+    std::vector<float> room(count * patch_bins); // one patch of each strip, scaled
+    float* const scaled = room.data();
+    const float* const* const levels = strips->levels.data();
+    const float* const scales = strips->scales.data();
     const eight none = eight{} + INFINITY;
     for (std::size_t bin = 0; bin < bins; bin += patch_bins) {
         eight lowest[2] = {none, none}, second[2] = {none, none};
-        for_each_level(bin, [&](int half, eight level) {
-            second[half] = lower(second[half], higher(lowest[half], level));
-            lowest[half] = lower(lowest[half], level);
-        });
+        for (std::size_t i = 0; i < count; ++i) {
+            const float* const own = levels[i] + bin;
+            const float scale = scales[i];
+            for (std::size_t half = 0; half < 2; ++half) {
+                const eight level = load(own + half * lanes) * scale;
+                store(scaled + i * patch_bins + half * lanes, level);
+                second[half] = lower(second[half], higher(lowest[half], level));
+                lowest[half] = lower(lowest[half], level);
+            }
+        }
         eight mean[2];
         for (int half = 0; half < 2; ++half)
             mean[half] = strips->skips_lowest ? second[half] : lowest[half];
         for (const float reach : strips->reaches) {
             const eight limits[2] = {mean[0] * reach, mean[1] * reach};
-            eight sums[2] = {}, counts[2] = {};
-            for_each_level(bin, [&](int half, eight level) {
-                sums[half] += level < limits[half] ? level : 0;
-                counts[half] += level < limits[half] ? eight{} + 1 : 0;
-            });
+            eight sums[2] = {};
+            eight_counts counts[2] = {};
+            for (const float* own = scaled; own < scaled + count * patch_bins; own += patch_bins)
+                for (std::size_t half = 0; half < 2; ++half) {
+                    const eight level = load(own + half * lanes);
+                    sums[half] += level < limits[half] ? level : 0;
+                    counts[half] -= level < limits[half]; // true is -1
+                }
             for (int half = 0; half < 2; ++half)
-                mean[half] = sums[half] / higher(counts[half], eight{} + 1);
+                mean[half] =
+                    sums[half] / higher(__builtin_convertvector(counts[half], eight), eight{} + 1);
         }
         store(means + bin, mean[0]);
         store(means + bin + lanes, mean[1]);
@@ -90,19 +100,27 @@ void noise_floor::average_lowest(const strip_list& strips, const std::vector<flo
     dispatch<average_lowest_of>(&all, d_background.data(), d_background.size());
     dispatch<limit_range>(d_background.data(), d_background.size());
     d_background.resize(d_grid.bins());
+    d_measured_to = 0;
     d_estimate.uncertainty = float(1 / std::sqrt(powers * double(strips.size())));
 }
 
 /// Each strip's level over the last background. It is empty if none has one.
-std::vector<float> noise_floor::measure(const strip_list& strips) const
+std::vector<float> noise_floor::measure(const strip_list& strips)
 {
-    std::vector<float> inverse(d_grid.bins()), measured;
+    std::vector<float> inverse(d_grid.bins());
     std::transform(d_background.begin(), d_background.end(), inverse.begin(),
                    [](float level) { return 1 / level; });
-    measured.reserve(strips.size());
-    for (const strip* each : strips)
-        measured.push_back(is_trusted(*each, strips) ? level_over(*each, inverse, d_grid)
-                                                     : INFINITY);
+    const auto is_measured = [&](const strip* each) { return each->first_row < d_measured_to; };
+    d_measured.erase(d_measured.begin(),
+                     d_measured.end() - std::count_if(strips.begin(), strips.end(), is_measured));
+    while (d_measured.size() < strips.size())
+        d_measured.push_back(level_over(*strips[d_measured.size()], inverse, d_grid));
+    d_measured_to = strips.back()->first_row + strips.back()->rows;
+
+    std::vector<float> measured = d_measured;
+    for (std::size_t i = 0; i < strips.size(); ++i)
+        if (!is_trusted(*strips[i], strips))
+            measured[i] = INFINITY;
     const float least = *std::min_element(measured.begin(), measured.end());
     return least > 0 && least < INFINITY ? measured : std::vector<float>();
 }

@@ -30,7 +30,7 @@ public:
     const floor_estimate& estimate() const { return d_estimate; }
 
 private:
-    std::vector<float> measure(const strip_list& strips) const;
+    std::vector<float> measure(const strip_list& strips);
     bool learn_background(const strip_list& strips);
     void average_lowest(const strip_list& strips, const std::vector<float>& scales);
     void find_dc();
@@ -38,6 +38,9 @@ private:
     const resolution d_grid;
     /// Each bin when it is quietest, so with steady signals but no bursts.
     std::vector<float> d_background;
+    /// The levels of the last strips before a row, for as long as the background stays.
+    std::vector<float> d_measured;
+    std::int64_t d_measured_to = 0;
     floor_estimate d_estimate;
 };
 

@@ -10,29 +10,48 @@ namespace {
 
 constexpr float greatest = 1e28F; // so that no sum overflows
 
-/// Scales runs of a patch's width, and notes each run's peak.
-/// \param inverse_step how far the floor's inverse moves on for each run
+/// Scales a row of a patch, and gives a register that holds its peak.
 /// \param dead what stands in for an infinity or a NaN
-CUREDUCE_INLINE void scale_runs(const float* from, const float* inverse, std::size_t inverse_step,
-                                float inverse_gain, float dead, std::size_t runs, float* to,
-                                float* peaks)
+CUREDUCE_INLINE eight scale_row(const float* from, const float* inverse, float inverse_gain,
+                                float dead, float* to)
 {
-    eight all{};
-    for (std::size_t run = 0; run < runs; ++run, inverse += inverse_step) {
-        eight own{};
-        for (std::size_t i = 0; i < patch_bins; i += lanes, from += lanes, to += lanes) {
-            const eight value = load(from);
-            const eight scaled =
-                lower(value * load(inverse + i) * inverse_gain, eight{} + greatest);
-            store(to, value < INFINITY ? scaled : dead);
-            own = higher(own, load(to));
-        }
-        all = higher(all, own);
-        if (inverse_step > 0)
-            peaks[run] = peak_of(own);
+    eight scaled[2];
+    for (std::size_t half = 0; half < 2; ++half) {
+        const eight value = load(from + half * lanes);
+        const eight product = value * load(inverse + half * lanes) * inverse_gain;
+        scaled[half] = value < INFINITY ? lower(product, eight{} + greatest) : dead;
+        store(to + half * lanes, scaled[half]);
     }
-    if (inverse_step == 0)
-        *peaks = peak_of(all);
+    return higher(scaled[0], scaled[1]);
+}
+
+CUREDUCE_INLINE void scale_levels(const float* from, const float* inverse, float inverse_gain,
+                                  std::size_t patches, float* to, float* peaks)
+{
+    const auto scale = [&](std::size_t patch) {
+        const std::size_t bin = patch * patch_bins;
+        return scale_row(from + bin, inverse + bin, inverse_gain, 0, to + bin);
+    };
+    std::size_t patch = 0;
+    for (; patch + lanes <= patches; patch += lanes) {
+        eight each[lanes];
+        CUREDUCE_UNROLL
+        for (std::size_t i = 0; i < lanes; ++i)
+            each[i] = scale(patch + i);
+        store(peaks + patch, across_each(each, [](eight x, eight y) { return higher(x, y); }));
+    }
+    for (; patch < patches; ++patch)
+        peaks[patch] = peak_of(scale(patch));
+}
+
+CUREDUCE_INLINE void scale_cells(const float* from, const float* inverse, float inverse_gain,
+                                 std::size_t rows, float* to, float* peak)
+{
+    eight peaks{};
+    for (std::size_t at = 0; at < rows * patch_bins; at += patch_bins)
+        peaks =
+            higher(peaks, scale_row(from + at, inverse, inverse_gain, picture::masked, to + at));
+    *peak = peak_of(peaks);
 }
 
 /// Cells that are not masked, lane by lane.
@@ -62,19 +81,22 @@ void picture::show(const strip_list& strips, const floor_estimate& floor)
     d_floor = &floor;
     d_steady.resize(strips.size() * padded);
     d_peaks.resize(strips.size() * patches);
-    d_places.assign(d_peaks.size(), strip::steady);
+    d_places.assign(d_peaks.size(), no_cells);
     d_rows.clear();
     d_used_cells = 0;
     for (std::size_t n = 0; n < strips.size(); ++n) {
         const strip& from = *strips[n];
         d_rows.push_back({from.first_row, from.first_row + from.rows});
-        dispatch<scale_runs>(from.levels.data(), inverse.data(), patch_bins, 1 / floor.gains[n],
-                             0.0F, patches, steady_of(n), &d_peaks[n * patches]);
-        for (std::size_t patch = 0; patch < patches && !from.cells.empty(); ++patch)
-            if (const std::int32_t place = from.places[patch]; place != strip::steady)
-                dispatch<scale_runs>(&from.cells[place], &inverse[patch * patch_bins], 0U,
-                                     1 / floor.gains[n], masked, from.rows, add_cells(n, patch),
-                                     &d_peaks[n * patches + patch]);
+        const float inverse_gain = 1 / floor.gains[n];
+        float* const peaks = &d_peaks[n * patches];
+        dispatch<scale_levels>(from.levels.data(), inverse.data(), inverse_gain, patches,
+                               steady_of(n), peaks);
+        const float* cells = from.cells.data();
+        for (const std::size_t patch : from.changing) {
+            dispatch<scale_cells>(cells, &inverse[patch * patch_bins], inverse_gain, from.rows,
+                                  add_cells(n, patch), peaks + patch);
+            cells += std::size_t(from.rows) * patch_bins;
+        }
         bridge_dc(n);
     }
     d_whole = {span{d_rows.front().from, d_rows.back().to}, span{0, d_grid.bins()}};
@@ -143,7 +165,7 @@ CUREDUCE_INLINE void picture::for_each_register(std::size_t strip, const area& c
         const std::int32_t place = d_places[strip * d_grid.strip.patches() + bin / patch_bins];
         const std::size_t skipped =
             (rows.from - d_rows[strip].from) * patch_bins + bin % patch_bins;
-        if (place == strip::steady)
+        if (place == no_cells)
             visit(bin, steady_of(strip) + bin, nullptr, rows.size());
         else
             visit(bin, nullptr, &d_cells[place + skipped], rows.size());

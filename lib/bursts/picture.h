@@ -63,18 +63,15 @@ public:
     const float* cells_of(std::size_t strip, std::size_t patch) const
     {
         const std::int32_t place = d_places[strip * d_grid.strip.patches() + patch];
-        return place == strip::steady ? nullptr : &d_cells[place];
+        return place == no_cells ? nullptr : &d_cells[place];
     }
     /// A steady patch's value for each bin.
     const float* levels_of(std::size_t strip, std::size_t patch) const
     {
         return &d_steady[strip * d_grid.strip.padded_bins() + patch * patch_bins];
     }
-    /// Its greatest value, before anything was masked.
-    float first_peak_of(std::size_t strip, std::size_t patch) const
-    {
-        return d_peaks[strip * d_grid.strip.patches() + patch];
-    }
+    /// Each patch's greatest value before anything was masked, strip by strip.
+    const std::vector<float>& first_peaks() const { return d_peaks; }
 
     /// One tally for each row or each bin of an area. It holds until the next call.
     /// \param weights if not null, what a cell of each of the area's bins counts; for rows only
@@ -88,6 +85,8 @@ public:
     void mask(const area& cells, const float* limits = nullptr);
 
 private:
+    static constexpr std::int32_t no_cells = -1; ///< the place of a steady patch
+
     std::size_t strip_at(std::int64_t row) const;
     float* steady_of(std::size_t strip) { return &d_steady[strip * d_grid.strip.padded_bins()]; }
     span strips_of(const area& cells) const;

@@ -17,6 +17,25 @@ constexpr float least_level = 1.3F, floor_bias = 1.02F;
 // Beyond this, even two bins of noise stay under the least level.
 constexpr std::int64_t most_frames = 512;
 
+/// A masked cell counts as noise.
+CUREDUCE_INLINE eight unmasked(const float* cells) { return load(cells) < 0 ? 1 : load(cells); }
+
+/// Adds each of a patch's bins, over its strip's rows.
+CUREDUCE_INLINE void add_bins(const picture& shown, std::size_t strip, std::size_t patch,
+                              float* sums)
+{
+    const float* const cells = shown.cells_of(strip, patch);
+    const std::int64_t rows = shown.rows_of(strip).size();
+    for (std::size_t bin = 0; bin < patch_bins; bin += lanes) {
+        eight sum = load(sums + bin);
+        if (!cells)
+            sum += unmasked(shown.levels_of(strip, patch) + bin) * float(rows);
+        for (std::int64_t row = 0; row < rows && cells; ++row)
+            sum += unmasked(cells + row * patch_bins + bin);
+        store(sums + bin, sum);
+    }
+}
+
 } // namespace
 
 void seed_finder::start()
@@ -24,10 +43,11 @@ void seed_finder::start()
     d_candidates = {}; // the last search may have been interrupted
     d_allowance = floor_bias + 2 * d_picture.floor().uncertainty;
     d_weakest = least_level + 3 * d_picture.floor().uncertainty;
-    for (std::uint32_t strip = 0; strip < d_picture.strips(); ++strip)
-        for (std::uint32_t patch = 0; patch < d_grid.strip.patches(); ++patch)
-            if (const float peak = d_picture.first_peak_of(strip, patch); peak > d_weakest)
-                d_candidates.push({peak, strip, patch});
+    const std::vector<float>& peaks = d_picture.first_peaks();
+    const std::uint32_t patches = d_grid.strip.patches();
+    for_each_above(peaks.data(), peaks.size(), d_weakest, [&](std::uint32_t at) {
+        d_candidates.push({peaks[at], at / patches, at % patches});
+    });
 }
 
 std::optional<area> seed_finder::next()
@@ -86,8 +106,7 @@ CUREDUCE_INLINE void seed_finder::try_widths(const float* sums, std::size_t runs
     }
 }
 
-/// Tries runs of 1, 2, 4 and more rows within the strip, and then of as many strips. A masked cell
-/// counts as noise.
+/// Tries runs of 1, 2, 4 and more rows within the strip, and then of as many strips.
 CUREDUCE_INLINE void seed_finder::search(const candidate& place, seed& best)
 {
     const span rows = d_picture.rows_of(place.strip);
@@ -99,7 +118,7 @@ CUREDUCE_INLINE void seed_finder::search(const candidate& place, seed& best)
     if (const float* cells = d_picture.cells_of(place.strip, place.patch)) {
         eight peaks{};
         for (std::int64_t at = 0; at < rows.size() * patch_bins; at += lanes) {
-            store(sums + at, load(cells + at) < 0 ? 1 : load(cells + at));
+            store(sums + at, unmasked(cells + at));
             peaks = higher(peaks, load(cells + at));
         }
         if (peak_of(peaks) <= d_weakest)
@@ -119,13 +138,11 @@ CUREDUCE_INLINE void seed_finder::search(const candidate& place, seed& best)
 
     std::fill_n(sums, patch_bins, 0);
     span run{rows.to, rows.to};
-    for (std::size_t strips = 1;
+    for (std::size_t strips = 1, added = 0;
          strips <= place.strip + 1 && run.size() * d_grid.frames < most_frames; strips *= 2) {
-        const span more{d_picture.rows_of(place.strip + 1 - strips).from, run.from};
-        const std::vector<tally>& each = d_picture.profile(in_frequency, {more, bins});
-        for (std::size_t i = 0; i < each.size(); ++i)
-            sums[i] += each[i].sum + (float(more.size()) - each[i].cells);
-        run.from = more.from;
+        for (; added < strips; ++added)
+            add_bins(d_picture, place.strip - added, place.patch, sums);
+        run.from = d_picture.rows_of(place.strip + 1 - strips).from;
         try_widths(sums, 1, {run, bins}, best);
     }
 }

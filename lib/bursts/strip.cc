@@ -59,20 +59,18 @@ CUREDUCE_INLINE void read_strip(strip* to, const float* state, const resolution*
     const kernels::strips::layout shape = grid->strip;
     float* __restrict levels = to->levels.data();
     const auto take = [&](const float* __restrict from, std::size_t first, std::size_t count) {
-        for (std::size_t i = 0; i < count; ++i)
-            levels[first + i] = is_alive(from[i]) ? from[i] : INFINITY;
+        for (std::size_t i = 0; i < count; i += lanes)
+            store(levels + first + i, load(from + i) > 0 ? load(from + i) : INFINITY);
     };
     take(state, 0, shape.padded_bins());
-    for (std::uint32_t patch = 0; patch < shape.patches(); ++patch) {
-        if (state[shape.flags() + patch] == 0)
-            continue;
+    for_each_above(state + shape.flags(), shape.patches(), 0, [&](std::uint32_t patch) {
         const float* from = state + shape.cells_of(patch);
-        to->places[patch] = std::int32_t(to->cells.size());
+        to->changing.push_back(patch);
         to->cells.insert(to->cells.end(), from, from + std::size_t(to->rows) * patch_bins);
         float quiet[patch_bins];
         average_quiet_rows(from, to->rows, grid->frames, quiet);
         take(quiet, std::size_t(patch) * patch_bins, patch_bins);
-    }
+    });
 }
 
 } // namespace
@@ -80,7 +78,7 @@ CUREDUCE_INLINE void read_strip(strip* to, const float* state, const resolution*
 void strip::read(const float* state, const resolution& grid)
 {
     levels.resize(grid.strip.padded_bins());
-    places.assign(grid.strip.patches(), steady);
+    changing.clear();
     cells.clear();
     dispatch<read_strip>(this, state, &grid);
 }

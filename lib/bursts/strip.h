@@ -28,8 +28,6 @@ struct resolution {
 
 /// What the host keeps of a strip; kernels/strips.h explains.
 struct strip {
-    static constexpr std::int32_t steady = -1;
-
     /// Copies a strip's state, and reuses its own memory.
     void read(const float* state, const resolution& grid);
 
@@ -38,8 +36,8 @@ struct strip {
     /// Each bin's mean, but only over the quiet rows if its patch changes. Infinite for silence and
     /// for NaN, which say nothing of the noise.
     std::vector<float> levels;
-    std::vector<std::int32_t> places; ///< of each patch in `cells`, unless it is steady
-    std::vector<float> cells;
+    std::vector<std::uint32_t> changing; ///< patches
+    std::vector<float> cells;            ///< of those, one after another
 };
 
 using strip_list = std::vector<const strip*>;
