@@ -52,7 +52,7 @@ using sc64 = sample<sample_type::sc64, int64_t, 2>;
 using fc32 = sample<sample_type::fc32, float, 2>;
 using fc64 = sample<sample_type::fc64, double, 2>;
 
-/// The types that a kernel takes. The catalog offers what is listed here.
+/// The types that a kernel takes. A catalog entry can offer them with types().
 template <class First, class... Rest>
 struct sample_list {
     static std::vector<sample_type> types() { return {First::type, Rest::type...}; }

@@ -57,7 +57,6 @@ public:
     void show(const strip_list& strips, const floor_estimate& floor);
 
     const area& whole() const { return d_whole; }
-    std::size_t strips() const { return d_rows.size(); }
     span rows_of(std::size_t strip) const { return d_rows[strip]; }
     /// A patch's cells row by row, or null if it is steady.
     const float* cells_of(std::size_t strip, std::size_t patch) const
